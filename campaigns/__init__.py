@@ -1,0 +1,1 @@
+"""The Django app: accounts, armies, battles and campaigns."""

@@ -1,0 +1,9 @@
+"""The tables. Every module here is imported, so that Django sees its models."""
+
+from campaigns.discovery import modules_of
+
+from .account import ApiToken, User
+
+__all__ = ["ApiToken", "User"]
+
+modules_of(__name__)

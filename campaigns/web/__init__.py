@@ -1,0 +1,1 @@
+"""The pages. Each module may define `urlpatterns`."""

@@ -1,0 +1,83 @@
+"""Who may open a page. Every view wears one of these decorators, outermost, and a test checks that it does.
+
+They also turn whatever a service refuses into an error page, so a view only catches what it can show better.
+"""
+
+import logging
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal, TypeVar, cast
+from urllib.parse import urlsplit
+
+from django.contrib.auth.views import redirect_to_login
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaigns.models import User
+from campaigns.services.errors import DATABASE_DOWN, Forbidden, NotFound, ServiceError, status_of
+from rules.errors import BadInput, Refusal
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+logger = logging.getLogger(__name__)
+
+
+def public(view: View) -> View:
+    return _guarded(view, "public")
+
+
+def signed_in(view: View) -> View:
+    return _guarded(view, "signed_in")
+
+
+def site_admin(view: View) -> View:
+    return _guarded(view, "site_admin")
+
+
+def user_of(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise Forbidden("Log in first.")
+    return request.user
+
+
+def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    template = f"{status}.html" if status in (403, 404) else "error.html"
+    # Showing who is logged in takes the database, which may be what failed.
+    viewer = request if status < 500 else None
+    return HttpResponse(
+        render_to_string(template, {"message": message, "status": status}, viewer), status=status
+    )
+
+
+def _guarded(view: View, access: Literal["public", "signed_in", "site_admin"]) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            if access != "public" and not request.user.is_authenticated:
+                return _to_login(request)
+            if access == "site_admin" and not user_of(request).is_admin:
+                raise Forbidden("Only a site admin can do that.")
+            if "\x00" in request.path:  # PostgreSQL cannot even look for such an id.
+                raise NotFound
+            return view(request, *args, **kwargs)
+        except (ServiceError, BadInput, Refusal) as error:
+            return error_page(request, status_of(error), str(error))
+        except (OperationalError, InterfaceError) as error:
+            logger.error("The database failed: %s", error)
+            return error_page(request, 503, DATABASE_DOWN)
+
+    guarded.__dict__["access"] = access
+    return cast(View, guarded)
+
+
+def _to_login(request: HttpRequest) -> HttpResponse:
+    if "HX-Request" not in request.headers:
+        return redirect_to_login(request.get_full_path())
+    # htmx would swap the login page into a corner of this one, and come back to a mere fragment.
+    try:
+        page = urlsplit(request.headers.get("HX-Current-URL", "")).path
+    except ValueError:
+        page = ""
+    return HttpResponseClientRedirect(redirect_to_login(page or "/")["Location"])

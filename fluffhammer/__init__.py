@@ -1,0 +1,3 @@
+"""Wiring: settings, routes and the command line."""
+
+__version__ = "1.0.0"

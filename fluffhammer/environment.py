@@ -1,0 +1,119 @@
+"""Settings from the environment. A bad value stops the server with a message that names the variable."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+SQLITE = "django.db.backends.sqlite3"
+POSTGRESQL = "django.db.backends.postgresql"
+MIN_KEY_LENGTH = 32
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def flag(name: str) -> bool:
+    value = text(name).lower()
+    if value not in ("", "0", "false", "no", "1", "true", "yes"):
+        raise ImproperlyConfigured(f"{name}: use 1 or 0")
+    return value in ("1", "true", "yes")
+
+
+def data_dir() -> Path:
+    given = text("FLUFFHAMMER_DATA_DIR")
+    folder = Path(given).expanduser() if given else platformdirs.user_data_path("fluffhammer", False)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"FLUFFHAMMER_DATA_DIR: cannot make the folder {folder}: {error.strerror}"
+        ) from None
+    return folder.resolve()
+
+
+def secret_key(folder: Path) -> str:
+    if key := text("FLUFFHAMMER_SECRET_KEY"):
+        if len(key) < MIN_KEY_LENGTH:
+            raise ImproperlyConfigured(f"FLUFFHAMMER_SECRET_KEY: use at least {MIN_KEY_LENGTH} characters")
+        return key
+    path = folder / "secret-key"
+    try:
+        with FileLock(folder / "secret-key.lock"):
+            path.touch(mode=0o600)
+            if not (key := path.read_text().strip()):
+                key = secrets.token_urlsafe(48)
+                path.write_text(key + "\n")
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"FLUFFHAMMER_DATA_DIR: cannot keep the secret key in {folder}: {error.strerror}"
+        ) from None
+    return key
+
+
+def database(folder: Path) -> dict[str, Any]:
+    config: dict[str, Any] = {"ENGINE": SQLITE, "NAME": str(folder / "fluffhammer.sqlite3")}
+    if url := text("DATABASE_URL"):
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError:
+            config = {}
+    if config.get("ENGINE") == POSTGRESQL and config["NAME"]:
+        options: dict[str, Any] = {"connect_timeout": 5}
+    elif config.get("ENGINE") == SQLITE and config["NAME"] not in ("", ":memory:"):
+        options = {
+            # FULL: an acknowledged action survives a power cut. IMMEDIATE: writers queue instead of failing.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        }
+    else:
+        # The URL holds a password, so it is never repeated.
+        raise ImproperlyConfigured(
+            "DATABASE_URL: use postgres://USER:PASSWORD@HOST:PORT/NAME or sqlite:////PATH/TO/FILE, "
+            "with special characters percent-encoded"
+        )
+    options |= config.get("OPTIONS", {})
+    return config | {"OPTIONS": options, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+
+
+def time_zone() -> str:
+    try:
+        return ZoneInfo(text("FLUFFHAMMER_TIME_ZONE") or "UTC").key
+    except (KeyError, ValueError, OSError):
+        raise ImproperlyConfigured("FLUFFHAMMER_TIME_ZONE: expected a name such as Europe/London") from None
+
+
+def redis_url() -> str:
+    _url("REDIS_URL", ("redis", "rediss"), "redis://HOST:6379/0")
+    return text("REDIS_URL")
+
+
+def public_url() -> str:
+    example = "https://league.example.org"
+    parts = _url("FLUFFHAMMER_PUBLIC_URL", ("http", "https"), example)
+    if parts is None:
+        return ""
+    if parts.path.strip("/") or parts.query or parts.fragment or parts.username:
+        raise ImproperlyConfigured(f"FLUFFHAMMER_PUBLIC_URL: give only the site's address, such as {example}")
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def _url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | None:
+    if not text(name):
+        return None
+    try:
+        parts = urlsplit(text(name))
+        if parts.scheme in schemes and parts.hostname and parts.port != 0:
+            return parts
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(f"{name}: expected an address such as {example}")

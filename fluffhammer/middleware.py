@@ -1,0 +1,67 @@
+"""What holds for every request."""
+
+import ipaddress
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http.request import split_domain_port, validate_host
+
+from .console import MEGABYTE
+from .errors import refuse
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+LOCAL_DOMAINS = [".localhost", ".local", ".lan", ".home", ".home.arpa", ".internal"]
+FORM_OVERHEAD = 64 * 1024
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def known_hosts(get_response: Handler) -> Handler:
+    """Answer to addresses and local names, but not to a stranger's domain that was pointed at us."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        host, _ = split_domain_port(request.headers.get("Host", "localhost"))
+        if _is_local(host) or validate_host(host, settings.KNOWN_HOSTS):
+            return get_response(request)
+        return HttpResponse(
+            f'This server does not answer to the name "{host}". Its operator can set '
+            "FLUFFHAMMER_PUBLIC_URL, or add the name to FLUFFHAMMER_ALLOWED_HOSTS.\n",
+            content_type="text/plain; charset=utf-8",
+            status=400,
+        )
+
+    return middleware
+
+
+def _is_local(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host.strip("[]"))
+    except ValueError:
+        return bool(host) and ("." not in host or validate_host(host, LOCAL_DOMAINS))
+    return True
+
+
+def upload_limit(get_response: Handler) -> Handler:
+    """Django's own limit leaves files out, and would spool one of any size to disk."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        length = request.META.get("CONTENT_LENGTH") or "0"
+        if str(length).isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD:
+            limit = settings.MAX_UPLOAD_BYTES // MEGABYTE
+            return refuse(request, 413, f"That upload is past the limit of {limit} MB.")
+        return get_response(request)
+
+    return middleware
