@@ -11,7 +11,7 @@ from .dice import parse_amount
 from .errors import BadInput
 from .profiles import MAX_MODELS, Army, Model, Unit, Weapon
 from .ruleset import STANDARD, Ruleset
-from .shapes import read
+from .shapes import plain, read
 from .weapons import missing_cells, parse_strength, parse_type
 
 GUN_STATS = {"t": 7, "w": 2, "av": 5}
@@ -98,13 +98,8 @@ def _checked_weapon(weapon: Weapon, data: Any) -> Weapon:
     return weapon
 
 
-def _plain(record: msgspec.Struct) -> dict[str, Any]:
-    data: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(record))
-    return data
-
-
 def _with(record: msgspec.Struct, always: tuple[str, ...], **inner: Any) -> dict[str, Any]:
-    data = {key: getattr(record, key) for key in always} | _plain(record) | inner
+    data = {key: getattr(record, key) for key in always} | plain(record) | inner
     return {key: data[key] for key in record.__struct_fields__ if key in data}
 
 
@@ -127,4 +122,4 @@ def army_data(army: Army) -> dict[str, Any]:
 
 
 def ruleset_data(ruleset: Ruleset) -> dict[str, Any]:
-    return _plain(ruleset)
+    return plain(ruleset)

@@ -37,6 +37,12 @@ def read(data: object, shape: type[T]) -> T:
         raise _explain(str(error), shape) from None
 
 
+def plain(record: msgspec.Struct) -> dict[str, Any]:
+    """A struct as JSON would give it back."""
+    data: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(record))
+    return data
+
+
 def _check_text(data: object, place: str, depth: int) -> None:
     if depth > MAX_NESTING:
         raise BadInput(place, f"is nested more than {MAX_NESTING} deep")

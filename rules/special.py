@@ -6,13 +6,14 @@ A rule is one entry: its names, a line for players, and the traits that it sets.
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
-class Traits(Struct, frozen=True, kw_only=True):
-    """What a set of special rules comes to. Where two rules set a number, the better one stands."""
+class AttackTraits(Struct, frozen=True, kw_only=True):
+    """The traits that travel with a shot or a blow."""
 
     # Firing
     blast: bool = False
@@ -23,7 +24,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     one_use: bool = False
     gets_hot: bool = False
     pinning: bool = False
-    relentless: bool = False
+    grenade: bool = False
     # Hitting
     twin_linked: bool = False
     master_crafted: bool = False
@@ -51,6 +52,14 @@ class Traits(Struct, frozen=True, kw_only=True):
     six_adds_d3: bool = False
     six_glances: bool = False
     rerolls_penetration: bool = False
+
+    def with_(self, **changes: bool) -> Self:
+        return replace(self, **changes)
+
+
+class Traits(AttackTraits, frozen=True, kw_only=True):
+    """What a set of special rules comes to. Where two rules set a number, the better one stands."""
+
     # Surviving
     stealth: bool = False
     jink: bool = False
@@ -74,6 +83,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     hit_and_run: bool = False
     momentum: bool = False
     # Moving
+    relentless: bool = False
     fleet: bool = False
     move_through_cover: bool = False
     skyborne: bool = False
@@ -137,6 +147,7 @@ REGISTRY: tuple[SpecialRule, ...] = (
     _rule("Gets Hot", "Each final hit roll of 1 wounds the firer; a vehicle is glanced on a further 1-3.",
           gets_hot=True),
     _rule("Graviton", "Wounds on 7 - majority AV; against vehicles a 6 destroys the drive.", graviton=True),
+    _rule("Grenade", "Only one model of a unit throws one in an attack.", grenade=True),
     _rule("Gun", "An artillery piece, fired by one of the crew.", gun=True),
     _rule("Hammer of Wrath", "One automatic hit on the charge, before any blows.", hammer_of_wrath=True),
     _rule("Hatred", "Re-rolls misses in the first round of a combat.", hatred=True),
@@ -233,3 +244,9 @@ def traits_of(spellings: tuple[str, ...]) -> Traits:
 def for_shots(spellings: tuple[str, ...]) -> tuple[str, ...]:
     """Those of a model's rules that carry over to its guns."""
     return tuple(s for s in spellings if (rule := find_rule(s)) and not rule.melee_only_on_model)
+
+
+@lru_cache(maxsize=4096)
+def attack_traits_of(spellings: tuple[str, ...]) -> AttackTraits:
+    traits = traits_of(spellings)
+    return AttackTraits(**{name: getattr(traits, name) for name in AttackTraits.__struct_fields__})

@@ -1,0 +1,1 @@
+"""One attack: planned as volleys, which the resolver rolls and the odds integrate."""

@@ -1,0 +1,122 @@
+"""Who fires which weapon."""
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from ..errors import Impossible
+from ..profiles import MAX_MODELS, Name, Record, Weapon
+from ..special import AttackTraits, attack_traits_of, for_shots
+from ..squad import Figure, Squad
+from ..weapons import is_melee, missing_cells, reach
+
+
+class WeaponChoice(Record, frozen=True, kw_only=True):
+    name: Name
+    count: Annotated[int, Meta(ge=0, le=MAX_MODELS)] | None = None
+    """How many of it are used. None is every one that can be."""
+
+
+class Gun(NamedTuple):
+    bearer: Figure
+    position: int
+    weapon: Weapon
+    bs: int
+
+    @property
+    def traits(self) -> AttackTraits:
+        return attack_traits_of(for_shots(self.bearer.rules) + self.weapon.rules)
+
+    def reaches(self, inches: int, *, halved: bool = False) -> bool:
+        if self.weapon.range is None:
+            return True
+        limit = -(-reach(self.weapon) // 2) if halved else reach(self.weapon)
+        return self.weapon.min_range <= inches <= limit
+
+
+def guns_of(figure: Figure, bs: int | None = None) -> list[Gun]:
+    """Every ranged profile that the model could still fire."""
+    skill = figure.model.bs or 0 if bs is None else bs
+    return [
+        Gun(figure, position, weapon, skill)
+        for position, weapon in figure.weapons()
+        if not missing_cells(weapon) and not is_melee(weapon)
+    ]
+
+
+class _Loadout:
+    """Hands out weapons within each model's allowance."""
+
+    def __init__(self, squad: Squad) -> None:
+        self.living = squad.living
+        self.crew = [f for f in self.living if f.troop.unit.type == "artillery" and not f.is_gun]
+        self.crewless = not any(f.troop.unit.type == "artillery" and not f.is_gun for f in squad.figures)
+        self.taken: dict[Figure, list[Gun]] = {}
+        self.manning: set[Figure] = set()
+        self.thrown = False
+        self.guns: list[Gun] = []
+
+    def is_free(self, gun: Gun) -> bool:
+        """The weapon itself, in any of its profiles, is not firing yet."""
+        mount = gun.bearer.mount(gun.position)
+        return all(gun.bearer.mount(other.position) != mount for other in self.taken.get(gun.bearer, ()))
+
+    def has_room(self, gun: Gun) -> bool:
+        bearer, allowance = gun.bearer, gun.bearer.troop.type.weapons
+        if bearer in self.manning or (gun.traits.grenade and self.thrown):
+            return False
+        if bearer.is_gun and not self.crewless and self._idle_crewman() is None:
+            return False
+        return allowance is None or len(self.taken.get(bearer, ())) < allowance
+
+    def _idle_crewman(self) -> Figure | None:
+        return next((f for f in self.crew if f not in self.manning and f not in self.taken), None)
+
+    def take(self, gun: Gun) -> None:
+        if gun.bearer.is_gun and (crewman := self._idle_crewman()):
+            self.manning.add(crewman)
+            gun = gun._replace(bs=crewman.model.bs or 0)
+        self.thrown |= gun.traits.grenade
+        self.taken.setdefault(gun.bearer, []).append(gun)
+        self.guns.append(gun)
+
+
+def first_guns(squad: Squad, within: int | None = None) -> list[Gun]:
+    """Each model's first ranged weapons, as many as it may fire; with `within`, the first that reach."""
+    loadout = _Loadout(squad)
+    for figure in sorted(loadout.living, key=lambda figure: not figure.is_gun):
+        for gun in guns_of(figure):
+            if (within is None or gun.reaches(within)) and loadout.is_free(gun) and loadout.has_room(gun):
+                loadout.take(gun)
+    order = {figure: place for place, figure in enumerate(loadout.living)}
+    return sorted(loadout.guns, key=lambda gun: order[gun.bearer])
+
+
+def chosen_guns(squad: Squad, choices: Sequence[WeaponChoice]) -> tuple[list[Gun], str]:
+    """The named weapons, in that order, and the complaint if some model fires more than it may."""
+    loadout, complaint = _Loadout(squad), ""
+    everything = [gun for figure in loadout.living for gun in guns_of(figure)]
+    wanted = {choice.name.casefold() for choice in choices if choice.count != 0}
+    others = {
+        figure: sum(gun.weapon.name.casefold() in wanted for gun in guns_of(figure))
+        for figure in loadout.living
+    }
+    for choice in choices:
+        copies = [gun for gun in everything if gun.weapon.name.casefold() == choice.name.casefold()]
+        if not copies and choice.count != 0:
+            raise Impossible("no_such_weapon", f"No model left in {squad.name} can fire {choice.name}.")
+        # A model with nothing else to fire goes first, which leaves the others free for their other weapons.
+        copies.sort(key=lambda gun: others[gun.bearer])
+        left = len(copies) if choice.count is None else choice.count
+        for lawful in (True, False) if choice.count else (True,):
+            for gun in copies:
+                if left and loadout.is_free(gun) and (not lawful or loadout.has_room(gun)):
+                    loadout.take(gun)
+                    left -= 1
+                    if not lawful:
+                        complaint = f"{gun.bearer.name} may not fire {gun.weapon.name} on top of the rest."
+        if left and choice.count:
+            message = f"{squad.name} has {choice.count - left} of {choice.name} to fire, not {choice.count}."
+            raise Impossible("no_such_weapon", message)
+    return loadout.guns, complaint

@@ -1,0 +1,195 @@
+"""A shooting attack, planned as volleys."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..cover import protective_cover, skill_through_cover, visual_cover
+from ..dice import Amount, Reroll
+from ..profiles import Facing
+from ..special import not_automated
+from ..squad import Figure, Squad
+from ..weapons import WeaponType, parse_strength, parse_type
+from .firing import Gun
+from .volley import Engagement, Exposure, Shots, Volley, ignores_cover, within_limits
+
+COMBAT_SPEED = 6
+OVERWATCH_TEMPLATE_HITS = Amount(0, 1, 3)
+
+
+class Situation(NamedTuple):
+    inches: int
+    moved: int = 0
+    """Inches that the firer moved; any at all is a move."""
+    overwatch: bool = False
+    under_marker: int | None = None
+
+
+def exposure_of(
+    target: Squad, visual: int, protective: int, facing: Facing = "front", *, night: bool = False
+) -> Exposure:
+    """From the terrain's full values, and whether the target has gone to ground or is jinking."""
+    down = target.has("gone_to_ground")
+    return Exposure(
+        visual=visual_cover(visual, stealthy=target.anyone("stealth"), night=night, gone_to_ground=down),
+        protective=protective_cover(protective, gone_to_ground=down),
+        facing=facing,
+        jink=target.has("jinking") and target.may_jink,
+    )
+
+
+def unplayed_rules(
+    attackers: Sequence[Figure], weapon_rules: Sequence[str], target: Squad
+) -> tuple[str, ...]:
+    listed = dict.fromkeys(figure.rules for figure in (*attackers, *target.living))
+    return not_automated([*weapon_rules, *(rule for rules in listed for rule in rules)])
+
+
+def type_of(gun: Gun) -> WeaponType:
+    return parse_type(gun.weapon.type or "")
+
+
+def bars_charge(gun: Gun) -> bool:
+    return type_of(gun).kind not in ("Assault", "Pistol") and not gun.bearer.traits.relentless
+
+
+def _on_the_move(gun: Gun, situation: Situation) -> bool:
+    return situation.moved > 0 and not gun.bearer.traits.relentless
+
+
+def _uses_marker(gun: Gun) -> bool:
+    return gun.traits.blast or _is_template(gun) or type_of(gun).kind == "Bomb"
+
+
+def _is_template(gun: Gun) -> bool:
+    return gun.traits.template or gun.weapon.range == "Template"
+
+
+def _full_speed_weapons(vehicle: Figure, moved: int) -> int | None:
+    """How many weapons a vehicle fires at full BS after moving so far. None is all."""
+    if not moved or vehicle.troop.unit.type != "vehicle" or vehicle.traits.heavy:
+        return None
+    if vehicle.traits.fast:
+        return None if moved <= COMBAT_SPEED else 2
+    return 1 if moved <= COMBAT_SPEED else 0
+
+
+def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situation: Situation) -> str:
+    """Why this weapon snap fires, or "". `mates` are all that its bearer fires, Ordnance first."""
+    bearer = gun.bearer
+    if situation.overwatch:
+        return "Overwatch"
+    if attacker.has("gone_to_ground") or attacker.has("falling_back") or attacker.has("jinking"):
+        return next(e for e in ("gone_to_ground", "falling_back", "jinking") if attacker.has(e)).replace(
+            "_", " "
+        )
+    if bearer.has("weapon_damaged") or bearer.has("crew_compromised"):
+        return "weapons damaged"
+    if target.zooming and not gun.traits.skyfire:
+        return "a zooming flyer"
+    if type_of(gun).kind == "Heavy" and _on_the_move(gun, situation):
+        return "Heavy, after moving"
+    if bearer.is_vehicle:
+        if type_of(mates[0]).kind == "Ordnance" and gun is not mates[0]:
+            return "beside Ordnance"
+        allowed = _full_speed_weapons(bearer, situation.moved)
+        if allowed is not None and not any(gun is mate for mate in mates[:allowed]):
+            return f'after moving {situation.moved}"'
+    return ""
+
+
+def _cannot_fire(gun: Gun, target: Squad, situation: Situation) -> str:
+    kind = type_of(gun).kind
+    if not gun.reaches(situation.inches, halved=kind == "Salvo" and _on_the_move(gun, situation)):
+        return "is out of range"
+    if kind == "Ordnance" and situation.moved and not gun.bearer.is_vehicle:
+        return "is Ordnance, and its unit moved"
+    if target.zooming and _uses_marker(gun):
+        return "cannot hit a zooming flyer"
+    if gun.bs == 0 and not _uses_marker(gun):
+        return "has a firer of BS 0"
+    return ""
+
+
+def _shots_each(gun: Gun, situation: Situation) -> Amount:
+    weapon_type = type_of(gun)
+    if weapon_type.kind == "Rapid Fire":
+        return Amount(2 if gun.reaches(situation.inches, halved=True) else 1)
+    if weapon_type.kind == "Salvo" and _on_the_move(gun, situation):
+        return weapon_type.shots_on_the_move
+    return weapon_type.shots
+
+
+def _shots(gun: Gun, snap: str, situation: Situation, exposure: Exposure) -> Shots | None:
+    """One weapon's shots, or None where it would have to snap fire and cannot."""
+    traits, each = gun.traits, _shots_each(gun, situation)
+    reroll: Reroll = "fails" if traits.twin_linked else "ones" if traits.rerolls_ones else "none"
+    if situation.overwatch and _is_template(gun):
+        return Shots((), OVERWATCH_TEMPLATE_HITS, "automatic", why="a Template in Overwatch")
+    if snap and (_uses_marker(gun) or (type_of(gun).kind == "Ordnance" and not gun.bearer.is_vehicle)):
+        return None
+    if _uses_marker(gun):
+        return Shots((), each, "marker", gun.bs, reroll=reroll, one_reroll=traits.master_crafted)
+    if snap:
+        skill, why = 1, f"Snap shots ({snap}), BS 1"
+    else:
+        visual = 0 if ignores_cover(traits) else exposure.visual
+        skill = skill_through_cover(gun.bs, visual, situation.inches)
+        why = f"BS {skill}" if skill == gun.bs else f"BS {gun.bs} - cover {gun.bs - skill} = {skill}"
+    one_reroll = traits.master_crafted and reroll != "fails"
+    return Shots((), each, "bs", skill, why, reroll, one_reroll, 0 if snap else traits.extra_hits_on_six)
+
+
+def _volley(gun: Gun, situation: Situation) -> Volley:
+    weapon, traits = gun.weapon, gun.traits
+    strength = parse_strength(weapon.s or 0)
+    melts = traits.melta and gun.reaches(situation.inches, halved=True)
+    return Volley(
+        weapon.name,
+        "shooting",
+        (),
+        strength.of(gun.bearer.model.s or 0),
+        weapon.pen or 0,
+        traits.with_(destroyer=strength.destroyer or traits.destroyer, template=_is_template(gun)),
+        strength.amount._replace(plus=0),
+        "sum" if melts else "higher" if type_of(gun).kind == "Ordnance" else "one",
+        situation.under_marker,
+        "side" if traits.barrage else None,
+    )
+
+
+def gathered(parts: Sequence[tuple[Volley, Shots, Figure]]) -> list[Volley]:
+    """Like weapons as one volley, in order of first appearance, and like shots as one pool."""
+    pools: dict[Volley, dict[tuple[Shots, int], list[Figure]]] = {}
+    for place, (volley, shots, bearer) in enumerate(parts):
+        # Each master-crafted weapon has a re-roll of its own, so it cannot share a pool.
+        pools.setdefault(volley, {}).setdefault((shots, place if shots.one_reroll else -1), []).append(bearer)
+    return [
+        volley._replace(shots=tuple(shots._replace(bearers=tuple(by)) for (shots, _), by in pool.items()))
+        for volley, pool in pools.items()
+    ]
+
+
+def plan_shooting(
+    attacker: Squad, guns: Sequence[Gun], target: Squad, situation: Situation, exposure: Exposure
+) -> tuple[Engagement, list[Gun]]:
+    """The attack, and those of the guns that do fire."""
+    notes: dict[str, None] = {}
+    able = []
+    for gun in guns:
+        if cause := _cannot_fire(gun, target, situation):
+            notes[f"{gun.weapon.name} {cause}."] = None
+        else:
+            able.append(gun)
+    mates: dict[Figure, list[Gun]] = {}
+    for gun in sorted(able, key=lambda gun: type_of(gun).kind != "Ordnance"):
+        mates.setdefault(gun.bearer, []).append(gun)
+    parts, fired = [], []
+    for gun in able:
+        snap = _snap_cause(gun, mates[gun.bearer], attacker, target, situation)
+        if shots := _shots(gun, snap, situation, exposure):
+            parts.append((_volley(gun, situation), shots, gun.bearer))
+            fired.append(gun)
+        else:
+            notes[f"{gun.weapon.name} cannot snap fire ({snap})."] = None
+    unplayed = unplayed_rules(attacker.living, [rule for gun in fired for rule in gun.weapon.rules], target)
+    return Engagement(within_limits(gathered(parts)), target, exposure, unplayed, tuple(notes)), fired

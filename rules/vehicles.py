@@ -1,0 +1,102 @@
+"""Penetrating a vehicle's armour, and the damage table."""
+
+from typing import Literal, NamedTuple
+
+from .dice import half
+from .ruleset import Ruleset
+
+NOTHING = -1
+GLANCE = 0
+"""A hit's margin over the armour: NOTHING, GLANCE, or from 1 up a penetration."""
+
+WEAPON_DAMAGED, WEAPON_DESTROYED, DRIVE_DAMAGED, DRIVE_DESTROYED, CREW_COMPROMISED = range(1, 6)
+WRECKED, DETONATION, MAJOR_DETONATION = range(6, 9)
+CRASHES_UP_TO = 2
+"""A zooming flyer that loses its drive crashes on a D6 of this or less."""
+
+
+class Damage(NamedTuple):
+    name: str
+    effect: str
+    hull_points: int = 0
+
+
+DAMAGE_TABLE = {
+    1: Damage("Weapon Damaged", "all weapons snap fire to the end of its next turn"),
+    2: Damage("Weapon Destroyed", "a random weapon is lost; with none left, this is result 4", 1),
+    3: Damage("Drive Damaged", "a third of Movement to the end of its next turn"),
+    4: Damage("Drive Destroyed", "immobilised for the game", 1),
+    5: Damage("Crew Compartment Compromised", "results 1 and 3 for the game", 1),
+    6: Damage("Crew Compartment Destroyed", "wrecked"),
+    7: Damage("Detonation", 'wrecked, with hits on passengers and on units within 3"'),
+    8: Damage("Major Detonation", 'removed, with harder hits on passengers and on units within 3+D6"'),
+}
+
+
+class Penetration(NamedTuple):
+    """One hit against one facing."""
+
+    strength: int
+    armour: int
+    method: Literal["one", "sum", "higher", "haywire", "graviton"] = "one"
+    six_adds_d3: bool = False
+    six_glances: bool = False
+    rerolls: bool = False
+
+    @property
+    def dice(self) -> int:
+        return 2 if self.method in ("sum", "higher") else 1
+
+    def extra_dice(self, faces: tuple[int, ...]) -> int:
+        """How many D3 Rending adds."""
+        return faces.count(6) if self.six_adds_d3 else 0
+
+    def margin(self, faces: tuple[int, ...], extra_faces: tuple[int, ...] = ()) -> int:
+        if self.method == "haywire":
+            return {1: NOTHING, 6: 1}.get(faces[0], GLANCE)
+        if self.method == "graviton":
+            return 1 if faces[0] == 6 else NOTHING
+        rolled = max(faces) if self.method == "higher" else sum(faces)
+        margin = self.strength + rolled + sum(map(half, extra_faces)) - self.armour
+        return max(margin, GLANCE if self.six_glances and 6 in faces else NOTHING)
+
+    @property
+    def best_margin(self) -> int:
+        sixes = (6,) * self.dice
+        return self.margin(sixes, (6,) * self.extra_dice(sixes))
+
+
+def pen_modifier(pen: int) -> int:
+    return pen - 4 if pen < 4 else (pen >= 6) + (pen >= 10)
+
+
+def damage_modifier(margin: int, pen: int, ruleset: Ruleset, *, open_topped: bool) -> int:
+    return min(2, margin - 1) + pen_modifier(pen) + (open_topped and ruleset.open_topped_bonus)
+
+
+def glance_result(face: int) -> int:
+    """A D3 gives result 1, 3 or 5, unmodified."""
+    return 2 * half(face) - 1
+
+
+def penetration_result(face: int, modifier: int) -> int:
+    return max(WEAPON_DAMAGED, min(MAJOR_DETONATION, face + modifier))
+
+
+def hull_points_lost(result: int, ruleset: Ruleset) -> int:
+    """For results 1-5. The rest destroy the vehicle under every option."""
+    table = DAMAGE_TABLE[result].hull_points
+    return {"table": table, "every_hit": 1, "both": 1 + table}[ruleset.hull_points]
+
+
+class Blast(NamedTuple):
+    strength: int
+    pen: int
+
+
+def blast_on_passengers(result: int, *, open_topped: bool) -> Blast:
+    return Blast(5, 4) if result == MAJOR_DETONATION else Blast(3 if open_topped else 4, 3)
+
+
+def blast_on_bystanders(result: int, *, within_three: bool) -> Blast:
+    return Blast(4 if result == MAJOR_DETONATION and within_three else 3, 3)
