@@ -11,10 +11,9 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from tests.support.browser import browser, chromium, console_errors, new_page, page  # noqa: F401
-from tests.support.processes import ROOT, Server, redis_server, run_command
+from tests.support.processes import SAMPLES, Server, redis_server, run_command
 
 PASSWORD = "correct-horse-battery"
-SAMPLES = ROOT.parent / "shared"
 MARKERS_BY_FIXTURE = {
     "browser": "browser",
     "redis_url": "redis",
@@ -28,6 +27,17 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="a skipped test fails the run")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--fail-on-skip") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nA test was skipped, which --fail-on-skip forbids.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -43,6 +43,13 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
 
+    def free_name(self, username: str) -> str:
+        """The name as it would be stored, or BadInput."""
+        name = checked_name(username)
+        if self.named(name).exists():
+            raise BadInput("username", f'"{name}" is taken')
+        return name
+
     def create_user(self, username: str, password: str | None = None, *, is_admin: bool = False) -> "User":
         """BadInput if the name is unfit or taken. With no password, only a token gets in."""
         user = self.model(username=checked_name(username), is_admin=is_admin)

@@ -13,6 +13,7 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+SAMPLES = ROOT.parent / "shared"
 COMMAND = [sys.executable, "-m", "fluffhammer"]
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -58,7 +59,8 @@ def run_command(data_dir, *arguments, stdin="", **variables):
 class Server:
     """`fluffhammer serve`. It keeps its port and its data from one start to the next."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, command=COMMAND):
+        self.command = command
         self.data_dir = folder / "data"
         self.log = folder / "serve.log"
         self.port = free_port()
@@ -75,7 +77,7 @@ class Server:
         self.arguments, self.variables = arguments, variables
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*COMMAND, "serve", "--port", str(self.port), *arguments],
+                [*self.command, "serve", "--port", str(self.port), *arguments],
                 env=environment(self.data_dir, **variables),
                 stdin=subprocess.DEVNULL,
                 stdout=log,

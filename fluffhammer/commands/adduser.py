@@ -1,0 +1,68 @@
+import argparse
+import getpass
+import sys
+
+from fluffhammer.console import CommandError
+from rules.errors import BadInput
+
+HELP = "make an account"
+
+MAX_PASSWORD_LENGTH = 200
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("--admin", action="store_true", help="make it a site admin")
+    parser.add_argument("--token", action="store_true", help="ask for no password, and print an API token")
+
+
+def run(args: argparse.Namespace) -> int:
+    from fluffhammer import boot
+
+    boot.migrate()
+
+    from django.db import transaction
+
+    from campaigns.models.account import User
+    from campaigns.services import tokens
+
+    try:
+        name = User.objects.free_name(args.name)  # Before anyone types a password for nothing.
+        password = None if args.token else _password()
+        with transaction.atomic():
+            user = User.objects.create_user(name, password, is_admin=args.admin)
+            secret = tokens.issue(user, "adduser")[1] if args.token else None
+    except BadInput as error:
+        raise CommandError(f"The name {error.message}.") from None
+    print(f"Added {user.username}{', a site admin' if user.is_admin else ''}.")
+    if secret:
+        print("It has no password until you run `fluffhammer manage changepassword NAME`. Its API token is:")
+        print(secret)
+    return 0
+
+
+def _password() -> str:
+    from django.contrib.auth.password_validation import validate_password
+    from django.core.exceptions import ValidationError
+
+    try:
+        if sys.stdin.isatty():
+            password = getpass.getpass("Password: ")
+            if getpass.getpass("Again: ") != password:
+                raise CommandError("The two passwords differ.")
+        else:
+            password = sys.stdin.readline(MAX_PASSWORD_LENGTH + 2).rstrip("\r\n")
+        password.encode()
+    except EOFError:
+        password = ""
+    except UnicodeError:
+        raise CommandError("The password is not valid text.") from None
+    if not password:
+        raise CommandError("No password was given. Type one, pipe one in, or use --token.")
+    if len(password) > MAX_PASSWORD_LENGTH:
+        raise CommandError(f"The password is past the limit of {MAX_PASSWORD_LENGTH} characters.")
+    try:
+        validate_password(password)
+    except ValidationError as error:
+        raise CommandError(" ".join(error.messages)) from None
+    return password
