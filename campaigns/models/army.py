@@ -1,0 +1,64 @@
+"""A player's army. A battle pins its own copy, so these rows are free to change."""
+
+import msgspec
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.rosters import Notice
+from rules import profiles
+
+from .account import User
+from .base import Record
+
+
+class Army(Record):
+    owner = models.ForeignKey(User, on_delete=models.CASCADE, related_name="armies")
+    name = models.CharField(max_length=profiles.MAX_NAME)
+    points = models.FloatField(null=True, help_text="The total that its source states, if it states one.")
+    warnings = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # Summed from the units when they are written, so that a list of armies reads none of them.
+    total_points = models.FloatField()
+    unit_count = models.PositiveIntegerField()
+    model_count = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+        verbose_name_plural = "armies"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("army", args=[self.pk])
+
+    def profile(self) -> profiles.Army:
+        points = None if self.points is None else whole(self.points)
+        return profiles.Army(
+            name=self.name, points=points, units=tuple(u.profile() for u in self.units.all())
+        )
+
+    def notices(self) -> tuple[Notice, ...]:
+        return msgspec.convert(self.warnings, tuple[Notice, ...])
+
+
+class ArmyUnit(Record):
+    army = models.ForeignKey(Army, on_delete=models.CASCADE, related_name="units")
+    position = models.PositiveIntegerField()
+    data = models.JSONField(help_text="The unit as an army file spells it, already validated.")
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["army", "position"], name="one_unit_a_position")]
+
+    def __str__(self) -> str:
+        return str(self.data["name"])
+
+    def profile(self) -> profiles.Unit:
+        return msgspec.convert(self.data, profiles.Unit)
+
+
+def whole(points: float) -> int | float:
+    """The database hands 1845 back as 1845.0."""
+    return int(points) if points == int(points) else points

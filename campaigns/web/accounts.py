@@ -1,0 +1,150 @@
+"""Signing up, logging in and out, and the account page."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from campaigns.models.account import MAX_LABEL_LENGTH, MAX_NAME_LENGTH
+from campaigns.services import accounts, tokens
+
+from .access import public, signed_in, user_of
+from .forms import Form
+
+PASSWORD_HELP = "At least 8 characters, and not a common one."
+
+
+def _name_field() -> forms.CharField:
+    attrs = {"autocomplete": "username", "autocapitalize": "none", "autofocus": True, "spellcheck": "false"}
+    return forms.CharField(label="Name", max_length=MAX_NAME_LENGTH, widget=forms.TextInput(attrs))
+
+
+def _password_field(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete})
+    return forms.CharField(label=label, help_text=help_text, strip=False, widget=widget)
+
+
+class LoginForm(Form):
+    username = _name_field()
+    password = _password_field("Password", "current-password")
+
+
+class RepeatedPassword(Form):
+    """With no e-mail to reset it by, a slip of the thumb would lock the player out."""
+
+    repeats: str
+
+    def clean_again(self) -> Any:
+        if self.cleaned_data["again"] != self.data.get(self.repeats):
+            raise forms.ValidationError("The two passwords differ.")
+        return self.cleaned_data["again"]
+
+
+class SignUpForm(RepeatedPassword):
+    repeats = "password"
+    username = _name_field()
+    password = _password_field("Password", "new-password", PASSWORD_HELP)
+    again = _password_field("Password again", "new-password")
+
+
+class PasswordForm(RepeatedPassword):
+    repeats = "new_password"
+    old_password = _password_field("Old password", "current-password")
+    new_password = _password_field("New password", "new-password", PASSWORD_HELP)
+    again = _password_field("New password again", "new-password")
+
+
+class TokenForm(Form):
+    label = forms.CharField(label="What it is for", max_length=MAX_LABEL_LENGTH, required=False)
+
+
+def _posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def _gate(request: HttpRequest, form: Form, template: str, *, new: bool) -> HttpResponse:
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    if not wanted.startswith("/") or not url_has_allowed_host_and_scheme(wanted, allowed_hosts=None):
+        wanted = ""
+    if form.is_valid():
+        enter = accounts.sign_up if new else accounts.log_in
+        with form.showing_refusals():
+            typed = form.cleaned_data
+            auth.login(request, enter(typed["username"], typed["password"], accounts.address_of(request)))
+            return HttpResponseRedirect(wanted or reverse("home"))
+    return render(request, template, {"form": form, "next": wanted}, status=form.status)
+
+
+@public
+@never_cache
+@sensitive_post_parameters()
+def log_in(request: HttpRequest) -> HttpResponse:
+    return _gate(request, LoginForm(_posted(request)), "accounts/login.html", new=False)
+
+
+@public
+@never_cache
+@sensitive_post_parameters()
+def sign_up(request: HttpRequest) -> HttpResponse:
+    return _gate(request, SignUpForm(_posted(request)), "accounts/signup.html", new=True)
+
+
+@public
+@require_POST
+def log_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    messages.success(request, "You are logged out.")
+    return redirect("home")
+
+
+@signed_in
+@never_cache
+@sensitive_post_parameters()
+def change_password(request: HttpRequest) -> HttpResponse:
+    user, form = user_of(request), PasswordForm(_posted(request))
+    if form.is_valid():
+        with form.showing_refusals():
+            old, new = form.cleaned_data["old_password"], form.cleaned_data["new_password"]
+            accounts.change_password(user, old, new, accounts.address_of(request))
+            auth.update_session_auth_hash(request, user)
+            messages.success(request, "Your password is changed.")
+            return redirect("account")
+    return render(request, "accounts/password.html", {"form": form}, status=form.status)
+
+
+@signed_in
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    user, form, secret = user_of(request), TokenForm(_posted(request)), ""
+    if form.is_valid():
+        with form.showing_refusals():
+            # Shown in this very answer: a redirect would have to store the secret somewhere.
+            _, secret = tokens.issue(user, form.cleaned_data["label"])
+            form = TokenForm()
+    context = {"form": form, "secret": secret, "tokens": tokens.tokens_of(user)}
+    return render(request, "accounts/account.html", context, status=form.status)
+
+
+@signed_in
+@require_POST
+def revoke_token(request: HttpRequest, token_id: str) -> HttpResponse:
+    tokens.revoke(user_of(request), token_id)
+    messages.success(request, "The token is revoked.")
+    return redirect("account")
+
+
+urlpatterns = [
+    path("login/", log_in, name="login"),
+    path("signup/", sign_up, name="signup"),
+    path("logout/", log_out, name="logout"),
+    path("account/", account, name="account"),
+    path("account/password/", change_password, name="password"),
+    path("account/tokens/<str:token_id>/revoke/", revoke_token, name="token-revoke"),
+]

@@ -1,0 +1,38 @@
+"""Showing a service's refusal on the form that caused it, so that what was typed is kept."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django import forms
+
+from campaigns.services.errors import TooMany, status_of
+from rules.errors import BadInput
+
+
+class Form(forms.Form):
+    _refused_with = 400
+
+    @property
+    def status(self) -> int:
+        """The HTTP status of a page that shows this form."""
+        return self._refused_with if self.errors else 200
+
+    @contextmanager
+    def showing_refusals(self, *, on: str | None = None) -> Iterator[None]:
+        """Bad input lands on the field that it names, or else `on` another, or else on the whole form."""
+        try:
+            yield
+        except BadInput as error:
+            if on is None and error.field in self.fields:
+                self.add_error(error.field, _sentence(str(self[error.field].label), error.message))
+            else:
+                self.add_error(on, str(error))
+        except TooMany as error:
+            self._refused_with = status_of(error)
+            self.add_error(None, error.message)
+
+
+def _sentence(label: str, message: str) -> str:
+    """Causes are worded to follow a field's name: "is required"."""
+    text = message if message[:1].isupper() else f"{label} {message}"
+    return text.removesuffix(".") + "."

@@ -1,0 +1,26 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from campaigns.services import armies
+
+from .access import public, user_of
+
+# Step, working, the number needed, faces.
+EXAMPLE_ATTACK = (
+    ("Hit on", "8 boltgun shots at BS 4", 3, (6, 5, 5, 4, 3, 3, 2, 1)),
+    ("Wound on", "Strength 4 against Toughness 3", 3, (6, 4, 4, 3, 2, 1)),
+    ("Save on", "AV 2 + cover 2 - Pen 2 = 2", 5, (5, 4, 2, 1)),
+)
+
+
+@public
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "home/welcome.html", {"example": EXAMPLE_ATTACK})
+    return render(request, "home/player.html", {"has_armies": armies.owned_by(user_of(request)).exists()})
+
+
+urlpatterns = [path("", home, name="home")]
