@@ -20,12 +20,6 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refuse(request, 403, "That is not yours to do.")
 
 
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return refuse(
-        request, 403, "That form has expired, or cookies are off. Go back, reload the page and try again."
-    )
-
-
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refuse(request, 404, "There is nothing at this address.")
 

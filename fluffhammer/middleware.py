@@ -4,8 +4,9 @@ import ipaddress
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
 from django.http.request import split_domain_port, validate_host
+from django.middleware.common import CommonMiddleware
 
 from .console import MEGABYTE
 from .errors import refuse
@@ -52,6 +53,16 @@ def _is_local(host: str) -> bool:
     except ValueError:
         return bool(host) and ("." not in host or validate_host(host, LOCAL_DOMAINS))
     return True
+
+
+class _RepeatThere(HttpResponsePermanentRedirect):
+    status_code = 308
+
+
+class LastSlash(CommonMiddleware):
+    """After Django's 301, a POST that forgot the last slash would come back as a GET, and seem to work."""
+
+    response_redirect_class = _RepeatThere
 
 
 def upload_limit(get_response: Handler) -> Handler:

@@ -35,7 +35,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "fluffhammer.middleware.LastSlash",
     "fluffhammer.middleware.upload_limit",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -78,7 +78,6 @@ LOGIN_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 180 * 24 * 60 * 60  # A season, so that nobody hunts for a password at the table.
 # Cookies ignore the port, so Django's usual names would clash with any other project on localhost.
 SESSION_COOKIE_NAME = "fluffhammer_session"
-CSRF_FAILURE_VIEW = "fluffhammer.errors.stale_form"
 
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_UPLOAD_BYTES

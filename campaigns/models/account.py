@@ -79,7 +79,7 @@ class User(Record, AbstractBaseUser):
     def __str__(self) -> str:
         return self.username
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.username_key = name_key(self.username)
         if "username" in (options.get("update_fields") or ()):
             options["update_fields"] = [*options["update_fields"], "username_key"]

@@ -43,7 +43,7 @@ def user_of(request: HttpRequest) -> User:
 
 
 def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    template = f"{status}.html" if status in (403, 404) else "error.html"
+    template = [f"{status}.html", "error.html"]
     # Showing who is logged in takes the database, which may be what failed.
     viewer = request if status < 500 else None
     return HttpResponse(

@@ -7,8 +7,6 @@ from rules.errors import BadInput
 
 HELP = "make an account"
 
-MAX_PASSWORD_LENGTH = 200
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME")
@@ -44,6 +42,8 @@ def run(args: argparse.Namespace) -> int:
 def _password() -> str:
     from django.contrib.auth.password_validation import validate_password
     from django.core.exceptions import ValidationError
+
+    from campaigns.services.accounts import MAX_PASSWORD_LENGTH
 
     try:
         if sys.stdin.isatty():

@@ -82,7 +82,7 @@ def _accounts(demo: bool) -> list[str]:
     if User.objects.exists():
         return []
     return [
-        "There are no accounts yet. Open the address above to make the first, or run:",
+        "There are no accounts yet. Sign up at the address above, or make a site admin with:",
         f"  {_command()} adduser NAME --admin",
         "",
     ]

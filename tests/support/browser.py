@@ -41,7 +41,7 @@ def console_errors():
 
 @pytest.fixture
 def new_page(browser, console_errors, request):
-    """Opens a page in a browser of its own, as another player's phone is. Takes Playwright's context options."""
+    """Opens a page with its own cookies, like another player's phone. Takes Playwright's context options."""
     if "live_server" in request.fixturenames:
         # Set up first, so that pages have stopped polling by the time that the database is emptied.
         request.getfixturevalue("transactional_db")

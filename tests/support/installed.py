@@ -23,6 +23,9 @@ def check(server):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        with closing(Server(Path(folder), command=[sys.argv[1]])) as installed:
-            check(installed.start("--demo", PYTHONPATH=""))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chdir(folder),
+        closing(Server(Path(folder), command=[sys.argv[1]])) as installed,
+    ):
+        check(installed.start("--demo", PYTHONPATH=""))
