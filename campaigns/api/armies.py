@@ -58,7 +58,7 @@ def _stored(army: Army, status: int = 200) -> Response:
 
 
 class Armies(ApiView):
-    parser_classes = [JsonParser, MultiPartParser]
+    parser_classes: list[Any] = [JsonParser, MultiPartParser]
     max_body = settings.MAX_UPLOAD_BYTES + MEGABYTE // 16  # The file, and the form around it.
 
     @documented("List your armies, newest first", responses={200: list[ArmySummary]})
@@ -76,7 +76,7 @@ class Armies(ApiView):
         file = request.FILES.get("file")
         if file is None:
             raise BadInput("file", "is required")
-        return _stored(armies.upload(self.user, file.name, file.read()), 201)
+        return _stored(armies.upload(self.user, file.name or "", file.read()), 201)
 
 
 class OneArmy(ApiView):

@@ -62,7 +62,7 @@ class PasswordForm(RepeatedPassword):
 
 
 class TokenForm(Form):
-    label = forms.CharField(label="What it is for", max_length=MAX_LABEL_LENGTH, required=False)
+    label = forms.CharField(label="Name for a new token", max_length=MAX_LABEL_LENGTH, required=False)
 
 
 def _posted(request: HttpRequest) -> Any:

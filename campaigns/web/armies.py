@@ -59,13 +59,13 @@ def new_army(request: HttpRequest) -> HttpResponse:
     if "text" in request.POST:
         paste = PasteForm(request.POST)
         if paste.is_valid():
-            with paste.showing_refusals(on="text"):
+            with paste.showing_refusals(on="text", source="This text"):
                 return _added(request, armies.upload(user, "", paste.cleaned_data["text"].encode()))
     elif request.method == "POST":
         upload = UploadForm(request.POST, request.FILES)
         if upload.is_valid():
-            with upload.showing_refusals(on="file"):
-                file = upload.cleaned_data["file"]
+            file = upload.cleaned_data["file"]
+            with upload.showing_refusals(on="file", source=file.name):
                 return _added(request, armies.upload(user, file.name, file.read()))
     context = {"upload": upload, "paste": paste, "starters": STARTERS.items()}
     return render(request, "armies/new.html", context, status=max(upload.status, paste.status))

@@ -18,15 +18,18 @@ class Form(forms.Form):
         return self._refused_with if self.errors else 200
 
     @contextmanager
-    def showing_refusals(self, *, on: str | None = None) -> Iterator[None]:
-        """Bad input lands on the field that it names, or else `on` another, or else on the whole form."""
+    def showing_refusals(self, *, on: str | None = None, source: str = "") -> Iterator[None]:
+        """Bad input lands on the field that it names, or else `on` another, or else on the whole form.
+
+        `source` names the file or text in which the fault lies.
+        """
         try:
             yield
         except BadInput as error:
             if on is None and error.field in self.fields:
                 self.add_error(error.field, _sentence(str(self[error.field].label), error.message))
             else:
-                self.add_error(on, str(error))
+                self.add_error(on, f"{source} was not accepted: {error}" if source else str(error))
         except TooMany as error:
             self._refused_with = status_of(error)
             self.add_error(None, error.message)

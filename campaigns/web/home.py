@@ -10,8 +10,8 @@ from .access import public, user_of
 # Step, working, the number needed, faces.
 EXAMPLE_ATTACK = (
     ("Hit on", "8 boltgun shots at BS 4", 3, (6, 5, 5, 4, 3, 3, 2, 1)),
-    ("Wound on", "Strength 4 against Toughness 3", 3, (6, 4, 4, 3, 2, 1)),
-    ("Save on", "AV 2 + cover 2 - Pen 2 = 2", 5, (5, 4, 2, 1)),
+    ("Wound on", "S 4 against T 4", 4, (6, 5, 4, 4, 3, 1)),
+    ("Save on", "AV 5 - Pen 2 = 3", 4, (5, 4, 2, 1)),
 )
 
 

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from campaigns.rosters.starters import STARTERS
+from campaigns.services import armies
+from rules.reading import army_data
+
+SLUG, STARTER = next(iter(STARTERS.items()))
+URL = "/api/v1/armies/"
+
+
+def test_an_army_file_is_added_listed_renamed_and_deleted(api, alice):
+    client, data = api(alice), army_data(STARTER) | {"points": 999.5}
+    added = client.post(URL, data)
+    assert added.status_code == 201
+    url = f"{URL}{added.json()['id']}/"
+    assert client.get(f"{url}file/").json() == data
+    assert client.patch(url, {"name": "Renamed"}).json() == added.json() | {"name": "Renamed"}
+    assert [(a["name"], a["points"], a["model_count"]) for a in client.get(URL).json()] == [
+        ("Renamed", 999.5, STARTER.size)
+    ]
+    assert client.delete(url).status_code == 204
+    assert client.get(url).status_code == 404
+
+
+def test_a_file_is_uploaded_as_a_form(api, alice):
+    file = SimpleUploadedFile("list.json", json.dumps(army_data(STARTER)).encode())
+    assert api(alice).post(URL, {"file": file}, format="multipart").json()["name"] == STARTER.name
+    assert api(alice).post(URL, {"other": "x"}, format="multipart").json()["field"] == "file"
+
+
+def test_a_malformed_army_names_the_field_and_stores_nothing(api, alice):
+    data = army_data(STARTER)
+    data["units"][1]["type"] = "dragon"
+    answer = api(alice).post(URL, data)
+    assert (answer.status_code, answer.json()["field"]) == (400, "units[1].type")
+    assert not armies.owned_by(alice)
+
+
+def test_starters_are_listed_and_taken(api, alice):
+    assert [starter["slug"] for starter in api(alice).get("/api/v1/starters/").json()] == list(STARTERS)
+    assert api(alice).post(f"/api/v1/starters/{SLUG}/").json()["units"] == army_data(STARTER)["units"]
+    assert api(alice).post("/api/v1/starters/nobody/").status_code == 404
+
+
+@pytest.mark.parametrize(("method", "tail"), [("get", ""), ("patch", ""), ("delete", ""), ("get", "file/")])
+def test_nobody_else_sees_or_changes_an_army(api, alice, bob, method, tail):
+    army = armies.from_starter(alice, SLUG)
+    answers = [getattr(api(user), method)(f"{URL}{army.pk}/{tail}", {"name": "Mine"}) for user in (None, bob)]
+    assert [answer.status_code for answer in answers] == [401, 404]
+    assert api(bob).get(URL).json() == []
+    assert armies.get(alice, army.pk).name == STARTER.name
