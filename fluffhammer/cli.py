@@ -9,12 +9,10 @@ from collections.abc import Sequence
 from campaigns.discovery import modules_of
 
 from . import __version__, commands
-from .children import end_with_parent
 from .console import CommandError, one_line
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    end_with_parent()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A unit's name may hold letters that this console cannot show.

@@ -89,7 +89,7 @@ class Server:
 
     def _ready(self):
         assert self.process.poll() is None, self.output
-        return "Ctrl+C" in self.output
+        return "Press Ctrl+C to stop." in self.output.splitlines()
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
