@@ -1,0 +1,150 @@
+"""The exact odds of one attack: each volley in turn moves the chances of the target's states."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from msgspec import Struct
+
+from ..attack.volley import (
+    Engagement,
+    Volley,
+    evasion_of,
+    ordinary_wound,
+    to_feel_no_pain,
+    to_penetrate,
+    to_save,
+    to_wound,
+    wound_on_a_six,
+)
+from ..errors import BadInput
+from ..ruleset import Ruleset
+from ..scenario import Scenario, engagement_of
+from ..squad import Figure
+from ..vehicles import DAMAGE_TABLE
+from .chain import CALL, Budget, Chances, Places
+from .hulls import Hulls
+from .ranks import Ranks
+from .rolls import mean
+from .target import Played, Target, aim_at
+
+LOOK_OUT_NOTE = "These odds leave out Look Out, Sir."
+
+
+class Step(Struct, frozen=True, kw_only=True):
+    """One weapon's means, given that it still has a target. The texts are for the target as it stands."""
+
+    weapon: str
+    shots: float
+    hits: float
+    wounds: float
+    """Against a vehicle, glances and penetrations."""
+    unsaved: float
+    """After saves and Feel No Pain. Wounds with no model left to take them are not counted."""
+    to_hit: str
+    to_wound: str
+    to_save: str
+
+
+class DamageChance(Struct, frozen=True, kw_only=True):
+    result: int
+    name: str
+    chance: float
+    """Of at least one. Of results 6-8 on a lone vehicle, only the worst counts."""
+
+
+class Odds(Struct, frozen=True, kw_only=True):
+    casualties: tuple[float, ...]
+    """The chance of losing 0, 1 ... all of the models that the target has now."""
+    wounds: tuple[float, ...]
+    """The same for wounds, or a vehicle's hull points."""
+    mean_casualties: float
+    mean_wounds: float
+    steps: tuple[Step, ...]
+    damage: tuple[DamageChance, ...]
+    """Empty unless the target is a vehicle."""
+    not_automated: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def scenario_odds(scenario: Scenario) -> Odds:
+    if scenario.attack.kind == "firefight":
+        raise BadInput("attack.kind", "a firefight has no exact odds: simulate it")
+    return odds_of(engagement_of(scenario), scenario.ruleset)
+
+
+def odds_of(engagement: Engagement, ruleset: Ruleset) -> Odds:
+    """The target is left as it was. Raises BadInput for an attack past the limit of work."""
+    target = (Hulls if engagement.target.is_vehicle else Ranks)(engagement, ruleset, Budget())
+    mass, steps = target.start(), []
+    samples = list({id(figure.model): figure for figure in target.living}.values())
+    for volley in engagement.volleys if target.living else ():
+        target.budget.spend(CALL * (50 + 5 * len(samples)) + 1000 * len(target.living))
+        standing = target.standing(mass)
+        played = target.play(mass, volley)
+        steps.append(_step(volley, target, samples, played, standing))
+        mass = played.mass
+    everyone = [figure for troop in engagement.target.troops for figure in troop.living]
+    models, wounds = target.losses()
+    casualties = _spread(models, mass[0], len(everyone))
+    lost = _spread(wounds, mass[0], sum(figure.wounds for figure in everyone))
+    results = target.results(mass) if isinstance(target, Hulls) else {}
+    return Odds(
+        casualties=tuple(casualties.tolist()),
+        wounds=tuple(lost.tolist()),
+        mean_casualties=mean(casualties),
+        mean_wounds=mean(lost),
+        steps=tuple(steps),
+        damage=tuple(DamageChance(result=r, name=DAMAGE_TABLE[r].name, chance=p) for r, p in results.items()),
+        not_automated=engagement.not_automated,
+        notes=engagement.notes + (LOOK_OUT_NOTE,) * engagement.exposure.look_out,
+    )
+
+
+def _spread(losses: Places, chances: Chances, most: int) -> Chances:
+    return np.bincount(losses, chances, most + 1).clip(0.0, 1.0)
+
+
+def _listed(texts: Iterable[str]) -> str:
+    return "; ".join(dict.fromkeys(texts))
+
+
+def _step(volley: Volley, target: Target, samples: list[Figure], played: Played, standing: float) -> Step:
+    scale = 1 / standing if standing else 0.0
+    aim = aim_at(volley, target.squad)
+    return Step(
+        weapon=volley.weapon,
+        shots=sum(s.amount.plus + s.amount.dice * (s.amount.sides + 1) / 2 for s in volley.shots),
+        hits=played.hits * scale,
+        wounds=played.wounds * scale,
+        unsaved=played.unsaved * scale,
+        to_hit=_listed(str(needed.need) if needed else "automatic" for needed in aim),
+        to_wound=_wound_text(volley, target),
+        to_save=_listed(_save_text(figure, volley, target) for figure in samples),
+    )
+
+
+def _wound_text(volley: Volley, target: Target) -> str:
+    if volley.strength_dice.dice:
+        return f"S {volley.strength_dice._replace(plus=volley.strength)}"
+    if volley.traits.destroyer or not target.squad.is_vehicle:
+        need = to_wound(volley, target.squad).need
+        return str(need) if need.possible else "cannot wound"
+    roll = to_penetrate(target.living[0], volley, target.exposure)
+    dice = {"one": "D6", "sum": "2D6", "higher": "the higher of 2D6"}.get(roll.method)
+    return f"S {roll.strength} + {dice} against {roll.armour}" if dice else roll.method.title()
+
+
+def _save_text(figure: Figure, volley: Volley, target: Target) -> str:
+    ordinary, six = ordinary_wound(volley), wound_on_a_six(volley)
+    save = to_save(figure, volley, ordinary, target.exposure)
+    parts = [str(save.need)]
+    spent = target.squad.has("evaded") or figure.has("evaded")
+    if not spent and (evasion := evasion_of(figure, volley, target.ruleset)):
+        evading = to_save(figure, volley, ordinary, target.exposure, evasion)
+        parts += [f"{evading.need} evading"] * (evading.rating > save.rating)
+    if six != ordinary and (volley.traits.destroyer or not figure.is_vehicle):
+        late = to_save(figure, volley, six, target.exposure)
+        parts += [f"{late.need} against a 6"] * (late.rating < save.rating)
+    if not figure.is_vehicle and (pain := to_feel_no_pain(figure, volley)).possible:
+        parts.append(f"Feel No Pain {pain}")
+    return ", ".join(parts)

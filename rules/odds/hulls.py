@@ -1,0 +1,237 @@
+"""Vehicles as a target. A state is the nearest vehicle and the damage on it, found as hits can reach them."""
+
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from ..attack.volley import (
+    Engagement,
+    Volley,
+    Wound,
+    damage_result,
+    ordinary_wound,
+    to_penetrate,
+    to_save,
+    to_wound,
+    wound_on_a_six,
+)
+from ..dice import FACES
+from ..ruleset import Ruleset
+from ..squad import Figure, Squad
+from ..vehicles import (
+    CRASHES_UP_TO,
+    CREW_COMPROMISED,
+    DAMAGE_TABLE,
+    DRIVE_DESTROYED,
+    WEAPON_DAMAGED,
+    WEAPON_DESTROYED,
+    WRECKED,
+    hull_points_lost,
+)
+from .chain import CALL, Budget, Chain, Chances, Places, after_hits
+from .rolls import margins, mean, passes, passes_on_six, totals
+from .target import Aim, Played, Target, aim_at
+
+
+class Hull(NamedTuple):
+    place: int
+    """Of the nearest vehicle left. One past the last is a unit destroyed."""
+    hull_points: int = 0
+    weapons: tuple[int, ...] = ()
+    """One position for each weapon that it still has."""
+    immobilised: bool = False
+    weapon_damaged: bool = False
+    crew_compromised: bool = False
+    fate: int = 0
+    """The worst of results 6-8 on a lone vehicle."""
+
+
+class Move(NamedTuple):
+    end: Hull
+    chance: float
+    result: int = 0
+
+
+class Blow(NamedTuple):
+    """What one hit does to one vehicle, whatever state it is in."""
+
+    harms: float
+    """The chance of a glance or a penetration, before any save."""
+    results: dict[int, float]
+    hull_points: dict[int, float]
+    """A Destroyer's, which rolls no result."""
+
+
+class Hulls(Target):
+    """Row 0 of the mass is the whole of it. Row r, if followed, is the part in which result r never came."""
+
+    def __init__(
+        self, engagement: Engagement, ruleset: Ruleset, budget: Budget, *, lasting: bool = False
+    ) -> None:
+        """`lasting` tells apart damage that only matters when the vehicle fires back."""
+        super().__init__(engagement, ruleset, budget)
+        self.lasting = lasting
+        self.lone = len(self.living) == 1
+        self.zooming = self.squad.zooming
+        self.fresh: dict[int, Hull] = {len(self.living): Hull(len(self.living))}
+        self.states = [self._next(-1)]
+        self.numbers = {self.states[0]: 0}
+
+    def start(self) -> Chances:
+        return np.ones((1 if self.lasting else 1 + len(DAMAGE_TABLE), 1))
+
+    def standing(self, mass: Chances) -> float:
+        return float(sum(p for p, hull in zip(mass[0], self.states, strict=False) if hull.hull_points))
+
+    def losses(self) -> tuple[Places, Places]:
+        through = np.cumsum([*(figure.wounds for figure in self.living), 0])
+        models = np.array([hull.place for hull in self.states])
+        return models, through[models] - [hull.hull_points for hull in self.states]
+
+    def results(self, mass: Chances) -> dict[int, float]:
+        """The chance of each result at least once. Of 6-8 on a lone vehicle, only the worst counts."""
+        chances = {result: max(0.0, float((mass[0] - mass[result]).sum())) for result in DAMAGE_TABLE}
+        for fate in (result for result in DAMAGE_TABLE if self.lone and result >= WRECKED):
+            chances[fate] = float(mass[0] @ [hull.fate == fate for hull in self.states])
+        return chances
+
+    def _next(self, place: int) -> Hull:
+        place += 1
+        if place not in self.fresh:
+            figure = self.living[place]
+            self.budget.spend(CALL * (2 + len(figure.model.weapons)))
+            mounts = {figure.mount(position): position for position, _ in figure.weapons()}
+            self.fresh[place] = Hull(place, figure.wounds, tuple(mounts.values()), figure.has("immobilised"))
+        return self.fresh[place]
+
+    def _lose(self, hull: Hull, hull_points: int) -> Hull:
+        left = hull.hull_points - hull_points
+        return hull._replace(hull_points=left) if left > 0 else self._next(hull.place)
+
+    def _suffer(self, hull: Hull, result: int) -> list[Move]:
+        if result >= WRECKED and self.lone:
+            return [Move(Hull(1, fate=max(result, hull.fate)), 1, result)]
+        if not hull.hull_points:
+            return [Move(hull, 1)]
+        if result >= WRECKED:
+            return [Move(self._next(hull.place), 1, result)]
+        if result == WEAPON_DESTROYED and not hull.weapons:
+            result = DRIVE_DESTROYED
+        ends = [(hull, 1.0)]
+        if result == WEAPON_DESTROYED:
+            picks = range(len(hull.weapons) if self.lasting else 1)
+            left = [hull.weapons[:pick] + hull.weapons[pick + 1 :] for pick in picks]
+            ends = [(hull._replace(weapons=weapons), 1 / len(left)) for weapons in left]
+        elif result == DRIVE_DESTROYED:
+            crashes = CRASHES_UP_TO / 6 * self.zooming
+            ends = [(hull._replace(immobilised=True), 1 - crashes), (hull._replace(hull_points=0), crashes)]
+        elif result == WEAPON_DAMAGED and self.lasting:
+            ends = [(hull._replace(weapon_damaged=True), 1)]
+        elif result == CREW_COMPROMISED and self.lasting:
+            ends = [(hull._replace(crew_compromised=True), 1)]
+        cost = hull_points_lost(result, self.ruleset)
+        return [Move(self._lose(end, cost), chance, result) for end, chance in ends if chance]
+
+    def _blow(self, vehicle: Figure, volley: Volley, wound: Wound) -> Blow:
+        self.budget.spend(100 * CALL)
+        unsaved = 1 - passes(to_save(vehicle, volley, wound, self.exposure).need)
+        if volley.traits.destroyer:
+            return Blow(1, {}, {lost: chance * unsaved for lost, chance in totals(wound.damage)})
+        chances = margins(to_penetrate(vehicle, volley, self.exposure))
+        results: dict[int, float] = {}
+        for margin, chance in chances.items():
+            for face in FACES:
+                result = damage_result(vehicle, volley, margin, face, self.ruleset)
+                results[result] = results.get(result, 0) + chance * unsaved / 6
+        return Blow(sum(chances.values()), results, {})
+
+    def _moves(self, hull: Hull, blow: Blow) -> list[Move]:
+        """Every way in which an unsaved hit goes."""
+        if not hull.hull_points and not self.lone:
+            return []
+        moves = [
+            Move(self._lose(hull, lost) if hull.hull_points else hull, chance)
+            for lost, chance in blow.hull_points.items()
+        ]
+        for result, chance in blow.results.items():
+            moves += [Move(end, chance * p, rolled) for end, p, rolled in self._suffer(hull, result)]
+        self.budget.spend(CALL * (2 + 2 * len(moves)))
+        return moves
+
+    def _explore(
+        self, starts: list[int], volley: Volley, wounds: list[Wound], depth: int
+    ) -> tuple[list[dict[int, list[Move]]], float]:
+        """For each kind of wound, the moves from all states in reach; and the first vehicle's chance of harm."""
+        moves: list[dict[int, list[Move]]] = [{} for _ in wounds]
+        blows: dict[int, list[Blow]] = {}
+        for _ in range(max(1, depth)):
+            found: dict[int, None] = {}
+            for state in starts:
+                hull = self.states[state]
+                vehicle = self.living[min(hull.place, len(self.living) - 1)]
+                if id(vehicle.model) not in blows:
+                    blows[id(vehicle.model)] = [self._blow(vehicle, volley, wound) for wound in wounds]
+                for known, blow in zip(moves, blows[id(vehicle.model)], strict=True):
+                    known[state] = self._moves(hull, blow)
+                    for move in known[state]:
+                        if move.end not in self.numbers:
+                            self.numbers[move.end] = len(self.states)
+                            self.states.append(move.end)
+                        found[self.numbers[move.end]] = None
+            starts = [state for state in found if state not in moves[0]]
+            if not starts:
+                break
+        return moves, next(iter(blows.values()))[0].harms
+
+    def _chains(self, moves: dict[int, list[Move]], rows: int) -> list[Chain]:
+        size = len(self.states)
+        edges = [(state, state, 1.0, 0) for state in range(size) if state not in moves]
+        for state, ways in moves.items():
+            unsaved = sum(move.chance for move in ways)
+            edges += [(state, state, max(0, 1 - unsaved), 0), (state, size, unsaved, 0)]
+            edges += [(state, self.numbers[move.end], move.chance, move.result) for move in ways]
+        self.budget.spend(rows * (5 * CALL + 300 * len(edges)))
+        source, end, chance, result = map(np.array, zip(*edges, strict=True))
+        return [Chain(source, end, chance * (result != (row or -1)), size) for row in range(rows)]
+
+    def _aim(self, volley: Volley, hull: Hull) -> Aim:
+        """Only blows depend on the damage: they hit an immobilised vehicle automatically."""
+        if all(shots.aim != "ws" for shots in volley.shots):
+            return aim_at(volley, self.squad)
+        left = self.living[hull.place :]
+        self.budget.spend(5 * CALL + 1000 * len(left))
+        if hull.immobilised:
+            left[0] = copy(left[0])
+            left[0].troop = copy(left[0].troop)
+            left[0].troop.effects = list(left[0].troop.effects)
+            left[0].gain("immobilised")
+        return aim_at(volley, Squad(self.squad.troops, left, self.squad.champion))
+
+    def _play(self, mass: Chances, volley: Volley, hits: Chances | None) -> Played:
+        live = [int(state) for state in np.flatnonzero(mass[0]) if self.states[state].hull_points]
+        if not live:
+            return Played(mass, 0, 0, 0)
+        cases: dict[Aim, list[int]] = {}
+        for state in live:
+            self.budget.spend(CALL * (2 + len(volley.shots)))
+            cases.setdefault(self._aim(volley, self.states[state]), []).append(state)
+        scored = [self._hits(volley, aim) if hits is None else hits for aim in cases]
+        wounds, lands, sixes = [ordinary_wound(volley)], 1.0, 0.0
+        if volley.traits.destroyer:
+            need = to_wound(volley, self.squad).need
+            wounds, lands, sixes = [*wounds, wound_on_a_six(volley)], passes(need), passes_on_six(need)
+        moves, harms = self._explore(live, volley, wounds, max(map(len, scored)) - 1)
+        chains = [self._chains(known, len(mass)) for known in moves]
+        after = np.zeros((len(mass), len(self.states) + 1))
+        after[:, : mass.shape[1]] = mass
+        after[:, live] = 0
+        mean_hits = 0.0
+        for states, chances in zip(cases.values(), scored, strict=True):
+            part = np.zeros_like(after)
+            part[:, states] = mass[:, states]
+            for row in range(len(mass)):
+                steps = (chains[0][row], lands - sixes), (chains[1][row], sixes) if sixes else None
+                after[row] += after_hits(part[row : row + 1], chances, *steps, self.budget)[0]
+            mean_hits += float(part[0].sum()) * mean(chances)
+        return Played(after[:, :-1], mean_hits, mean_hits * lands * harms, float(after[0, -1]))

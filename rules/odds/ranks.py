@@ -1,0 +1,157 @@
+"""Troops as a target. Wounds go to the nearest model, so a state is just how many have been lost.
+
+Where anyone can evade, each state comes in two: the nearest model's evasion (or the unit's) unspent, and spent.
+"""
+
+from itertools import accumulate
+
+import numpy as np
+
+from ..attack.volley import (
+    Engagement,
+    Volley,
+    Wound,
+    evasion_of,
+    ordinary_wound,
+    slays_outright,
+    to_feel_no_pain,
+    to_save,
+    to_wound,
+    wound_on_a_six,
+)
+from ..dice import Need
+from ..ruleset import Ruleset
+from ..squad import Figure, Squad
+from .chain import CALL, Budget, Chain, Chances, Places, after_hits
+from .rolls import mean, passes, passes_on_six, totals
+from .target import Aim, Played, Target, aim_at
+
+
+class Ranks(Target):
+    def __init__(self, engagement: Engagement, ruleset: Ruleset, budget: Budget) -> None:
+        super().__init__(engagement, ruleset, budget)
+        most = sum(v.most_hits * (1 + max(s.extra_hits_on_six for s in v.shots)) for v in engagement.volleys)
+        self.exposed = self.living[: min(most, self._last_crewman())]
+        """The models that any wound can reach."""
+        self.first = [0, *accumulate(figure.wounds for figure in self.exposed)]
+        """Wounds lost when each becomes the nearest."""
+        self.per_unit = ruleset.evasion == "per_unit"
+        shot = next((volley for volley in engagement.volleys if volley.kind == "shooting"), None)
+        budget.spend(CALL * len(self.exposed) + 200 * self.first[-1])
+        self.kinds = [_kind(figure) for figure in self.exposed]
+        samples = dict(zip(self.kinds, self.exposed, strict=True))
+        evades = shot is not None and any(evasion_of(figure, shot, ruleset) for figure in samples.values())
+        self.width = 2 if evades else 1
+        self.end = self.first[-1] * self.width
+        self.size = self.end + self.width
+        self.nearest: Places = np.repeat(
+            np.arange(len(self.first)), [*(f.wounds * self.width for f in self.exposed), self.width]
+        )
+        self.uniform_from = len(self.living) - 1
+        while self.uniform_from > 0 and self.living[self.uniform_from - 1].model is self.living[-1].model:
+            self.uniform_from -= 1
+
+    def _last_crewman(self) -> int:
+        """How many models must fall for the unit to be lost: guns behind the last of the crew go with him."""
+        if not any(figure.is_gun for figure in self.living):
+            return len(self.living)
+        crew = [place for place, figure in enumerate(self.living, 1) if not figure.is_gun]
+        return crew[-1] if crew else len(self.living)
+
+    def start(self) -> Chances:
+        mass = np.zeros((1, self.size))
+        spent = self.squad.has("evaded") if self.per_unit else False
+        mass[0, self._arrival(0, spent)] = 1
+        return mass
+
+    def standing(self, mass: Chances) -> float:
+        return float(mass[0, : self.end].sum())
+
+    def losses(self) -> tuple[Places, Places]:
+        models, wounds = self.nearest.copy(), np.arange(self.size) // self.width
+        for troop in self.squad.troops:
+            crew = [figure for figure in troop.living if not figure.is_gun]
+            guns = [figure for figure in troop.living if figure.is_gun]
+            if crew and guns and set(crew) <= set(self.exposed):
+                last = max(map(self.exposed.index, crew))
+                abandoned = set(guns) - set(self.exposed[:last])
+                models[self.nearest > last] += len(abandoned)
+                wounds[self.nearest > last] += sum(gun.wounds for gun in abandoned)
+        return models, wounds
+
+    def _arrival(self, place: int, unit_spent: bool) -> int:
+        """The state in which this model has just become the nearest."""
+        if self.width == 1:
+            return self.first[place]
+        if self.per_unit or place == len(self.exposed):
+            return 2 * self.first[place] + unit_spent * self.per_unit
+        return 2 * self.first[place] + self.exposed[place].has("evaded")
+
+    def _fate(self, figure: Figure, volley: Volley, wound: Wound) -> tuple[list[float], bool]:
+        """The chance that a wound is unsaved, with evasion unspent and spent, and whether it then slays."""
+        felt = 1 - passes(to_feel_no_pain(figure, volley))
+        evasions = (evasion_of(figure, volley, self.ruleset), 0)[-self.width :]
+        saves = [to_save(figure, volley, wound, self.exposure, evasion) for evasion in evasions]
+        return [(1 - passes(save.need)) * felt for save in saves], slays_outright(figure, volley)
+
+    def _chain(self, volley: Volley, wound: Wound) -> Chain:
+        width, damage = self.width, totals(wound.damage)
+        samples = dict(zip(self.kinds, self.exposed, strict=True))
+        self.budget.spend(10 * CALL * len(samples) + self.size * (2 + len(damage)) * 700)
+        fates = {kind: self._fate(figure, volley, wound) for kind, figure in samples.items()}
+        spends = width == 2 and volley.kind == "shooting"
+        edges = [(state, state, 1.0) for state in range(self.end, self.size)]
+        for place, kind in enumerate(self.kinds):
+            chances, slays = fates[kind]
+            gone = self.first[place + 1]
+            for flag, unsaved in enumerate(chances):
+                spent = int(flag or spends)
+                slain = self._arrival(place + 1, bool(spent))
+                for lost in range(self.first[place], gone):
+                    state = lost * width + flag
+                    edges += [(state, lost * width + spent, 1 - unsaved), (state, self.size, unsaved)]
+                    for more, chance in damage:
+                        end = slain if slays or lost + more >= gone else (lost + more) * width + spent
+                        edges.append((state, end, unsaved * chance))
+        source, end_states, edge_chances = zip(*edges, strict=True)
+        return Chain(source, end_states, edge_chances, self.size)
+
+    def _cases(self, volley: Volley, places: list[int]) -> dict[tuple[Aim, Need], list[int]]:
+        """Nearest models, grouped by the numbers needed: majorities are of those alive as a volley starts."""
+        cases: dict[tuple[Aim, Need], list[int]] = {}
+        champion, key = self.squad.champion, None
+        for count, place in enumerate(places):
+            if key is None or champion or places[count - 1] < self.uniform_from:
+                left = self.living[place:]
+                self.budget.spend(5 * CALL + (len(left) + len(volley.shots)) * 1000)
+                squad = Squad(self.squad.troops, left, champion if champion in left else None)
+                key = (aim_at(volley, squad), to_wound(volley, squad).need)
+            cases.setdefault(key, []).append(place)
+        return cases
+
+    def _play(self, mass: Chances, volley: Volley, hits: Chances | None) -> Played:
+        occupied = np.flatnonzero(mass[:, : self.end].any(axis=0))
+        cases = self._cases(volley, list(dict.fromkeys(self.nearest[occupied].tolist())))
+        ordinary, six = ordinary_wound(volley), wound_on_a_six(volley)
+        chain = self._chain(volley, ordinary)
+        late = self._chain(volley, six) if six != ordinary else None
+        after = np.zeros((len(mass), self.size + 1))
+        after[:, self.end : -1] = mass[:, self.end :]
+        mean_hits = mean_wounds = 0.0
+        for (aim, need), places in cases.items():
+            part = np.zeros_like(after)
+            part[:, : self.end] = mass[:, : self.end]
+            if len(cases) > 1:
+                part[:, :-1] *= np.isin(self.nearest, places)
+            scored = self._hits(volley, aim) if hits is None else hits
+            sixes = passes_on_six(need) if late else 0.0
+            steps = (chain, passes(need) - sixes), (late, sixes) if late and sixes else None
+            after += after_hits(part, scored, *steps, self.budget)
+            share = float(part[0].sum()) * mean(scored)
+            mean_hits, mean_wounds = mean_hits + share, mean_wounds + share * passes(need)
+        return Played(after[:, :-1], mean_hits, mean_wounds, float(after[0, -1]))
+
+
+def _kind(figure: Figure) -> tuple[int, int, int]:
+    """The same for models that take a wound alike."""
+    return id(figure.troop), id(figure.model), figure.initiative if figure.troop.effects else 0
