@@ -1,0 +1,258 @@
+"""The resolver's one source of dice and decisions.
+
+How many dice come next depends on the last ones, so an action is played from its start each time an answer
+arrives. Server dice, typed dice and the audit all go through here.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from ..clock import Clock
+from ..dice import Amount, Need
+from ..errors import BadInput
+from ..ruleset import Ruleset
+from ..squad import Figure, Troop
+from .questions import Answer, Entry, NeedChoice, NeedRoll, Option, typed_choice, typed_roll
+from .working import Step, Tally
+
+YES_OR_NO = (Option(value="yes", label="Yes"), Option(value="no", label="No"))
+
+
+class Paused(Exception):
+    """The action cannot go on until this is answered."""
+
+    def __init__(self, question: NeedRoll | NeedChoice) -> None:
+        super().__init__(question.text)
+        self.question = question
+
+
+class Wreck(NamedTuple):
+    vehicle: Figure
+    result: int
+    crashed: bool = False
+
+
+class Tested(NamedTuple):
+    """A pool against one number. With a count in place of faces, failures are listed first."""
+
+    passes: list[bool]
+    sixes: tuple[int, ...] = ()
+    """Which dice ended on a 6."""
+    ones: tuple[int, ...] = ()
+    counted: bool = False
+
+    @property
+    def successes(self) -> list[int]:
+        return [die for die, passed in enumerate(self.passes) if passed]
+
+    @property
+    def passed(self) -> int:
+        return sum(self.passes)
+
+
+class Referee:
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        clock: Clock,
+        *,
+        dice: Callable[[], int],
+        answers: Sequence[Answer] = (),
+        entries: Sequence[Entry] = (),
+        typed: bool = False,
+        asks: Callable[[NeedChoice], bool] = lambda question: False,
+    ) -> None:
+        """`answers` were given on an earlier run; `entries` are new, and not yet matched to a question."""
+        self.ruleset = ruleset
+        self.clock = clock
+        self.typed = typed
+        self.asks = asks
+        self.answers = list(answers)
+        self.entries = list(entries)
+        self.working: list[Step] = []
+        self.tallies: list[Tally] = []
+        self.wrecks: list[Wreck] = []
+        self._dice = dice
+        self._asked = 0
+
+    def _next(self, fresh: Callable[[], Answer]) -> Answer:
+        if self._asked == len(self.answers):
+            self.answers.append(fresh())
+        self._asked += 1
+        return self.answers[self._asked - 1]
+
+    def _entry(self, step: str, weapon: str, suits: Callable[[Entry], bool]) -> Entry | None:
+        for position, entry in enumerate(self.entries):
+            if entry.is_for(step, weapon) and (entry.step or suits(entry)):
+                return self.entries.pop(position)
+        return None
+
+    def roll(self, need: NeedRoll, *, by_server: bool = False) -> Answer:
+        def fresh() -> Answer:
+            entry = (
+                None if by_server else self._entry(need.step, need.weapon, lambda entry: entry.pick is None)
+            )
+            if entry and not entry.auto:
+                return typed_roll(need, entry)
+            if entry is None and not by_server and (self.typed or need.lowest > 1):
+                raise Paused(need)
+            if need.lowest > 1:
+                raise BadInput("faces", "these dice are on the table already, so the server cannot roll them")
+            return Answer(
+                by="server", faces=tuple(self._dice() for _ in range(1 if need.at_most else need.dice))
+            )
+
+        return self._next(fresh)
+
+    def choose(self, need: NeedChoice) -> Answer:
+        def fresh() -> Answer:
+            asked = self.asks(need)
+            entry = self._entry(need.step, need.weapon, lambda entry: asked or entry.pick is not None)
+            if entry and not entry.auto:
+                return typed_choice(need, entry)
+            if entry is None and asked:
+                raise Paused(need)
+            return Answer(by="default", pick=need.default, count=need.default_count)
+
+        return self._next(fresh)
+
+    def certain(self, step: str, weapon: str, count: int, why: str) -> None:
+        """A step that needs no dice. A count that was entered for it ahead of time must agree."""
+
+        def fresh() -> Answer:
+            entry = self._entry(step, weapon, lambda entry: False)
+            if entry and entry.count not in (None, count):
+                raise BadInput("count", f"{why}, so the {step} count is {count}, not {entry.count}")
+            return Answer(by="default")
+
+        self._next(fresh)
+
+    def agrees(self, step: str, troop: Troop, text: str, *, default: bool = False) -> bool:
+        need = NeedChoice(
+            step=step,
+            side=troop.side,
+            unit=troop.id,
+            text=text,
+            options=YES_OR_NO,
+            default=("yes" if default else "no",),
+        )
+        return self.choose(need).pick == ("yes",)
+
+    def note(self, troop: Troop, text: str, step: str = "note", weapon: str = "") -> None:
+        self.working.append(Step(step=step, unit=troop.id, text=text, weapon=weapon))
+
+    def faces(self, step: str, troop: Troop, dice: int, text: str, weapon: str = "") -> tuple[int, ...]:
+        """Dice whose faces matter, written into the working."""
+        if not dice:
+            return ()
+        answer = self.roll(
+            NeedRoll(step=step, side=troop.side, unit=troop.id, text=text, weapon=weapon, dice=dice)
+        )
+        self.working.append(
+            Step(
+                step=step,
+                unit=troop.id,
+                text=text,
+                weapon=weapon,
+                dice=dice,
+                faces=answer.faces,
+                by=answer.by,
+            )
+        )
+        return answer.faces
+
+    def amount(self, step: str, troop: Troop, amount: Amount, text: str, weapon: str = "") -> int:
+        return amount.total(self.faces(step, troop, amount.dice, f"{text}: {amount}", weapon))
+
+    def test(
+        self,
+        step: str,
+        troop: Troop,
+        dice: int,
+        need: Need,
+        why: str,
+        weapon: str = "",
+        *,
+        also: tuple[Literal["sixes", "ones"], ...] = (),
+        one_reroll: bool = False,
+        counted: Literal["passed", "failed"] = "passed",
+    ) -> Tested:
+        """A pool that needs one number, with its re-rolls. A count is of the dice after re-rolls."""
+        if not dice:
+            return Tested([])
+        text = describe(step, need, why) + (", re-rolling one miss" if one_reroll else "")
+        only_sixes = need.first == 6
+        question = NeedRoll(
+            step=step,
+            side=troop.side,
+            unit=troop.id,
+            text=text,
+            weapon=weapon,
+            dice=dice,
+            need=str(need),
+            counted=counted,
+            also=tuple(face for face in also if face == "ones" or not only_sixes),
+        )
+        answer = self.roll(question)
+        again: tuple[int, ...] = ()
+        if answer.by == "counts":
+            passed = answer.count if counted == "passed" else dice - answer.count
+            ones = tuple(n * dice // answer.ones for n in range(answer.ones))
+            sixes = tuple(range(dice - (passed if only_sixes else answer.sixes), dice))
+            tested = Tested([False] * (dice - passed) + [True] * passed, sixes, ones, counted=True)
+        else:
+            tested, again = self._second_dice(question, answer, need, one_reroll)
+        self.working.append(
+            Step(
+                step=step,
+                unit=troop.id,
+                text=text,
+                weapon=weapon,
+                dice=dice,
+                faces=answer.faces,
+                again=again,
+                need=need.first,
+                passed=tested.passed,
+                by=answer.by,
+            )
+        )
+        return tested
+
+    def roll_again(self, first: NeedRoll, answer: Answer, dice: int, why: str) -> tuple[int, ...]:
+        """Second dice come from wherever the first did."""
+        if not dice:
+            return ()
+        need = NeedRoll(
+            step=f"{first.step}_again",
+            side=first.side,
+            unit=first.unit,
+            text=why,
+            weapon=first.weapon,
+            dice=dice,
+        )
+        return self.roll(need, by_server=answer.by == "server").faces
+
+    def _second_dice(
+        self, question: NeedRoll, answer: Answer, need: Need, one_reroll: bool
+    ) -> tuple[Tested, tuple[int, ...]]:
+        finals = list(answer.faces)
+        passes = [face >= need.first for face in finals]
+        seconds = {die: number for die, face in enumerate(finals) if (number := need.after(face))}
+        misses = [die for die, passed in enumerate(passes) if not passed]
+        if one_reroll and misses:
+            # The re-roll goes where it helps: on a miss with no second die, or else in place of a worse one.
+            seconds[next((die for die in misses if die not in seconds), misses[0])] = need.first
+        numbers = "/".join(f"{number}+" for number in dict.fromkeys(seconds[die] for die in sorted(seconds)))
+        again = self.roll_again(question, answer, len(seconds), f"Roll again, needing {numbers}")
+        for die, face in zip(sorted(seconds), again, strict=True):
+            finals[die], passes[die] = face, face >= seconds[die]
+        sixes, ones = (tuple(die for die, face in enumerate(finals) if face == shown) for shown in (6, 1))
+        return Tested(passes, sixes, ones), again
+
+
+def describe(step: str, need: Need, why: str) -> str:
+    """Such as "AV 2 + cover 2 - Pen 2 = 2, save 5+"."""
+    verb = {"hit": "hit on", "wound": "wound on", "save": "save"}.get(step, "on")
+    return (
+        f"{why}, {verb} {need}" if need.possible else f"{why}, {'no' if step == 'save' else 'cannot'} {step}"
+    )
