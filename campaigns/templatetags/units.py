@@ -1,7 +1,6 @@
 """A unit's card: `{% load units %}{% unit_card unit %}`, for any `rules.profiles.Unit`."""
 
 from collections import Counter
-from collections.abc import Iterable
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ from django import template
 from rules.dice import Need, ladder
 from rules.profiles import Model, Unit, Weapon
 from rules.saves import save_rating
-from rules.special import find_rule
+from rules.special import find_rule, not_automated
 from rules.weapons import is_melee, missing_cells
 
 register = template.Library()
@@ -107,6 +106,6 @@ def _cells(weapon: Weapon) -> list[int | str | None]:
     return [weapon.type, reach, weapon.s, weapon.pen]
 
 
-def _rules(spellings: Iterable[str]) -> list[tuple[str, str]]:
-    """Each rule with its summary, which is empty for one that is not automated."""
-    return [(name, rule.summary if (rule := find_rule(name)) else "") for name in dict.fromkeys(spellings)]
+def _rules(spellings: tuple[str, ...]) -> dict[str, Any] | None:
+    played = [(name, rule.summary) for name in dict.fromkeys(spellings) if (rule := find_rule(name))]
+    return {"played": played, "unknown": not_automated(spellings)} if spellings else None

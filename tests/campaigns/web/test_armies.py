@@ -107,6 +107,16 @@ def test_warnings_and_gaps_lead_to_their_unit(owner, alice):
     data["units"][1]["models"][0]["bs"] = None
     army = armies.create(alice, read_army(data), [Notice("The count is a guess.", 2)])
     text = owner.get(f"/armies/{army.pk}/").text
-    assert 'The count is a guess. <a href="#unit-2">' in text
+    assert 'The count is a guess. <a class="nowrap" href="#unit-2">' in text
     assert '<a href="#unit-1">' in text
     assert "cannot fight without: BS." in text
+
+
+def test_every_sample_roster_uploads_and_shows_its_units(owner, alice, samples):
+    rosters = sorted((samples / "battlescribe" / "rosters").glob("*.ros*"))
+    assert rosters
+    for roster in rosters:
+        file = SimpleUploadedFile(roster.name, roster.read_bytes())
+        page = owner.post("/armies/new/", {"file": file}, follow=True)
+        assert page.status_code == 200, roster.name
+        assert page.text.count('class="card unit"') == armies.owned_by(alice).first().unit_count

@@ -28,7 +28,7 @@ def test_models_share_a_stat_line_only_when_it_is_the_same():
 
 def test_only_unknown_rules_are_marked_not_automated():
     text = card(MARINE, rules=["Fearless", "Sings Loudly"])
-    assert "Sings Loudly · not automated" in text
+    assert "Fearless Sings Loudly: not automated" in text
     assert text.count("not automated") == 1
 
 
