@@ -1,5 +1,6 @@
 import contextlib
 import os
+import re
 import signal
 
 import psutil
@@ -29,7 +30,8 @@ def test_a_new_install_says_how_to_begin_keeps_its_port_and_survives_a_restart(s
     server.start()
     assert f"{server.url}/" in server.output
     assert "adduser NAME --admin" in server.output
-    assert server.request("/static/django_htmx/htmx.min.js")[0] == 200
+    linked = re.findall(r'"(/static/[^"#]+)', server.request("/")[1].decode())
+    assert {server.request(path)[0] for path in linked} == {200}
     second = server.run("serve", "--port", server.port)
     assert second.returncode == 2
     assert f"Port {server.port} is in use" in second.stderr
