@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from rules.profiles import Army
+from rules.weapons import missing_cells
 
 
 class Notice(Struct, frozen=True, omit_defaults=True):
@@ -19,3 +20,19 @@ class Notice(Struct, frozen=True, omit_defaults=True):
 class Imported(Struct, frozen=True):
     army: Army
     warnings: tuple[Notice, ...] = ()
+
+
+def gaps(army: Army) -> tuple[Notice, ...]:
+    """A notice for each model that cannot fight yet, and each weapon that cannot be used."""
+    notices = []
+    for place, unit in enumerate(army.units):
+        for position, model in enumerate(unit.models):
+            causes = [
+                f"{weapon.name} has no {', '.join(cells)}, and is not used until that is filled in"
+                for weapon in model.weapons
+                if (cells := missing_cells(weapon))
+            ]
+            if stats := [stat for stat in unit.stats_of(model) if getattr(model, stat) is None]:
+                causes.insert(0, f"fill in {', '.join(stats)} before the unit fights")
+            notices += [Notice(f"{unit.name}, {model.name}: {cause}.", place, position) for cause in causes]
+    return tuple(dict.fromkeys(notices))

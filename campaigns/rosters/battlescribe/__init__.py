@@ -1,0 +1,48 @@
+"""BattleScribe rosters, 1.15 to 2.03, as armies."""
+
+from decimal import Decimal
+from xml.etree.ElementTree import Element
+
+from rules.errors import BadInput
+from rules.profiles import MAX_MODELS, MAX_UNITS, Army
+from rules.reading import army_data, read_army
+
+from ..imported import Imported, Notice
+from ..names import tidy
+from .editions import check_edition
+from .figures import Squad
+from .muster import muster
+from .tree import read_tree
+from .units import build_unit, points_value
+
+
+def read_roster(root: Element, fallback_name: str) -> Imported:
+    if root.tag != "roster":
+        raise BadInput("", "the file is BattleScribe game data, not a roster: use a .rosz or .ros file")
+    roster = read_tree(root)
+    check_edition(roster)
+    squads: list[Squad] = []
+    notices: list[Notice] = []
+    size = 0
+    for selection in roster.selections:
+        found = muster(selection) if selection.number else []
+        squads += found
+        size += sum(figure.count for squad in found for figure in squad.figures)
+        if size > MAX_MODELS or len(squads) > MAX_UNITS:
+            raise BadInput("", f"the roster is past the limit of {MAX_MODELS:,} models and {MAX_UNITS} units")
+        if spare := selection.total_cost - sum(squad.points for squad in found):
+            notices.append(Notice(f"{selection.name}: {points_value(spare)} points belong to no unit."))
+    listed = sum((selection.total_cost for selection in roster.selections), Decimal())
+    if listed != roster.points:
+        total, parts = points_value(roster.points), points_value(listed)
+        notices.append(Notice(f"The roster's total is {total} points, but its selections come to {parts}."))
+    if not squads:
+        notices.append(Notice("The roster holds no units."))
+    built = [build_unit(squad, place) for place, squad in enumerate(squads)]
+    army = Army(
+        name=roster.name or tidy(fallback_name) or "Roster",
+        points=points_value(roster.points),
+        units=tuple(unit for unit, _ in built),
+    )
+    # The same checks as any army file, so that what is imported can always be stored and read back.
+    return Imported(read_army(army_data(army)), (*(n for _, its in built for n in its), *notices))

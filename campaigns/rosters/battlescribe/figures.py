@@ -1,0 +1,86 @@
+"""Models and units while a roster is being read: counted, but with their kit not yet applied."""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from rules.profiles import VEHICLE_TYPES, Weapon
+
+from ..names import plain
+from ..stat_lines import StatLine
+from .tree import Text
+
+_COMPANION = re.compile(
+    r"drone|(?:fenrisian |cyber.?)wol[fv]|servitor|runt|oiler|orderly|squig|familiar|cherub|\bcrew|thrall"
+    r"|hound|mastiff|servo.automat|watcher|gunner"
+)
+
+
+class Arm(NamedTuple):
+    """One weapon, with each of its profiles."""
+
+    name: str
+    profiles: tuple[Weapon, ...]
+    doubts: tuple[str, ...] = ()
+
+
+class Item(NamedTuple):
+    """One piece of wargear that is not a weapon."""
+
+    name: str
+    texts: tuple[Text, ...] = ()
+    rules: tuple[Text, ...] = ()
+    capacity: int | None = None
+
+
+@dataclass
+class Figure:
+    """`count` models that are alike."""
+
+    name: str
+    line: StatLine | None
+    count: int
+    kit: tuple[Arm | Item, ...] = ()
+    rules: tuple[Text, ...] = ()
+    doubts: tuple[str, ...] = ()
+    dealt: int = 0
+    """How many of the squad's special weapons it has been handed."""
+
+    @property
+    def arms(self) -> list[Arm]:
+        return [piece for piece in self.kit if isinstance(piece, Arm)]
+
+    @property
+    def items(self) -> list[Item]:
+        return [piece for piece in self.kit if isinstance(piece, Item)]
+
+    @property
+    def family(self) -> str:
+        """Models of different families cannot share a unit."""
+        return family_of(self.line)
+
+    @property
+    def is_character(self) -> bool:
+        return self.line is not None and self.line.is_character
+
+    @property
+    def is_companion(self) -> bool:
+        return is_companion(self.line.model.name if self.line else self.name) and not self.is_character
+
+
+@dataclass
+class Squad:
+    name: str
+    points: Decimal = Decimal()
+    figures: list[Figure] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def family_of(line: StatLine | None) -> str:
+    return line.type if line and line.type in VEHICLE_TYPES else "foot"
+
+
+def is_companion(name: str) -> bool:
+    """Drones, wolves and the like go with a model, and share neither its stat line nor its kit."""
+    return bool(_COMPANION.search(plain(name)))

@@ -1,0 +1,59 @@
+"""A model's weapons in the order that the engine wants: the first of each sort is its default."""
+
+import re
+from collections import Counter
+
+from msgspec.structs import replace
+
+from rules.profiles import MAX_WEAPONS, Weapon
+from rules.special import traits_of
+from rules.weapons import is_melee, missing_cells, parse_strength, parse_type
+
+from ..names import plain
+from ..weapon_lines import GRENADE
+from .figures import Arm
+
+USUAL_STRENGTH = 4
+
+_BASIC_GUN = re.compile(r"(?:bolt(?:gun|er)|lasgun|autogun|shoota|storm bolter)s?")
+
+
+def loadout(arms: list[Arm]) -> tuple[Weapon, ...]:
+    """Main gun, other guns, pistols, melee weapons from the best down, grenades, and last the unusable."""
+    copies: Counter[str] = Counter()
+    ranked = []
+    for arm in arms:
+        if GRENADE in arm.profiles[0].rules and copies[arm.name]:
+            continue
+        copies[arm.name] += 1
+        # Two launchers fire one profile each, so they cannot go by one name.
+        title = arm.name if copies[arm.name] == 1 else f"{arm.name[:190]} {copies[arm.name]}"
+        power = max(map(_power, arm.profiles))
+        for weapon in sorted(arm.profiles, key=_is_last_resort):
+            place = (_sort(weapon), all(map(_is_last_resort, arm.profiles)), -power)
+            ranked.append((place, replace(weapon, profile_of=title if len(arm.profiles) > 1 else None)))
+    return tuple(weapon for _, weapon in sorted(ranked, key=lambda entry: entry[0]))[:MAX_WEAPONS]
+
+
+def _sort(weapon: Weapon) -> int:
+    if weapon.type is None or missing_cells(weapon):
+        return 4
+    if GRENADE in weapon.rules:
+        return 3
+    return 2 if is_melee(weapon) else int(parse_type(weapon.type).kind == "Pistol")
+
+
+def _is_last_resort(weapon: Weapon) -> bool:
+    risky = re.search(
+        r"overcharge|nova.charge|warp charge|witchfire", plain(" ".join((weapon.name, *weapon.rules)))
+    )
+    return traits_of(weapon.rules).one_use or bool(risky)
+
+
+def _power(weapon: Weapon) -> float:
+    if weapon.type is None or weapon.s is None or _BASIC_GUN.fullmatch(plain(weapon.name)):
+        return 0
+    traits = traits_of(weapon.rules)
+    hits = parse_type(weapon.type).shots.most + 2 * (traits.blast or weapon.range == "Template")
+    blow = parse_strength(weapon.s).of(USUAL_STRENGTH) + (weapon.pen or 0)
+    return float(blow * hits**0.5) + len(weapon.rules) / 100

@@ -1,0 +1,152 @@
+"""A roster as one tree of selections, whichever version of BattleScribe wrote it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from functools import cached_property
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from rules.errors import BadInput
+from rules.profiles import MAX_POINTS
+
+from ..cells import MAX_CELL, heading
+from ..names import count_in, plain, tidy
+from ..stat_lines import StatLine, is_stat_line, read_stat_line
+
+MAX_SELECTIONS = 10_000
+MAX_PROFILES = 20_000
+MAX_CHOICES = 250
+MAX_NUMBER = 100_000
+MAX_TEXT = 5 * MAX_CELL
+
+
+class Profile(NamedTuple):
+    name: str
+    table: str
+    """The profile's type, such as "Unit" or "Wargear Item". Its cells are the better guide to what it is."""
+    cells: dict[str, str]
+
+    @property
+    def is_weapon(self) -> bool:
+        return {"range", "s", "ap"} <= self.cells.keys() and "warp charge" not in self.cells
+
+
+class Text(NamedTuple):
+    """A special rule, or an item of wargear, with its description."""
+
+    name: str
+    description: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    name: str
+    type: str
+    """"unit", "model" or "upgrade": no more than a hint, as catalogue authors use all three for models."""
+    number: int
+    """The total, over all of its parent's `number`."""
+    cost: Decimal
+    profiles: tuple[Profile, ...]
+    rules: tuple[Text, ...]
+    children: tuple["Selection", ...]
+
+    def walk(self) -> Iterator["Selection"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    @cached_property
+    def total_cost(self) -> Decimal:
+        return sum((child.total_cost for child in self.children), self.cost)
+
+    @cached_property
+    def lines(self) -> tuple[StatLine, ...]:
+        lines = (read_stat_line(p.name, p.cells, p.table) for p in self.profiles if is_stat_line(p.cells))
+        return tuple(dict.fromkeys(lines))
+
+    @cached_property
+    def holds_lines(self) -> bool:
+        return bool(self.lines) or any(child.holds_lines for child in self.children)
+
+    @cached_property
+    def is_armed(self) -> bool:
+        return any(p.is_weapon for p in self.profiles) or any(child.is_armed for child in self.children)
+
+    def quantity(self, owners: int) -> int:
+        """`number`, times any count in the name that `number` does not hold already."""
+        named = count_in(self.name)
+        return self.number if self.number >= named * owners else self.number * named
+
+
+class Roster(NamedTuple):
+    name: str
+    game: str
+    points: Decimal
+    selections: tuple[Selection, ...]
+
+
+def read_tree(root: Element) -> Roster:
+    for tag, limit in (("selection", MAX_SELECTIONS), ("profile", MAX_PROFILES), ("rule", MAX_PROFILES)):
+        if sum(1 for _ in root.iter(tag)) > limit:
+            raise BadInput("", f"the roster holds more than the limit of {limit:,} {tag}s")
+    selections = tuple(map(_selection, _outermost(root)))
+    stated = _cost(root)
+    points = sum((s.total_cost for s in selections), Decimal()) if stated is None else stated
+    return Roster(tidy(root.get("name", "")), tidy(root.get("gameSystemName", ""), 80), points, selections)
+
+
+def read_profile(element: Element) -> Profile:
+    table = element.get("typeName") or element.get("profileTypeName") or element.get("type") or ""
+    cells = {
+        heading(tidy(cell.get("name", ""))): tidy(cell.get("value") or cell.text or "", MAX_TEXT)
+        for cell in element.iterfind("characteristics/characteristic")
+    }
+    return Profile(tidy(element.get("name", "")), tidy(table), cells)
+
+
+def _outermost(element: Element) -> Iterator[Element]:
+    """Versions differ in what lies between a roster and its selections: forces, categories or nothing."""
+    for child in element:
+        if child.tag == "selection":
+            yield child
+        else:
+            yield from _outermost(child)
+
+
+def _selection(element: Element) -> Selection:
+    name = tidy(element.get("name", "")) or "Unnamed"
+    children = [c for c in map(_selection, _outermost(element)) if c.number]
+    profiles, rules = element.findall("profiles/profile"), element.findall("rules/rule")
+    if max(map(len, (children, profiles, rules))) > MAX_CHOICES:
+        raise BadInput(name, f"holds more than the limit of {MAX_CHOICES} selections, profiles or rules")
+    return Selection(
+        name=name,
+        type=element.get("type", "upgrade").casefold(),
+        number=max(0, int(_decimal(element.get("number", "1"), name, "number", MAX_NUMBER))),
+        cost=_cost(element) or Decimal(),
+        profiles=tuple(map(read_profile, profiles)),
+        rules=tuple(
+            Text(tidy(rule.get("name", "")), tidy(rule.findtext("description", ""), MAX_TEXT))
+            for rule in rules
+            if rule.get("hidden", "").casefold() != "true"
+        ),
+        children=tuple(children),
+    )
+
+
+def _cost(element: Element) -> Decimal | None:
+    costs = element.findall("costs/cost")
+    in_points = [cost for cost in costs if plain(cost.get("name", "")[:20]).startswith(("pt", "point"))]
+    written = next((cost.get("value") for cost in in_points or costs), element.get("points"))
+    return None if written is None else _decimal(written, tidy(element.get("name", "")), "cost", MAX_POINTS)
+
+
+def _decimal(written: str, owner: str, what: str, limit: int) -> Decimal:
+    try:
+        number = Decimal(written.strip().replace(",", ".") or 0)
+        if number.copy_abs() <= limit:
+            return round(number, 4)
+    except InvalidOperation:
+        pass
+    raise BadInput(owner, f'its {what}, "{tidy(written, 20)}", is not a number up to {limit:,}')

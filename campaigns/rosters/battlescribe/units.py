@@ -1,0 +1,103 @@
+"""A counted squad as a unit of the army file."""
+
+import re
+from collections import Counter
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from rules.profiles import MAX_WEAPONS, VEHICLE_TYPES, Model, Unit, UnitType
+from rules.special import traits_of
+
+from ..imported import Notice
+from ..names import plain
+from ..stat_lines import CHARACTER, GUN, converted, type_name
+from ..weapon_lines import distinct_rules
+from .figures import Figure, Squad
+from .loadouts import loadout
+from .special_rules import own_rules
+from .wargear import Outfitted, outfit
+
+STEADY_LEADERSHIP = 10
+
+_MEDIC = re.compile(r"medi.?(?:pack|kit)|narthecium|dok's tools")
+
+
+def points_value(points: Decimal) -> int | float:
+    return int(points) if points == int(points) else float(points)
+
+
+def build_unit(squad: Squad, place: int) -> tuple[Unit, list[Notice]]:
+    """The unit that stands at `place` in its army, and what was guessed about it."""
+    outfits = [outfit(figure) for figure in squad.figures]
+    doubts = list(squad.doubts)
+    unit_type = _unit_type(squad.figures, outfits, doubts)
+    unmanned = all(outfitted.model.is_gun for outfitted in outfits)
+    if unmanned:
+        doubts.append(f"its guns have no crew, so they fire by themselves, at Ld {STEADY_LEADERSHIP}")
+    weapons = list({w for figure in squad.figures for arm in figure.arms for w in arm.profiles})
+    shared = (
+        ["Feel No Pain"] if any(_MEDIC.search(plain(i.name)) for f in squad.figures for i in f.items) else []
+    )
+    entries: dict[Model, tuple[int, list[str]]] = {}
+    for figure, outfitted in zip(squad.figures, outfits, strict=True):
+        rules, stray = own_rules([*(rule.name for rule in figure.rules), *outfitted.rules, *shared], weapons)
+        doubts += [f"the weapon rule {rule} is on none of its weapons, and is left out" for rule in stray]
+        model = _model(figure, outfitted.model, rules, unmanned, alone=len(squad.figures) == 1)
+        count, its_doubts = entries.get(model, (0, []))
+        its_doubts += [*figure.doubts, *outfitted.doubts, *(d for arm in figure.arms for d in arm.doubts)]
+        if sum(len(arm.profiles) for arm in figure.arms) > MAX_WEAPONS:
+            its_doubts.append(f"only its first {MAX_WEAPONS} weapons are kept")
+        if unit_type in VEHICLE_TYPES and traits_of(model.rules).transport and model.capacity is None:
+            its_doubts.append("the roster does not say how many models it carries")
+        entries[model] = (count + figure.count, its_doubts)
+    common = [
+        r
+        for r in next(iter(entries)).rules
+        if r not in (CHARACTER, GUN) and all(r in m.rules for m in entries)
+    ]
+    models = tuple(
+        replace(model, count=count, rules=tuple(r for r in model.rules if r not in common))
+        for model, (count, _) in entries.items()
+    )
+    unit = Unit(
+        name=squad.name, type=unit_type, points=points_value(squad.points), rules=tuple(common), models=models
+    )
+    return unit, _notices(unit, place, doubts, [its_doubts for _, its_doubts in entries.values()])
+
+
+def _model(figure: Figure, model: Model, rules: tuple[str, ...], unmanned: bool, *, alone: bool) -> Model:
+    if traits_of(rules).independent:
+        rules = (CHARACTER, *rules) if alone or figure.is_character or not figure.line else _dependent(rules)
+    rules = distinct_rules((*model.rules, *rules))
+    if unmanned:
+        rules = tuple(rule for rule in rules if rule != GUN)
+        model = replace(model, ld=model.ld or STEADY_LEADERSHIP)
+    return converted(replace(model, rules=rules, weapons=loadout(figure.arms)))
+
+
+def _dependent(rules: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(rule for rule in rules if not traits_of((rule,)).independent)
+
+
+def _unit_type(figures: list[Figure], outfits: list[Outfitted], doubts: list[str]) -> UnitType:
+    if any(outfitted.model.is_gun for outfitted in outfits):
+        return "artillery"
+    pairs = list(zip(figures, outfits, strict=True))
+    pairs = [pair for pair in pairs if pair[0].line] or pairs
+    votes: Counter[UnitType] = Counter()
+    for figure, outfitted in [pair for pair in pairs if not pair[0].is_companion] or pairs:
+        votes[outfitted.type] += figure.count
+    unit_type = votes.most_common(1)[0][0]
+    if len({outfitted.type for _, outfitted in pairs}) > 1:
+        doubts.append(f"its models are of different types, and all play as {type_name(unit_type)}")
+    return unit_type
+
+
+def _notices(unit: Unit, place: int, doubts: list[str], by_model: list[list[str]]) -> list[Notice]:
+    texts: dict[str, int | None] = {f"{unit.name}: {doubt}.": None for doubt in doubts}
+    for position, (model, its_doubts) in enumerate(zip(unit.models, by_model, strict=True)):
+        owner = unit.name if model.name == unit.name else f"{unit.name}, {model.name}"
+        for doubt in its_doubts:
+            texts.setdefault(f"{owner}: {doubt}.", position)
+    return [Notice(text, place, position) for text, position in texts.items()]
