@@ -11,7 +11,6 @@ from django.core.checks import run_checks
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from . import checks  # noqa: F401  (Importing them registers them.)
@@ -51,9 +50,7 @@ def migrate() -> None:
     try:
         # `serve` and `adduser` are often started together on a new install.
         with FileLock(settings.DATA_DIR / "migrate.lock"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     except (DatabaseError, OSError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise CommandError(f"Cannot use the database {connection.settings_dict['NAME']}: {cause}") from None

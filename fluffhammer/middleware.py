@@ -2,6 +2,7 @@
 
 import ipaddress
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
@@ -19,6 +20,7 @@ POLICY = (
 )
 LOCAL_DOMAINS = [".localhost", ".local", ".lan", ".home", ".home.arpa", ".internal"]
 FORM_OVERHEAD = 64 * 1024
+MAX_DISCARDED_BYTES = 100 * MEGABYTE
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -69,10 +71,23 @@ def upload_limit(get_response: Handler) -> Handler:
     """Django's own limit leaves files out, and would spool one of any size to disk."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        length = request.META.get("CONTENT_LENGTH") or "0"
-        if str(length).isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD:
+        given = str(request.META.get("CONTENT_LENGTH", ""))
+        length = int(given) if given.isdecimal() else 0
+        response: HttpResponseBase
+        if length > settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD:
             limit = settings.MAX_UPLOAD_BYTES // MEGABYTE
-            return refuse(request, 413, f"That upload is past the limit of {limit} MB.")
-        return get_response(request)
+            response = refuse(request, 413, f"That upload is past the limit of {limit} MB.")
+        else:
+            response = get_response(request)
+        if response.status_code >= 300 and 0 < length <= MAX_DISCARDED_BYTES:
+            _discard_body(request)
+        return response
 
     return middleware
+
+
+def _discard_body(request: HttpRequest) -> None:
+    """A client that is cut off while still sending shows "connection reset", and never our reason."""
+    with suppress(OSError):
+        while request.read(MEGABYTE):
+            pass

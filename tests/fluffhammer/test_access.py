@@ -71,8 +71,8 @@ def test_a_domain_name_must_be_listed(client, settings):
     assert client.get("/healthz", headers={"Host": "league.example.org"}).status_code == 200
 
 
-def test_an_upload_past_the_limit_is_refused_unread(client):
-    response = client.post("/whoami/", CONTENT_LENGTH=str(21 * 1024 * 1024))
+def test_an_upload_past_the_limit_is_refused(client):
+    response = client.post("/whoami/", b" " * 21 * 1024 * 1024, "text/plain")
     assert response.status_code == 413
     assert "20 MB" in response.text
 

@@ -36,6 +36,7 @@ def test_a_new_install_says_how_to_begin_keeps_its_port_and_survives_a_restart(s
     assert second.returncode == 2
     assert f"Port {server.port} is in use" in second.stderr
     token = server.token("alice")
+    assert server.request("/api/v1/armies/", " " * 30_000_000, token=token)[0] == 413
     server.restart(signal.SIGHUP)
     assert "adduser" not in server.output
     assert server.request("/api/v1/armies/", token=token)[0] == 200
