@@ -74,7 +74,7 @@ def scenario_odds(scenario: Scenario) -> Odds:
 
 def odds_of(engagement: Engagement, ruleset: Ruleset) -> Odds:
     """The target is left as it was. Raises BadInput for an attack past the limit of work."""
-    target = (Hulls if engagement.target.is_vehicle else Ranks)(engagement, ruleset, Budget())
+    target = target_of(engagement, ruleset)
     mass, steps = target.start(), []
     samples = list({id(figure.model): figure for figure in target.living}.values())
     for volley in engagement.volleys if target.living else ():
@@ -98,6 +98,10 @@ def odds_of(engagement: Engagement, ruleset: Ruleset) -> Odds:
         not_automated=engagement.not_automated,
         notes=engagement.notes + (LOOK_OUT_NOTE,) * engagement.exposure.look_out,
     )
+
+
+def target_of(engagement: Engagement, ruleset: Ruleset) -> Target:
+    return (Hulls if engagement.target.is_vehicle else Ranks)(engagement, ruleset, Budget())
 
 
 def _spread(losses: Places, chances: Chances, most: int) -> Chances:

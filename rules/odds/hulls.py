@@ -109,8 +109,8 @@ class Hulls(Target):
         left = hull.hull_points - hull_points
         return hull._replace(hull_points=left) if left > 0 else self._next(hull.place)
 
-    def _suffer(self, hull: Hull, result: int) -> list[Move]:
-        if result >= WRECKED and self.lone:
+    def suffer(self, hull: Hull, result: int) -> list[Move]:
+        if result >= WRECKED and self.lone and not self.lasting:
             return [Move(Hull(1, fate=max(result, hull.fate)), 1, result)]
         if not hull.hull_points:
             return [Move(hull, 1)]
@@ -125,7 +125,10 @@ class Hulls(Target):
             ends = [(hull._replace(weapons=weapons), 1 / len(left)) for weapons in left]
         elif result == DRIVE_DESTROYED:
             crashes = CRASHES_UP_TO / 6 * self.zooming
-            ends = [(hull._replace(immobilised=True), 1 - crashes), (hull._replace(hull_points=0), crashes)]
+            ends = [
+                (hull._replace(immobilised=not self.zooming), 1 - crashes),
+                (hull._replace(hull_points=0), crashes),
+            ]
         elif result == WEAPON_DAMAGED and self.lasting:
             ends = [(hull._replace(weapon_damaged=True), 1)]
         elif result == CREW_COMPROMISED and self.lasting:
@@ -155,7 +158,7 @@ class Hulls(Target):
             for lost, chance in blow.hull_points.items()
         ]
         for result, chance in blow.results.items():
-            moves += [Move(end, chance * p, rolled) for end, p, rolled in self._suffer(hull, result)]
+            moves += [Move(end, chance * p, rolled) for end, p, rolled in self.suffer(hull, result)]
         self.budget.spend(CALL * (2 + 2 * len(moves)))
         return moves
 

@@ -28,10 +28,16 @@ from .target import Aim, Played, Target, aim_at
 
 
 class Ranks(Target):
-    def __init__(self, engagement: Engagement, ruleset: Ruleset, budget: Budget) -> None:
+    def __init__(
+        self, engagement: Engagement, ruleset: Ruleset, budget: Budget, *, whole: bool = False
+    ) -> None:
+        """`whole` keeps states that the attack cannot reach from its start, for a caller who starts there."""
         super().__init__(engagement, ruleset, budget)
         most = sum(v.most_hits * (1 + max(s.extra_hits_on_six for s in v.shots)) for v in engagement.volleys)
-        self.exposed = self.living[: min(most, self._last_crewman())]
+        self.abandoned = self._guns_behind_crews()
+        """By the crewman with whose death they are lost."""
+        behind = {gun for guns in self.abandoned.values() for gun in guns}
+        self.exposed = [figure for figure in self.living if figure not in behind][: None if whole else most]
         """The models that any wound can reach."""
         self.first = [0, *accumulate(figure.wounds for figure in self.exposed)]
         """Wounds lost when each becomes the nearest."""
@@ -47,21 +53,32 @@ class Ranks(Target):
         self.nearest: Places = np.repeat(
             np.arange(len(self.first)), [*(f.wounds * self.width for f in self.exposed), self.width]
         )
-        self.uniform_from = len(self.living) - 1
-        while self.uniform_from > 0 and self.living[self.uniform_from - 1].model is self.living[-1].model:
-            self.uniform_from -= 1
+        last = len(self.living) - 1
+        while last > 0 and self.living[last - 1].model is self.living[-1].model:
+            last -= 1
+        self.uniform_from = len(self.living) if behind else last
+        """From here back the models are all alike, and so are their majorities."""
 
-    def _last_crewman(self) -> int:
-        """How many models must fall for the unit to be lost: guns behind the last of the crew go with him."""
-        if not any(figure.is_gun for figure in self.living):
-            return len(self.living)
-        crew = [place for place, figure in enumerate(self.living, 1) if not figure.is_gun]
-        return crew[-1] if crew else len(self.living)
+    def _guns_behind_crews(self) -> dict[Figure, list[Figure]]:
+        abandoned = {}
+        places = {figure: place for place, figure in enumerate(self.living)}
+        for troop in (troop for troop in self.squad.troops if troop.unit.type == "artillery"):
+            crew = [figure for figure in troop.living if not figure.is_gun]
+            if crew and all(figure in places for figure in crew):
+                last = max(crew, key=places.__getitem__)
+                abandoned[last] = [f for f in troop.living if places.get(f, len(places)) > places[last]]
+        return abandoned
+
+    def left(self, place: int) -> list[Figure]:
+        """The models that are alive when this many of the exposed have died."""
+        if not self.abandoned:
+            return self.living[place:]
+        gone = {lost for figure in self.exposed[:place] for lost in (figure, *self.abandoned.get(figure, ()))}
+        return [figure for figure in self.living if figure not in gone]
 
     def start(self) -> Chances:
         mass = np.zeros((1, self.size))
-        spent = self.squad.has("evaded") if self.per_unit else False
-        mass[0, self._arrival(0, spent)] = 1
+        mass[0, self._arrival(0, self.squad.has("evaded"))] = 1
         return mass
 
     def standing(self, mass: Chances) -> float:
@@ -69,14 +86,10 @@ class Ranks(Target):
 
     def losses(self) -> tuple[Places, Places]:
         models, wounds = self.nearest.copy(), np.arange(self.size) // self.width
-        for troop in self.squad.troops:
-            crew = [figure for figure in troop.living if not figure.is_gun]
-            guns = [figure for figure in troop.living if figure.is_gun]
-            if crew and guns and set(crew) <= set(self.exposed):
-                last = max(map(self.exposed.index, crew))
-                abandoned = set(guns) - set(self.exposed[:last])
-                models[self.nearest > last] += len(abandoned)
-                wounds[self.nearest > last] += sum(gun.wounds for gun in abandoned)
+        for place, figure in enumerate(self.exposed):
+            if guns := self.abandoned.get(figure):
+                models[self.nearest > place] += len(guns)
+                wounds[self.nearest > place] += sum(gun.wounds for gun in guns)
         return models, wounds
 
     def _arrival(self, place: int, unit_spent: bool) -> int:
@@ -122,7 +135,7 @@ class Ranks(Target):
         champion, key = self.squad.champion, None
         for count, place in enumerate(places):
             if key is None or champion or places[count - 1] < self.uniform_from:
-                left = self.living[place:]
+                left = self.left(place)
                 self.budget.spend(5 * CALL + (len(left) + len(volley.shots)) * 1000)
                 squad = Squad(self.squad.troops, left, champion if champion in left else None)
                 key = (aim_at(volley, squad), to_wound(volley, squad).need)

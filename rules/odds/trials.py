@@ -1,0 +1,97 @@
+"""The ways to run trials, and the whole-number counts that they give."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..attack.referee import Referee
+from ..attack.resolve import resolve
+from ..attack.volley import Engagement
+from ..scenario import Scenario, engagement_of
+from ..squad import fresh_wounds
+from .chain import Places
+from .firefight import fresh_squads, open_fire, play_firefight, react, shooting_phase
+from .tables import Tables
+
+Counts = dict[str, Any]
+BLOCK = 16_384
+"""Trials that are drawn together: few enough to stay in the processor's cache."""
+
+
+def drawn(scenario: Scenario, tables: Tables, trials: int, bits: np.random.PCG64) -> Counts:
+    fights = scenario.attack.kind == "firefight"
+    visits = np.zeros((scenario.attack.rounds or 1 if fights else 1, len(tables.first)), dtype=np.intp)
+    for start in range(0, trials, BLOCK):
+        states = np.zeros(min(BLOCK, trials - start), dtype=np.intp)
+        for turn in visits:
+            for _ in range(2 if fights else 1):
+                states = tables.moves.draw(states, bits)
+            turn += np.bincount(states, minlength=len(turn))
+    return _counted(scenario, [(tables.first, tables.second, turn) for turn in visits])
+
+
+def rolled(scenario: Scenario, trials: int, bits: np.random.PCG64) -> Counts:
+    """Every die, through the resolver that battles use."""
+    dice = _faces(bits).__next__
+    play = play_firefight if scenario.attack.kind == "firefight" else _play_attack
+    ends = np.array([list(play(scenario, dice)) for _ in range(trials)])
+    once = np.ones(trials, dtype=np.intp)
+    return _counted(scenario, [(turn[:, 0], turn[:, 1], once) for turn in ends.swapaxes(0, 1)])
+
+
+def _faces(bits: np.random.PCG64) -> Iterator[int]:
+    while True:
+        yield from (np.asarray(bits.random_raw(1024)) % 6 + 1).tolist()
+
+
+def _play_attack(scenario: Scenario, dice: Callable[[], int]) -> Iterator[tuple[int, int]]:
+    engagement = engagement_of(scenario)
+    resolve(Referee(scenario.ruleset, shooting_phase(0), dice=dice), engagement)
+    figures = engagement.target.lead.figures
+    yield sum(not f.wounds for f in figures), sum(f.full - f.wounds for f in figures)
+
+
+def _tally(values: Places, trials: Places, most: int) -> list[int]:
+    counts: list[int] = np.bincount(values, trials, most + 1).astype(np.int64).tolist()
+    return counts
+
+
+def _counted(scenario: Scenario, turns: list[tuple[Places, Places, Places]]) -> Counts:
+    """Each turn is two figures for each way of ending it, as in `Tables`, and how many trials did so."""
+    first, second, trials = turns[-1]
+    if scenario.attack.kind != "firefight":
+        return {
+            "trials": int(trials.sum()),
+            "casualties": _tally(first, trials, scenario.target.size),
+            "wounds": _tally(second, trials, sum(fresh_wounds(scenario.target))),
+        }
+    return {
+        "trials": int(trials.sum()),
+        "attacker_wins": int(trials[(first > 0) & (second == 0)].sum()),
+        "target_wins": int(trials[(first == 0) & (second > 0)].sum()),
+        "both_wiped_out": int(trials[(first == 0) & (second == 0)].sum()),
+        "attacker": [_tally(left, ended, scenario.attacker.size) for left, _, ended in turns],
+        "target": [_tally(left, ended, scenario.target.size) for _, left, ended in turns],
+    }
+
+
+def openings(scenario: Scenario) -> list[Engagement]:
+    """The attack; or each side's fire in a firefight, at full strength."""
+    if scenario.attack.kind != "firefight":
+        return [engagement_of(scenario)]
+    engagements = []
+    for side in (0, 1):
+        squads = fresh_squads(scenario)
+        firer, target = squads[side], squads[1 - side]
+        exposure = react(scenario.attack, target, shooting_phase(side))
+        engagements.append(open_fire(scenario.attack, firer, target, exposure))
+    return engagements
+
+
+def resolver_cost(scenario: Scenario) -> int:
+    """Roughly the microseconds of one rolled trial. It is counted, so that every machine cuts the same chunks."""
+    models = scenario.attacker.size + scenario.target.size
+    volleys = [volley for engagement in openings(scenario) for volley in engagement.volleys]
+    turn = 300 + 40 * models + sum(150 + 10 * models + 15 * volley.most_hits for volley in volleys)
+    return turn * (scenario.attack.rounds or 1 if scenario.attack.kind == "firefight" else 1)
