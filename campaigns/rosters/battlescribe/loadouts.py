@@ -1,7 +1,6 @@
 """A model's weapons in the order that the engine wants: the first of each sort is its default."""
 
 import re
-from collections import Counter
 
 from msgspec.structs import replace
 
@@ -20,18 +19,16 @@ _BASIC_GUN = re.compile(r"(?:bolt(?:gun|er)|lasgun|autogun|shoota|storm bolter)s
 
 def loadout(arms: list[Arm]) -> tuple[Weapon, ...]:
     """Main gun, other guns, pistols, melee weapons from the best down, grenades, and last the unusable."""
-    copies: Counter[str] = Counter()
+    seen: set[str] = set()
     ranked = []
     for arm in arms:
-        if GRENADE in arm.profiles[0].rules and copies[arm.name]:
+        if GRENADE in arm.profiles[0].rules and arm.name in seen:
             continue
-        copies[arm.name] += 1
-        # Two launchers fire one profile each, so they cannot go by one name.
-        title = arm.name if copies[arm.name] == 1 else f"{arm.name[:190]} {copies[arm.name]}"
+        seen.add(arm.name)
         power = max(map(_power, arm.profiles))
         for weapon in sorted(arm.profiles, key=_is_last_resort):
             place = (_sort(weapon), all(map(_is_last_resort, arm.profiles)), -power)
-            ranked.append((place, replace(weapon, profile_of=title if len(arm.profiles) > 1 else None)))
+            ranked.append((place, replace(weapon, profile_of=arm.name if len(arm.profiles) > 1 else None)))
     return tuple(weapon for _, weapon in sorted(ranked, key=lambda entry: entry[0]))[:MAX_WEAPONS]
 
 

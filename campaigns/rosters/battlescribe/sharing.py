@@ -19,7 +19,8 @@ _SPECIAL_WEAPON = re.compile(
     r"flamer|melta|plasma ?(?:gun|pistol)|grav.?gun|graviton|cannon|launcher|heavy|big shoota|rokkit|special"
 )
 _PERSONAL = re.compile(
-    r"artificer|(?:storm|combat) shield$|refractor|halo|rosarius|vox|vexilla|banner|standard$|icon|auspex|scanner"
+    r"artificer|(?:storm|combat) shield$|refractor|halo|rosarius|vox|vexilla|banner|standard$"
+    r"|icon|auspex|scanner"
 )
 
 

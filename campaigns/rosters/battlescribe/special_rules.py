@@ -10,9 +10,10 @@ from ..weapon_lines import distinct_rules, rule_name
 
 # fmt: off
 _ONLY_ON_WEAPONS = frozenset({
-    "Barrage", "Blast", "Destroyer", "Gauss", "Gets Hot", "Graviton", "Gun", "Haywire", "Heavy", "Ignores Cover",
-    "Lance", "Master-crafted", "Melta", "No Armour Save", "No Invulnerable Save", "One Use Only", "Pinning",
-    "Sniper", "Specialist Weapon", "Sunder", "Template", "Tesla", "Twin-linked", "Two-handed", "Unwieldy",
+    "Barrage", "Blast", "Destroyer", "Gauss", "Gets Hot", "Graviton", "Grenade", "Gun", "Haywire", "Heavy",
+    "Ignores Cover", "Lance", "Master-crafted", "Melta", "No Armour Save", "No Invulnerable Save",
+    "One Use Only", "Pinning", "Sniper", "Specialist Weapon", "Sunder", "Template", "Tesla", "Twin-linked",
+    "Two-handed", "Unwieldy",
 })
 _ON_EITHER = frozenset({
     "Armourbane", "Concussive", "Fleshbane", "Instant Death", "Poisoned", "Rending", "Shred", "Skyfire",

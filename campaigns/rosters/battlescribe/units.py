@@ -71,7 +71,6 @@ def _model(figure: Figure, model: Model, rules: tuple[str, ...], unmanned: bool,
         rules = (CHARACTER, *rules) if alone or figure.is_character or not figure.line else _dependent(rules)
     rules = distinct_rules((*model.rules, *rules))
     if unmanned:
-        rules = tuple(rule for rule in rules if rule != GUN)
         model = replace(model, ld=model.ld or STEADY_LEADERSHIP)
     return converted(replace(model, rules=rules, weapons=loadout(figure.arms)))
 

@@ -74,6 +74,7 @@ _CONDITION = re.compile(
     r"\b(?:against|within|until|if|when|whilst|while|unless|instead|facing|during|once|may|can|enemy|vs|melee"
     r"|combat(?! shield)|phase|turn|improve\w*|increase\w*|re-?roll\w*|embarked)\b"
 )
+_OTHER_ROLL = re.compile(r"^(?!.*invul).*(?:feel no pain|fnp)")
 _ASSAULT_GRENADES = re.compile(r"(?:frag|assault|plasma)\b.*grenade|grenades? \(frag|stikkbomb")
 
 
@@ -140,7 +141,7 @@ def _granted(pattern: re.Pattern[str], texts: tuple[Text, ...]) -> tuple[OldSave
     at_times = False
     for text in texts:
         for sentence in re.split(r"[.;] ", plain(text.description)):
-            if found := pattern.search(sentence):
+            if (found := pattern.search(sentence)) and not _OTHER_ROLL.search(sentence):
                 if not _CONDITION.search(sentence):
                     return _ROLLS[next(filter(None, found.groups()))], False
                 at_times = True
