@@ -1,0 +1,118 @@
+"""The caller's simulations."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from django.urls import path, reverse
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.models.job import Job, Status
+from campaigns.services import jobs, simulations, workers
+from campaigns.services.simulations import DEFAULT_TRIALS, KIND
+from rules.errors import BadInput
+from rules.odds.simulation import MAX_SEED, MAX_TRIALS
+from rules.scenario import Scenario, read_scenario
+from rules.shapes import read
+
+from .base import ApiView
+from .schema import documented
+
+
+class NewSimulation(Struct, forbid_unknown_fields=True):
+    scenario: Scenario
+    trials: Annotated[int, Meta(ge=1, le=MAX_TRIALS)] = DEFAULT_TRIALS
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED, description="Drawn at random unless given.")] | None = None
+
+
+class _Unread(NewSimulation):
+    """A scenario has a reader of its own, which rounds inches and fills in what an army file implies."""
+
+    scenario: Any
+
+
+class JobSummary(Struct):
+    id: str
+    title: str
+    status: Status
+    progress: Annotated[float, Meta(ge=0, le=1)]
+    error: Annotated[str | None, Meta(description="Why it failed.")]
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class Simulation(JobSummary):
+    scenario: Scenario
+    trials: int
+    seed: int
+    result: Annotated[dict[str, Any] | None, Meta(description="Null until the status is `done`.")]
+    partial_result: Annotated[dict[str, Any] | None, Meta(description="Until then, of the trials so far.")]
+    workers: Annotated[int, Meta(description="How many worker processes are there.")]
+    warning: Annotated[str | None, Meta(description="Why it is not moving, if it is not.")]
+
+
+def _summary(job: Job) -> JobSummary:
+    return JobSummary(
+        job.pk,
+        job.title,
+        Status(job.status),
+        job.progress,
+        job.error or None,
+        job.created_at,
+        job.finished_at,
+    )
+
+
+def _whole(job: Job) -> Simulation:
+    result, done, slots = jobs.result_of(job), job.status == Status.DONE, workers.slots()
+    return Simulation(
+        **asdict(_summary(job)),
+        **jobs.inputs_of(job),
+        result=result if done else None,
+        partial_result=None if done else result,
+        workers=slots,
+        warning=workers.NO_WORKER if job.is_active and not slots else None,
+    )
+
+
+class Simulations(ApiView):
+    @documented("List your simulations, newest first", responses={200: list[JobSummary]})
+    def get(self, request: Request) -> Response:
+        return Response([_summary(job) for job in jobs.owned_by(self.user, KIND)])
+
+    @documented("Start a simulation", request=NewSimulation, responses={202: Simulation})
+    def post(self, request: Request) -> Response:
+        body = read(request.data, _Unread)
+        try:
+            job = simulations.start(self.user, read_scenario(body.scenario), body.trials, body.seed)
+        except BadInput as error:
+            raise (error if error.field in ("trials", "seed") else error.inside("scenario")) from None
+        return Response(
+            _whole(job), status=202, headers={"Location": reverse("api:simulation", args=[job.pk])}
+        )
+
+
+class OneSimulation(ApiView):
+    @documented("Read a simulation's progress and result", responses={200: Simulation})
+    def get(self, request: Request, job_id: str) -> Response:
+        return Response(_whole(jobs.get(self.user, KIND, job_id)))
+
+    @documented("Delete a simulation, stopping it if need be", responses={204: None})
+    def delete(self, request: Request, job_id: str) -> Response:
+        jobs.delete(self.user, KIND, job_id)
+        return Response(status=204)
+
+
+class CancelSimulation(ApiView):
+    @documented("Stop a simulation, and keep its partial result", responses={200: Simulation})
+    def post(self, request: Request, job_id: str) -> Response:
+        return Response(_whole(jobs.cancel(self.user, KIND, job_id)))
+
+
+urlpatterns = [
+    path("simulations/", Simulations.as_view(), name="simulations"),
+    path("simulations/<str:job_id>/", OneSimulation.as_view(), name="simulation"),
+    path("simulations/<str:job_id>/cancel/", CancelSimulation.as_view(), name="simulation-cancel"),
+]

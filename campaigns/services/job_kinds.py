@@ -1,0 +1,58 @@
+"""What each kind of job computes. A new kind is a class like `Simulation`, and an entry in `KINDS`."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, Protocol
+
+import msgspec
+
+from rules.odds import simulation
+from rules.scenario import read_scenario
+
+
+class Work(Protocol):
+    """Built from a job's frozen inputs. Whatever it returns must survive a trip through JSON."""
+
+    def chunk_count(self) -> int:
+        """At least one."""
+
+    def run(self, index: int) -> Any:
+        """A chunk's output, which depends on nothing but the inputs and `index`: it may be run twice."""
+
+    def merge(self, tally: Any, output: Any) -> Any:
+        """Called in order of index, whoever finished first. The first tally is chunk 0's output."""
+
+    def summarise(self, tally: Any) -> dict[str, Any]:
+        """The result, or the result so far."""
+
+
+class Simulation:
+    def __init__(self, inputs: dict[str, Any]) -> None:
+        self.scenario = read_scenario(inputs["scenario"])
+        self.trials: int = inputs["trials"]
+        self.seed: int = inputs["seed"]
+
+    def chunk_count(self) -> int:
+        return simulation.chunk_count(self.scenario, self.trials)
+
+    def run(self, index: int) -> Any:
+        return simulation.run_chunk(self.scenario, self.trials, self.seed, index)
+
+    def merge(self, tally: Any, output: Any) -> Any:
+        return simulation.merge(tally, output)
+
+    def summarise(self, tally: Any) -> dict[str, Any]:
+        return simulation.summarise(self.scenario, tally, self.seed)
+
+
+# The keys are stored in job rows.
+KINDS: dict[str, Callable[[dict[str, Any]], Work]] = {"simulation": Simulation}
+
+
+@lru_cache(maxsize=8)
+def work_of(kind: str, inputs: str) -> Work:
+    return KINDS[kind](msgspec.json.decode(inputs))
+
+
+def as_text(data: Any) -> str:
+    return msgspec.json.encode(data).decode()

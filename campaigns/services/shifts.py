@@ -1,0 +1,69 @@
+"""What a worker does once it is woken."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.db import Error, InterfaceError, OperationalError, connection
+
+from campaigns.models.job import Status
+from rules.errors import BadInput, Refusal
+
+from . import leases
+from .job_kinds import work_of
+
+# A worker that is asked to stop finishes its shift first.
+SHIFT_SECONDS = 2.0
+
+logger = logging.getLogger(__name__)
+
+
+def work_a_shift(holder: str, seconds: float = SHIFT_SECONDS) -> bool:
+    """Runs chunks of whichever jobs are waiting. True if time ran out before the work did."""
+    end = time.monotonic() + seconds
+    while lease := leases.take(holder):
+        _run(lease)
+        if time.monotonic() >= end:
+            return True
+    return False
+
+
+def _run(lease: leases.Lease) -> None:
+    job = lease.job
+    try:
+        with _renewing(lease):
+            work = work_of(job.kind, job.inputs)
+            if work.chunk_count() != job.chunk_count:
+                raise BadInput("", "Fluffhammer was upgraded while this was under way. Run it again.")
+            start = time.perf_counter()
+            outputs = [work.run(index) for index in lease.indexes]
+            seconds = time.perf_counter() - start
+        leases.deliver(lease, outputs, seconds)
+    except (OperationalError, InterfaceError):
+        raise  # No fault of the job's: its lease runs out, and it goes on when the database does.
+    except (BadInput, Refusal) as error:
+        leases.close(job.pk, Status.FAILED, str(error))
+    except Exception as error:
+        logger.exception("Job %s failed.", job.pk)
+        cause = f"A fault in Fluffhammer stopped it ({type(error).__name__}). The worker's log says more."
+        leases.close(job.pk, Status.FAILED, cause)
+
+
+@contextmanager
+def _renewing(lease: leases.Lease) -> Iterator[None]:
+    """Leases can be short, because only a process that has died stops renewing them."""
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(leases.LEASE.total_seconds() / 4):
+            with suppress(Error):
+                leases.renew(lease)
+            connection.close()
+
+    threading.Thread(target=renew, name="lease", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

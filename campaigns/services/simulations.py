@@ -1,0 +1,29 @@
+"""Monte Carlo on the workers. Once started, a simulation is a job like any other."""
+
+import secrets
+from typing import Any
+
+from campaigns.models import User
+from campaigns.models.job import Job
+from rules.odds import simulation
+from rules.scenario import Scenario, scenario_data
+
+from . import jobs
+
+KIND = "simulation"
+DEFAULT_TRIALS = 1_000_000
+_TITLES = {
+    "shoot": "{} shooting at {}",
+    "strike": "{} striking {}",
+    "ram": "{} ramming {}",
+    "firefight": "{} in a firefight with {}",
+}
+
+
+def start(user: User, scenario: Scenario, trials: int, seed: int | None = None) -> Job:
+    if seed is None:
+        seed = secrets.randbelow(1_000_000)  # Short enough to read out and type again.
+    simulation.check(scenario, trials, seed)
+    title = _TITLES[scenario.attack.kind].format(scenario.attacker.name, scenario.target.name)
+    inputs: dict[str, Any] = {"scenario": scenario_data(scenario), "trials": trials, "seed": seed}
+    return jobs.submit(user, KIND, title, inputs)

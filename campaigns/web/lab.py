@@ -1,0 +1,71 @@
+"""The odds calculator, from which a simulation is also started."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_http_methods
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import replace_url
+
+from campaigns.services import simulations
+from rules.odds import Odds, scenario_odds
+from rules.odds.simulation import MAX_TRIALS
+from rules.scenario import Scenario
+
+from .access import signed_in, user_of
+from .charts import Table, percent
+from .forms import Form
+from .outcomes import losses_of
+from .scenario_form import ScenarioForm
+
+
+class TrialsForm(Form):
+    trials = forms.IntegerField(
+        initial=simulations.DEFAULT_TRIALS,
+        min_value=1,
+        max_value=MAX_TRIALS,
+        help_text=f"Up to {MAX_TRIALS:,}.",
+    )
+    seed = forms.IntegerField(required=False, min_value=0, help_text="The same seed gives the same result.")
+
+
+@signed_in
+@require_http_methods(["GET", "HEAD", "POST"])
+@vary_on_headers("HX-Target")
+def calculator(request: HttpRequest) -> HttpResponse:
+    user, posted = user_of(request), request.method == "POST"
+    form = ScenarioForm(user, request.POST if posted else request.GET)
+    trials = TrialsForm(request.POST if posted and "simulate" in request.POST else None)
+    link = f"{reverse('lab')}?{form.query()}"
+    if posted and not trials.is_bound:
+        return redirect(link)
+    scenario = form.scenario()
+    if scenario and trials.is_valid():
+        with trials.showing_refusals():
+            return redirect("simulation", simulations.start(user, scenario, **trials.cleaned_data).pk)
+    context: dict[str, Any] = {"form": form, "trials": trials, "scenario": scenario, "link": link}
+    if scenario and scenario.attack.kind != "firefight":
+        with form.placing_errors():
+            context |= _answer(scenario, scenario_odds(scenario))
+    status = max(form.status, trials.status)
+    if request.headers.get("HX-Target") == "odds":
+        # Fields are only redrawn when the set of them changes, or typing would be interrupted.
+        context["redraw"] = request.GET.get("layout") != form.layout()
+        return replace_url(render(request, "lab/update.html", context, status=status), link)
+    form.list_units()
+    return render(request, "lab/calculator.html", context, status=status)
+
+
+def _answer(scenario: Scenario, odds: Odds) -> dict[str, Any]:
+    damage = [[result.name, percent(result.chance, 2)] for result in odds.damage]
+    return {
+        "odds": odds,
+        "outcome": losses_of(scenario.target, odds.casualties, odds.wounds),
+        "damage": Table(["Result", "At least once"], damage),
+    }
+
+
+urlpatterns = [path("lab/", calculator, name="lab")]

@@ -1,0 +1,220 @@
+"""A scenario as a form whose values fit in an address. It has only the fields that matter to this attack."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.text import capfirst
+
+from campaigns.models import User
+from campaigns.services import unit_picks
+from campaigns.services.errors import NotFound
+from rules.errors import BadInput
+from rules.profiles import MAX_INCHES, Unit
+from rules.reading import unit_data
+from rules.ruleset import STANDARD
+from rules.scenario import MAX_ROUNDS, Scenario, read_scenario
+from rules.special import attack_traits_of
+from rules.squad import Squad, Troop
+from rules.weapons import is_melee, missing_cells
+
+from .forms import Form
+
+SIDES = ("attacker", "target")
+RULE_OPTIONS = ("hull_points", "open_topped_bonus", "evasion", "evasion_cap", "melee_pen", "momentum")
+ALWAYS = (*SIDES, "kind", *RULE_OPTIONS)
+
+
+def _number(label: str, initial: int, most: int, least: int = 0) -> forms.IntegerField:
+    return forms.IntegerField(label=label, initial=initial, min_value=least, max_value=most)
+
+
+def _inches(label: str, initial: int) -> forms.FloatField:
+    return forms.FloatField(label=f"{label} (inches)", initial=initial, min_value=0, max_value=MAX_INCHES)
+
+
+def _switch(label: str) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False)
+
+
+def _one_of(label: str, initial: str, widget: Any = forms.Select, **choices: str) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, initial=initial, choices=list(choices.items()), widget=widget)
+
+
+class ScenarioForm(Form):
+    """Whatever the address leaves out takes its default."""
+
+    attacker = forms.CharField(label="Attacker", initial=unit_picks.FIRST_PICKS[0], widget=forms.Select)
+    target = forms.CharField(label="Target", initial=unit_picks.FIRST_PICKS[1], widget=forms.Select)
+    kind = _one_of(
+        "Attack", "shoot", forms.RadioSelect, shoot="Shoot", strike="Melee", ram="Ram", firefight="Firefight"
+    )
+    weapons = forms.MultipleChoiceField(
+        label="Weapons",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none picked, each model uses its first.",
+    )
+    range = _inches("Range", 12)
+    distance = _inches("Moved", 0)
+    rounds = _number("Game turns", 5, MAX_ROUNDS, 1)
+    under_marker = _number("Hits per marker", 3, 100)
+    visual_cover = _number("Visual cover", 0, 10)
+    protective_cover = _number("Protective cover", 0, 10)
+    facing = _one_of("Facing hit", "front", forms.RadioSelect, front="Front", side="Side", rear="Rear")
+    moved = _switch("Attacker moved")
+    charged = _switch("Attacker charged")
+    gone_to_ground = _switch("Target goes to ground")
+    jink = _switch("Target jinks")
+    night_fighting = _switch("Night Fighting")
+    no_morale = _switch("No Morale or Pinning")
+
+    hull_points = _one_of(
+        "Hull points lost",
+        STANDARD.hull_points,
+        table="As the damage table says",
+        every_hit="One for each glance or penetration",
+        both="One for each, plus the table's",
+    )
+    open_topped_bonus = _switch("+1 damage against Open-topped")
+    evasion = _one_of(
+        "Evasion", STANDARD.evasion, per_model="Once for each model", per_unit="Once for the unit", off="Off"
+    )
+    evasion_cap = _number("Highest evasion rating", STANDARD.evasion_cap, 10, 1)
+    melee_pen = _one_of(
+        "Melee Pen",
+        STANDARD.melee_pen,
+        higher="The higher of weapon and Strength",
+        sum="Weapon plus Strength",
+    )
+    momentum = _one_of(
+        "Momentum",
+        STANDARD.momentum,
+        none="No effect",
+        hammer_of_wrath="Hammer of Wrath",
+        furious_charge="Furious Charge",
+        fleet="Fleet",
+    )
+
+    def __init__(self, user: User, given: QueryDict) -> None:
+        self.values = given.copy()
+        for name, field in self.base_fields.items():
+            if field.initial is not None:
+                self.values.setdefault(name, str(field.initial))
+        super().__init__(self.values)
+        self.user = user
+        self.units: dict[str, Unit] = {}
+        for side in SIDES:
+            with suppress(NotFound):
+                self.units[side] = unit_picks.get(user, str(self.values[side]))
+        kind = str(self.values["kind"])
+        if len(self.units) == len(SIDES):
+            wanted = {*ALWAYS, *_what_matters(kind, *self.units.values())}
+            self.fields = {name: field for name, field in self.fields.items() if name in wanted}
+        self._offer_weapons(_weapon_names(self.units["attacker"], kind) if "attacker" in self.units else [])
+
+    def _offer_weapons(self, names: list[str]) -> None:
+        field = self.fields.get("weapons")
+        if isinstance(field, forms.MultipleChoiceField) and len(names) > 1:
+            field.choices = [(name, name) for name in names]
+            # Picks that were made for another attacker are no error.
+            self.values.setlist("weapons", [name for name in names if name in self.values.getlist("weapons")])
+        else:
+            self.fields.pop("weapons", None)
+
+    def list_units(self) -> None:
+        """Only a whole page needs the menus."""
+        menu = unit_picks.menu(self.user)
+        for side in SIDES:
+            self.fields[side].widget.choices = menu if side in self.units else [("", "Pick a unit"), *menu]
+
+    def clean(self) -> None:
+        for side in SIDES:
+            if side not in self.units and side not in self.errors:
+                self.add_error(side, "That unit is not in your armies or the starters. Pick another.")
+
+    def scenario(self) -> Scenario | None:
+        """None if the form has errors."""
+        if not self.is_valid():
+            return None
+        attack = {name: value for name, value in self.cleaned_data.items() if name not in SIDES}
+        ruleset = {name: attack.pop(name) for name in RULE_OPTIONS}
+        attack["morale"] = not attack.pop("no_morale", False)
+        attack["weapons"] = [{"name": name} for name in attack.get("weapons", ())] or None
+        units = {side: unit_data(unit) for side, unit in self.units.items()}
+        with self.placing_errors():
+            return read_scenario({"ruleset": ruleset, "attack": attack, **units})
+        return None
+
+    @contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        """Bad input names a place in a scenario. Here it lands on the field that filled that place."""
+        try:
+            yield
+        except BadInput as error:
+            part, _, place = error.field.removeprefix("scenario.").partition(".")
+            name = part if part in SIDES else place
+            cause = f"{place} {error.message}" if place.startswith("models") else error.message
+            self.add_error(name if name in self.fields else None, capfirst(cause.removesuffix(".") + "."))
+
+    def query(self) -> str:
+        """For the permanent link, which leaves out defaults."""
+        kept = QueryDict(mutable=True)
+        for name, field in self.fields.items():
+            if name in (*SIDES, "kind") or self.values.get(name) != str(field.initial):
+                kept.setlist(name, self.values.getlist(name))
+        return kept.urlencode()
+
+    def layout(self) -> str:
+        """Changes whenever the set of fields may have."""
+        return " ".join(str(self.values[name]) for name in (*SIDES, "kind"))
+
+    def numbers(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in ALWAYS and field.widget_type == "number"]
+
+    def switches(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in ALWAYS and field.widget_type == "checkbox"]
+
+    def rule_options(self) -> list[forms.BoundField]:
+        return [self[name] for name in RULE_OPTIONS]
+
+    def has_house_rules(self) -> bool:
+        return any(name in QueryDict(self.query()) for name in RULE_OPTIONS)
+
+
+def _what_matters(kind: str, attacker: Unit, target: Unit) -> list[str]:
+    if kind == "ram":
+        matters = {"distance": True, "facing": True}
+    elif kind == "strike":
+        matters = {"weapons": True, "charged": True, "facing": target.is_vehicle}
+    else:
+        fight = kind == "firefight"
+        squad = Squad([Troop("target", 1, target, STANDARD)])
+        drives = attacker.type in ("vehicle", "flyer")
+        matters = dict.fromkeys(("range", "visual_cover", "protective_cover", "night_fighting"), True) | {
+            "weapons": not fight,
+            "rounds": fight,
+            "no_morale": fight,
+            "distance": drives,
+            "moved": not drives,
+            "under_marker": _has_marker(attacker) or (fight and _has_marker(target)),
+            "facing": target.is_vehicle,
+            "gone_to_ground": squad.may_go_to_ground,
+            "jink": squad.may_jink,
+        }
+    return [name for name, shown in matters.items() if shown]
+
+
+def _has_marker(unit: Unit) -> bool:
+    return any(
+        weapon.range == "Template" or attack_traits_of(weapon.rules).blast or "Bomb" in (weapon.type or "")
+        for model in unit.models
+        for weapon in model.weapons
+    )
+
+
+def _weapon_names(unit: Unit, kind: str) -> list[str]:
+    weapons = (weapon for model in unit.models for weapon in model.weapons if not missing_cells(weapon))
+    return list(dict.fromkeys(weapon.name for weapon in weapons if is_melee(weapon) == (kind == "strike")))

@@ -1,0 +1,42 @@
+import argparse
+import os
+
+from fluffhammer.console import CommandError
+
+HELP = "run a worker for simulations, where the server uses Redis"
+
+MAX_CONCURRENCY = 256
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--concurrency", type=int, metavar="N", help="processes; one a core unless given")
+    group.add_argument("--embedded", action="store_true", help=argparse.SUPPRESS)  # What `serve` starts.
+
+
+def run(args: argparse.Namespace) -> int:
+    # Each process has a core of its own, and NumPy's threads would only fight the others for theirs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+    from django.conf import settings
+
+    from fluffhammer import boot, children
+
+    concurrency = min(os.cpu_count() or 1, MAX_CONCURRENCY) if args.concurrency is None else args.concurrency
+    if not 1 <= concurrency <= MAX_CONCURRENCY:
+        raise CommandError(f"--concurrency: use a number from 1 to {MAX_CONCURRENCY}")
+    if args.embedded:
+        children.end_with_parent()
+    boot.setup()
+
+    from fluffhammer import celery
+
+    if args.embedded:
+        return celery.work_embedded()
+    if not settings.REDIS_URL:
+        raise CommandError(
+            "REDIS_URL: is not set. Give it the value that the server has, such as redis://HOST:6379/0. "
+            "Without Redis, `fluffhammer serve` runs a worker of its own."
+        )
+    print(f"Working on simulations, {concurrency} at a time. Press Ctrl+C to stop.", flush=True)
+    return celery.work_on_redis(settings.REDIS_URL, concurrency)
