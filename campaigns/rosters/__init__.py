@@ -27,5 +27,13 @@ def read_army_input(filename: str, data: bytes) -> Imported:
         raise BadInput("", 'an army file is one object, with a "name" and "units"')
     if "roster" in document and "units" not in document:
         return read_roster(element_from_json("roster", document["roster"]), stem)
+    _respell_unit_types(document.get("units"))
     army = read_army(document)
     return Imported(army, gaps(army))
+
+
+def _respell_unit_types(units: object) -> None:
+    """Someone who types a file writes "Jump Infantry"."""
+    for unit in units if isinstance(units, list) else ():
+        if isinstance(unit, dict) and isinstance(unit.get("type"), str):
+            unit["type"] = "_".join(unit["type"].casefold().replace("-", " ").split())

@@ -55,7 +55,7 @@ def _json(text: str) -> object:
             text,
             object_pairs_hook=_object,
             parse_int=lambda token: int(_number(token)),
-            parse_float=lambda token: float(_number(token)),
+            parse_float=_fraction,
             parse_constant=_number,
         )
     except json.JSONDecodeError as error:
@@ -95,6 +95,12 @@ def _number(token: str) -> str:
     return token
 
 
+def _fraction(token: str) -> int | float:
+    """Spreadsheets and scripts write 10 as 10.0."""
+    number = float(_number(token))
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
 def _first_fault(text: str) -> BadInput:
     """Finds the repeated key or the outsize number in text that is sound JSON up to that point."""
     open_objects: list[set[str]] = []
@@ -124,7 +130,7 @@ def _toml(text: str) -> object:
     if long_key := _TOML_LONG_KEY.search(text):
         raise BadInput(_place(text, long_key.start()), _TOO_DEEP)
     try:
-        return tomllib.loads(text, parse_float=lambda token: float(_number(token)))
+        return tomllib.loads(text, parse_float=_fraction)
     except tomllib.TOMLDecodeError as error:
         found = _TOML_PLACE.fullmatch(str(error))
         cause, place = found.groups() if found else (str(error), "")

@@ -134,6 +134,8 @@ def read_weapon_line(name: str, cells: Mapping[str, str]) -> WeaponLine:
         label = re.search(r"\(([^()]{1,30})\)", " ".join(chosen[key] for key in ("range", "s", "ap")))
         if choices > 1:
             chosen |= {key: re.sub(r"\([^()]*\)|\*", "", chosen[key]) for key in ("range", "s", "ap")}
+            if chosen["range"].strip() in DASHES and not usable and "melee" not in plain(chosen["type"]):
+                chosen["type"] = "Melee"
         weapon, its_doubts = _weapon(name, chosen)
         if choices > 1:
             weapon = replace(

@@ -77,12 +77,8 @@ def stock_of(selection: Selection, owners: int, around: str = "", times: int = 1
     ):
         doubt = f"{name} has no profile in the roster, and is not used until you give it one"
         pieces.append(Arm(name, (Weapon(name=name, pen=None),), (doubt,)))
-    elif wargear or selection.rules or not selection.is_armed:
-        is_heading = selection.children and not (wargear or selection.rules or selection.cost)
-        if not is_heading and (selection.cost or not re.search(r"wargear|options?$|^permits", plain(name))):
-            pieces.append(_item(name, wargear, selection.rules))
-    if not weapons and selection.is_armed and re.search("armour|bike", plain(name)) and not pieces:
-        pieces.append(Item(name))
+    elif wargear or selection.rules or _is_wargear(selection):
+        pieces.append(_item(name, wargear, selection.rules))
     for piece in pieces:
         yield Stock(piece, quantity, label, not selection.total_cost)
     for child in selection.children:
@@ -91,6 +87,14 @@ def stock_of(selection: Selection, owners: int, around: str = "", times: int = 1
         inherited = 1 if counted else max(1, selection.quantity(owners) // selection.number)
         inside = re.sub("(?i)sponsons", "sponson", label) if counted or weapons else label
         yield from stock_of(child, selection.number, inside[-400:], times * inherited)
+
+
+def _is_wargear(selection: Selection) -> bool:
+    """For a selection with nothing but a name: an item, as against a heading over other selections."""
+    name = plain(selection.name)
+    if selection.children:
+        return bool(re.search(r"armour|bike|pack\b", name)) or bool(selection.cost and not selection.is_armed)
+    return bool(selection.cost) or not re.search(r"wargear|options?$|^permits", name)
 
 
 def _wargear_profiles(selection: Selection) -> list[Profile]:

@@ -51,6 +51,8 @@ class _Muster:
         self.found.append(squad)
         before = self.accounted
         squad.figures = self.figures(selection, 1, None, squad)
+        if selection.type == "unit" and selection.number > 1 and not selection.lines:
+            squad.doubts.append(f"it is taken {selection.number} times in one entry, and is kept as one unit")
         squad.points = selection.total_cost - (self.accounted - before)
         self.accounted += squad.points
 

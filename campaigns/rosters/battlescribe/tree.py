@@ -118,7 +118,7 @@ def _selection(element: Element) -> Selection:
     name = tidy(element.get("name", "")) or "Unnamed"
     children = [c for c in map(_selection, _outermost(element)) if c.number]
     profiles, rules = element.findall("profiles/profile"), element.findall("rules/rule")
-    if max(map(len, (children, profiles, rules))) > MAX_CHOICES:
+    if max(len(children), len(profiles), len(rules)) > MAX_CHOICES:
         raise BadInput(name, f"holds more than the limit of {MAX_CHOICES} selections, profiles or rules")
     return Selection(
         name=name,

@@ -47,3 +47,8 @@ def test_the_starters_are_evenly_matched_complete_and_show_every_unit_type():
     assert first.total_points == second.total_points
     assert {unit.type for unit in first.units + second.units} == set(get_args(UnitType))
     assert not any(unit.missing_stats() for unit in first.units + second.units)
+
+
+def test_a_typed_unit_type_and_a_whole_number_with_a_point_are_understood():
+    saved = json.dumps(army_data(ARMY)).replace("jump_infantry", " Jump Infantry").replace(": 10,", ": 10.0,")
+    assert read_army_input("army.json", saved.encode()).army == ARMY
