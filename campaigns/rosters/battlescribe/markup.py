@@ -11,6 +11,7 @@ from rules.errors import BadInput
 
 MAX_DEPTH = 100
 MAX_TAGS = 1_000_000
+MAX_ROSTER_TAGS = 250_000
 MAX_ATTRIBUTES = 3_000_000
 
 _TOO_DEEP = f"the file is nested more than {MAX_DEPTH} deep"
@@ -62,6 +63,8 @@ def _check_before_parsing(text: str) -> None:
         raise BadInput("", "the file is a web page: use the .rosz or .ros file that BattleScribe saves")
     if root and root[1] not in _ROOTS:
         raise BadInput("", "the file is XML, but not a BattleScribe roster")
+    if root and root[1] == "roster" and text.count("<") > MAX_ROSTER_TAGS:
+        raise BadInput("", f"the roster is past the limit of {MAX_ROSTER_TAGS:,} tags")
     if root and len(text) > _ENDING and not re.search(rf"{root[1]}\s*>", text[-_ENDING:]):
         raise BadInput("", "the file is cut short: save or download it again")
 
