@@ -108,8 +108,10 @@ def distribution_chart(
 
 
 def chance_cells(point: Point) -> list[str]:
-    interval = [" to ".join(percent(end, 2) for end in point.interval)] if point.interval else []
-    return [percent(point.chance, 2), *interval]
+    if not point.interval:
+        return [percent(point.chance, 2)]
+    low, high = point.interval
+    return [percent(point.chance, 2), f"{low * 100:.2f}\N{EN DASH}{high:.2%}"]
 
 
 def _scale(top: float) -> tuple[float, list[Tick]]:

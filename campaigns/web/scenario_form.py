@@ -60,7 +60,7 @@ class ScenarioForm(Form):
     range = _inches("Range", 12)
     distance = _inches("Moved", 0)
     rounds = _number("Game turns", 5, MAX_ROUNDS, 1)
-    under_marker = _number("Hits per marker", 3, 100)
+    under_marker = _number("Hits per marker", 1, 100)
     visual_cover = _number("Visual cover", 0, 10)
     protective_cover = _number("Protective cover", 0, 10)
     facing = _one_of("Facing hit", "front", forms.RadioSelect, front="Front", side="Side", rear="Rear")
