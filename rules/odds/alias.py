@@ -35,7 +35,7 @@ class AliasTable:
         self._ends = np.stack([ends, aliases], axis=-1).ravel()
 
     def draw(self, states: Places, bits: np.random.PCG64) -> Places:
-        """The next state of each trial. Raw bits, unlike NumPy's distributions, never change with its version."""
+        """The next state of each trial. Raw bits, unlike distributions, are alike in every NumPy."""
         raw = np.asarray(bits.random_raw((len(states) + 1) // 2), dtype="<u8")
         rolls = raw.view("<u4")[: len(states)]
         cells = states * self._width

@@ -89,15 +89,17 @@ class Chain:
         return total
 
     def _matrix(self, lands: float) -> Chances:
-        cells = np.bincount(self.source * self.size + self.end, self.chance * lands, self.size**2)
+        places = self.source * self.size + self.end
+        cells = np.asarray(np.bincount(places, self.chance * lands, self.size**2), dtype=np.float64)
         cells[:: self.size + 1] += 1 - lands
-        return np.asarray(cells, dtype=np.float64).reshape(self.size, self.size)
+        return cells.reshape(self.size, self.size)
 
     def _cost(self, rows: int) -> int:
         return rows * (3 * CALL + 8 * len(self.chance))
 
     def _step(self, mass: Chances) -> Chances:
-        after = np.array([np.bincount(self.end, row[self.source] * self.chance, self.size) for row in mass])
+        rows = [np.bincount(self.end, row[self.source] * self.chance, self.size) for row in mass]
+        after = np.array(rows, dtype=np.float64)
         # Left alone, these sink into subnormal numbers, which processors are very slow at.
         after[after < NEGLIGIBLE] = 0
         return after

@@ -165,7 +165,7 @@ class Hulls(Target):
     def _explore(
         self, starts: list[int], volley: Volley, wounds: list[Wound], depth: int
     ) -> tuple[list[dict[int, list[Move]]], float]:
-        """For each kind of wound, the moves from all states in reach; and the first vehicle's chance of harm."""
+        """For each kind of wound, the moves from all states in reach; and the nearest's chance of harm."""
         moves: list[dict[int, list[Move]]] = [{} for _ in wounds]
         blows: dict[int, list[Blow]] = {}
         for _ in range(max(1, depth)):

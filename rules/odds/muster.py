@@ -13,7 +13,7 @@ from .chain import CALL, Budget
 
 
 class Trooper(NamedTuple):
-    """One model, with all that outlasts a player turn. Like models compare equal, which keeps tables small."""
+    """One model, with all that outlasts a player turn. Like models are equal, which keeps tables small."""
 
     entry: int
     """Its place in the unit's list of profiles."""

@@ -1,6 +1,6 @@
 """Troops as a target. Wounds go to the nearest model, so a state is just how many have been lost.
 
-Where anyone can evade, each state comes in two: the nearest model's evasion (or the unit's) unspent, and spent.
+Where anyone can evade, each state is two: the nearest model's evasion (or the unit's) unspent, and spent.
 """
 
 from itertools import accumulate

@@ -118,7 +118,7 @@ class Salvo:
         outcomes = {Outcome(plan.firers, Struck(models)): 1.0}
         for number, volley in enumerate(plan.volleys):
             after: dict[Outcome, float] = defaultdict(float)
-            pinning = volley.traits.pinning
+            pinning, last = volley.traits.pinning, number == len(plan.volleys) - 1
             for outcome, chance in outcomes.items():
                 line, struck, pins = outcome
                 if not self.target.lines[struck.models]:
@@ -129,7 +129,9 @@ class Salvo:
                     self.budget.spend(2000 + 900 * len(ends))
                     for end, p in ends.items():
                         hurt = pinning and end.models != struck.models
-                        after[Outcome(burnt, end, pins or hurt)] += chance * share * p
+                        # Evasion is back by the time that this unit is next shot at.
+                        kept = Struck(end.models) if last and end.evaded else end
+                        after[Outcome(burnt, kept, pins or hurt)] += chance * share * p
             outcomes = {outcome: chance for outcome, chance in after.items() if chance > UNLIKELY}
         return outcomes
 

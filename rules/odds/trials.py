@@ -90,8 +90,8 @@ def openings(scenario: Scenario) -> list[Engagement]:
 
 
 def resolver_cost(scenario: Scenario) -> int:
-    """Roughly the microseconds of one rolled trial. It is counted, so that every machine cuts the same chunks."""
+    """Roughly the microseconds of one rolled trial. Never timed, so every machine cuts the same chunks."""
     models = scenario.attacker.size + scenario.target.size
     volleys = [volley for engagement in openings(scenario) for volley in engagement.volleys]
-    turn = 300 + 40 * models + sum(150 + 10 * models + 15 * volley.most_hits for volley in volleys)
+    turn = 100 + 15 * models + sum(60 + 2 * models + 4 * volley.most_hits for volley in volleys)
     return turn * (scenario.attack.rounds or 1 if scenario.attack.kind == "firefight" else 1)
