@@ -110,7 +110,7 @@ class Ranks(Target):
     def _chain(self, volley: Volley, wound: Wound) -> Chain:
         width, damage = self.width, totals(wound.damage)
         samples = dict(zip(self.kinds, self.exposed, strict=True))
-        self.budget.spend(10 * CALL * len(samples) + self.size * (2 + len(damage)) * 700)
+        self.budget.spend(10 * CALL * len(samples) + self.size * (2 + len(damage)) * 1700)
         fates = {kind: self._fate(figure, volley, wound) for kind, figure in samples.items()}
         spends = width == 2 and volley.kind == "shooting"
         edges = [(state, state, 1.0) for state in range(self.end, self.size)]
