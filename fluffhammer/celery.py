@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import warnings
 from typing import Any
 
 from celery import Celery, bootsteps, signals
@@ -69,6 +70,8 @@ def _app(broker: str, sweep: Sweep, **transport_options: Any) -> Any:
         worker_enable_remote_control=False,
         worker_redirect_stdouts=False,
     )
+    # Celery warns of uncancelled tasks at every lost connection, even though that is our choice.
+    warnings.filterwarnings("ignore", r"\s*In Celery 5.1 we introduced")
     app.steps["consumer"].add(_sweeping(sweep))
     app.set_default()
     signals.setup_logging.connect(_keep_our_logging)

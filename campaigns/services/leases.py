@@ -18,7 +18,7 @@ from .job_kinds import as_text, work_of
 LEASE = timedelta(seconds=5)
 MAX_LOSSES = 5
 # Quick chunks are leased several at a time, so that the database is a small share of the work.
-BATCH_SECONDS = 0.25
+BATCH_SECONDS = 0.5
 MAX_BATCH = 200
 
 _REQUEUED = Q(holder="", output="")
@@ -56,7 +56,8 @@ def _locked(job_id: str) -> Job | None:
 
 def _hand_out(job: Job, holder: str) -> list[int]:
     size = int(BATCH_SECONDS / job.chunk_seconds) if job.chunk_seconds else 1
-    size = max(1, min(size, MAX_BATCH))
+    # Batches shrink towards the end, so that workers finish together.
+    size = max(1, min(size, MAX_BATCH, (job.chunk_count - job.handed_out) // 4))
     indexes = list(job.chunks.filter(_REQUEUED).order_by("index").values_list("index", flat=True)[:size])
     if indexes:
         job.chunks.filter(index__in=indexes).update(holder=holder, renewed_at=Now())
