@@ -2,7 +2,6 @@
 
 import shutil
 from functools import partial
-from importlib.util import find_spec
 
 import pytest
 from django.core.management.commands import flush
@@ -10,6 +9,7 @@ from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from campaigns import triggers
 from tests.support.browser import browser, chromium, console_errors, new_page, page  # noqa: F401
 from tests.support.processes import SAMPLES, Server, redis_server, run_command
 
@@ -65,10 +65,6 @@ def _flush_past_the_triggers():
     handle = flush.Command.handle
 
     def unguarded(command, **options):
-        if not find_spec("campaigns.triggers"):
-            return handle(command, **options)
-        from campaigns import triggers
-
         triggers.remove(connection)
         try:
             return handle(command, **options)

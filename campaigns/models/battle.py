@@ -1,0 +1,68 @@
+"""Who plays a battle, and what a list shows of it. The battle itself is its stream of events."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from rules.profiles import MAX_NAME
+
+from .account import User
+from .army import Army
+from .base import Record
+from .event import Stream
+
+
+class Battle(Record):
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        DECLINED = "declined"
+        PLAYING = "playing"
+        FINISHED = "finished"
+        ABANDONED = "abandoned"
+
+    stream = models.OneToOneField(
+        Stream, null=True, on_delete=models.PROTECT, help_text="It has the battle's id, once play starts."
+    )
+    host = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    dice = models.CharField(max_length=10)
+    ruleset = models.TextField(help_text="As JSON, for the first event to pin.")
+    ruleset_name = models.CharField(max_length=MAX_NAME, blank=True)
+    join_token = models.CharField(max_length=32, blank=True, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # Once play starts these follow the log, so that a list of battles replays none of them.
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    turn = models.PositiveIntegerField(default=1)
+    first_points = models.IntegerField(default=0)
+    second_points = models.IntegerField(default=0)
+    winner = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+
+    def __str__(self) -> str:
+        return f"Battle {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("battle", args=[self.pk])
+
+    @property
+    def points(self) -> tuple[int, int]:
+        return self.first_points, self.second_points
+
+
+class Seat(Record):
+    """Events name a seat and never a person, so that it can be emptied or handed over."""
+
+    battle = models.ForeignKey(Battle, on_delete=models.CASCADE, related_name="seats", db_index=False)
+    side = models.PositiveSmallIntegerField()
+    user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="seats")
+    army = models.ForeignKey(Army, null=True, on_delete=models.SET_NULL, related_name="+")
+    army_name = models.CharField(max_length=MAX_NAME, blank=True)
+    accepted = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["side"]
+        constraints = [models.UniqueConstraint(fields=["battle", "side"], name="one_seat_a_side")]
+
+    def __str__(self) -> str:
+        return f"Side {self.side} of {self.battle_id}"

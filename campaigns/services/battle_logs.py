@@ -1,0 +1,80 @@
+"""Reading a battle's log: a stretch of it, or all of it as an export."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from campaigns import store
+from campaigns.ledger.codec import line_of
+from campaigns.ledger.header import FORMAT, Header, NoteText, SeatName
+from campaigns.ledger.replay import BATTLE
+from campaigns.models import User
+from campaigns.models.note import Note
+from rules.battle import events as e
+from rules.battle.commands import Command
+
+from .seats import Listed, listing
+
+ERASED = "(erased)"
+
+
+@dataclass(frozen=True)
+class Logged:
+    """An event, with the texts that its hashes stand for. An action's own come before its last answer's."""
+
+    event: e.BattleEvent
+    note: str = ""
+    override: str = ""
+
+
+def events(
+    user: User, battle_id: str, first: int = 1, last: int | None = None, *, newest: int | None = None
+) -> list[Logged]:
+    """Events `first` to `last`, oldest first, or only the `newest` so many of them. Three queries."""
+    stream = listing(user, battle_id).stream
+    last = stream.seq if last is None else max(0, min(last, stream.seq))
+    first = max(1, first if newest is None else max(first, last - newest + 1))
+    found = [BATTLE.codec.decode(line) for line in store.lines(stream.pk, min(first, last + 1), last)]
+    hashes = [(_hash(event, "note"), _hash(event, "override")) for event in found]
+    texts = _texts(stream.pk, (hashed for pair in hashes for hashed in pair))
+    return [Logged(event, texts[note], texts[why]) for event, (note, why) in zip(found, hashes, strict=True)]
+
+
+def _hash(event: e.BattleEvent, field: str) -> str:
+    given: list[Command | None] = []
+    if isinstance(event, e.Resolved):
+        given.append(event.declared)
+    if isinstance(event, e.Decided):
+        given.append(event.command)
+    return next((hashed for command in given if (hashed := getattr(command, field, None))), "")
+
+
+def _texts(stream_id: str, hashes: Iterable[str]) -> dict[str, str]:
+    wanted = set(hashes) - {""}
+    kept = Note.objects.filter(stream_id=stream_id, digest__in=wanted).values_list("digest", "text")
+    return {"": ""} | dict.fromkeys(wanted, ERASED) | dict(kept)
+
+
+def export(user: User, battle_id: str) -> Iterator[bytes]:
+    """JSON Lines, in pieces, up to the event that is latest now. A refusal comes before the first piece."""
+    return exported(header(listing(user, battle_id)))
+
+
+def header(listed: Listed) -> Header:
+    stream = listed.stream
+    notes = Note.objects.filter(stream=stream).order_by("pk")
+    return Header(
+        format=FORMAT,
+        stream=stream.pk,
+        events=stream.seq,
+        head=stream.head,
+        kind=stream.kind,
+        ruleset_name=listed.row.ruleset_name,
+        seats=tuple(SeatName(side.seat, n, side.player, side.army) for n, side in enumerate(listed.sides)),
+        notes={note.digest: NoteText(note.salt, note.text) for note in notes},
+    )
+
+
+def exported(heading: Header) -> Iterator[bytes]:
+    yield line_of(heading) + b"\n"
+    for page in store.pages(heading.stream, heading.events):
+        yield "".join(f"{line}\n" for line in page).encode()

@@ -1,0 +1,31 @@
+"""All that a page or an API route can do with a battle."""
+
+from .battle_logs import Logged, events, export
+from .challenges import Terms, accept, decline, join, start
+from .play import Contribution, Stale, Viewed, act, contribute, get, view
+from .seats import Listed, NotStarted, Side, invitation, latest_seq, listing, of
+
+__all__ = [
+    "Contribution",
+    "Listed",
+    "Logged",
+    "NotStarted",
+    "Side",
+    "Stale",
+    "Terms",
+    "Viewed",
+    "accept",
+    "act",
+    "contribute",
+    "decline",
+    "events",
+    "export",
+    "get",
+    "invitation",
+    "join",
+    "latest_seq",
+    "listing",
+    "of",
+    "start",
+    "view",
+]

@@ -1,0 +1,119 @@
+"""Who may see a battle, and what each of them is told about who is playing it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import groupby
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaigns.models import User
+from campaigns.models import battle as rows
+from campaigns.models.event import Stream
+from rules.battle.state import Seat
+
+from .errors import Conflict, NotFound
+
+JOIN_LINK_LIFE = timedelta(days=14)
+NO_SUCH_BATTLE = "You have no such battle."
+
+
+class NotStarted(Conflict):
+    default = "This battle has not started: it needs a second army."
+
+
+@dataclass(frozen=True)
+class Side:
+    """The names are erasable, so either may be empty. So are those of a player who has not accepted."""
+
+    seat: str
+    player: str
+    army: str
+    yours: bool
+    accepted: bool
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A battle, started or not, as one person sees it."""
+
+    row: rows.Battle
+    seat: Seat
+    sides: tuple[Side, ...]
+
+    @property
+    def id(self) -> str:
+        return self.row.pk
+
+    @property
+    def started(self) -> bool:
+        return self.row.stream_id is not None
+
+    @property
+    def stream(self) -> Stream:
+        if self.row.stream is None:
+            raise NotStarted("This challenge was declined." if self.row.status == "declined" else "")
+        return self.row.stream
+
+    @property
+    def can_accept(self) -> bool:
+        return self.row.status == "waiting" and any(side.yours and not side.accepted for side in self.sides)
+
+    @property
+    def join_token(self) -> str:
+        """Empty unless the link still works."""
+        live = self.row.status == "waiting" and timezone.now() < self.row.created_at + JOIN_LINK_LIFE
+        return self.row.join_token if live else ""
+
+
+def _seats() -> QuerySet[rows.Seat]:
+    return rows.Seat.objects.select_related("user", "battle__stream").defer(
+        "battle__ruleset", "battle__stream__secret"
+    )
+
+
+def of(user: User, *, offset: int = 0, limit: int | None = None) -> list[Listed]:
+    """Newest first, with challenges made and received."""
+    mine = rows.Battle.objects.filter(pk__in=rows.Seat.objects.filter(user=user).values("battle"))
+    chosen = mine.values("pk")[offset : None if limit is None else offset + limit]
+    seats = _seats().filter(battle__in=chosen).defer("battle__stream__snapshot")
+    ordered = seats.order_by("-battle__created_at", "battle_id", "side")
+    return [_listed(user, list(both)) for _, both in groupby(ordered, lambda seat: seat.battle_id)]
+
+
+def listing(user: User, battle_id: str) -> Listed:
+    """One battle, whether or not it has started."""
+    seats = list(_seats().filter(battle_id=battle_id)) if battle_id.isalnum() else []
+    if not any(seat.user_id == user.pk for seat in seats):
+        raise NotFound(NO_SUCH_BATTLE)
+    return _listed(user, seats)
+
+
+def invitation(user: User, token: str) -> Listed:
+    """The battle behind a join link. Once someone has joined, the link works only for its players."""
+    seats = list(_seats().filter(battle__join_token=token)) if token.isalnum() else []
+    listed = _listed(user, seats) if seats else None
+    if listed is None or not (listed.join_token or (listed.started and listed.seat.sides)):
+        raise NotFound("This link has been used or withdrawn, or has expired. Ask for a new one.")
+    return listed
+
+
+def latest_seq(user: User, battle_id: str) -> int:
+    """For polling: one small query. It is 0 until the battle starts."""
+    seats = rows.Seat.objects.filter(battle_id=battle_id if battle_id.isalnum() else "", user=user)
+    for seq in seats.order_by().values_list("battle__stream__seq", flat=True)[:1]:
+        return seq or 0
+    raise NotFound(NO_SUCH_BATTLE)
+
+
+def _listed(user: User, seats: Sequence[rows.Seat]) -> Listed:
+    own = [seat for seat in seats if seat.user_id == user.pk]
+    acting = Seat(id=own[0].pk if own else "", sides=tuple(seat.side for seat in own))
+    return Listed(seats[0].battle, acting, tuple(_side(seat, seat in own) for seat in seats))
+
+
+def _side(seat: rows.Seat, yours: bool) -> Side:
+    shown = yours or seat.accepted
+    player = seat.user.username if shown and seat.user else ""
+    return Side(seat.pk, player, seat.army_name if shown else "", yours, seat.accepted)

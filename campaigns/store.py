@@ -1,0 +1,181 @@
+"""The one place where events are written, and where a stream's state is read back."""
+
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import lru_cache
+from typing import Any, Generic
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from rules.battle.evolve import OutOfPlace
+from rules.errors import BadInput, Impossible
+
+from .ledger.chain import GENESIS, digest, note_digest
+from .ledger.codec import JSON_ERRORS, E
+from .ledger.replay import CHECKPOINT_EVERY, Kind, S
+from .models import User
+from .models.event import MAX_KEY_LENGTH, Checkpoint, Event, IdempotencyKey, Stream
+from .models.note import Note
+
+PAGE = 500
+
+# SQLite's own waiting is a sleep and a retry, which starves some writers for seconds.
+_sqlite_queue = threading.RLock()
+
+
+@contextmanager
+def atomic() -> Iterator[None]:
+    """A transaction that may append."""
+    with _sqlite_queue if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
+        yield
+
+
+class Writer(Generic[S, E]):
+    """A stream that nobody else can append to until the transaction ends."""
+
+    def __init__(self, kind: Kind[S, E], stream: Stream, state: S) -> None:
+        self.kind = kind
+        self.stream = stream
+        self.state = state
+
+    def append(self, event: E) -> E:
+        event = _insert(self.kind, self.stream, event)
+        self.state = self.kind.evolve(self.state, event)
+        _checkpoint(self.kind, self.stream, event.seq, self.state)
+        return event
+
+    def keep_note(self, author: User, text: str) -> str:
+        """Stores the text where it can be erased, and gives the hash that stands for it in an event."""
+        salt = secrets.token_hex(16)
+        hashed = note_digest(salt, text)
+        Note.objects.create(stream=self.stream, author=author, digest=hashed, salt=salt, text=text)
+        return hashed
+
+    def answered(self, user: User, key: str, request: bytes) -> IdempotencyKey | None:
+        """What this key got the first time, if it has been used."""
+        if not 0 < len(key) <= MAX_KEY_LENGTH or not key.isprintable():
+            raise BadInput("Idempotency-Key", f"must be 1 to {MAX_KEY_LENGTH} printable characters")
+        first = IdempotencyKey.objects.filter(stream=self.stream, user=user, key=key).first()
+        if first and first.fingerprint != digest(request):
+            raise Impossible("key_reused", "That Idempotency-Key was already used for another action.")
+        return first
+
+    def remember(self, user: User, key: str, request: bytes, seq: int) -> None:
+        IdempotencyKey.objects.create(
+            stream=self.stream,
+            user=user,
+            key=key,
+            fingerprint=digest(request),
+            seq=seq,
+            last_seq=self.stream.seq,
+        )
+
+    def _save(self) -> None:
+        self.stream.snapshot = self.kind.snapshot(self.state).decode()
+        self.stream.save(force_update=True)
+
+
+@contextmanager
+def opening(kind: Kind[S, E], stream_id: str, first: E) -> Iterator[Writer[S, E]]:
+    with atomic():
+        stream = Stream.objects.create(id=stream_id, kind=kind.name, head=GENESIS)
+        writer = Writer(kind, stream, kind.evolve(None, _insert(kind, stream, first)))
+        stream.origin = stream.head
+        yield writer
+        writer._save()
+
+
+@contextmanager
+def writing(kind: Kind[S, E], stream_id: str) -> Iterator[Writer[S, E]]:
+    """All that the block does is stored together, or none of it."""
+    with atomic():
+        stream = Stream.objects.select_for_update().get(pk=stream_id)
+        writer, seq = Writer(kind, stream, state_of(kind, stream)), stream.seq
+        yield writer
+        if stream.seq != seq:
+            writer._save()
+
+
+def _insert(kind: Kind[S, E], stream: Stream, event: E) -> E:
+    now = timezone.now()
+    at = now.strftime("%Y-%m-%dT%H:%M:%SZ")
+    event, line = kind.codec.seal(event, seq=stream.seq + 1, prev=stream.head, at=at)
+    Event.objects.create(stream=stream, seq=event.seq, type=event.type, line=line.decode())
+    stream.seq, stream.head, stream.updated_at = event.seq, digest(line), now
+    return event
+
+
+def _checkpoint(kind: Kind[S, E], stream: Stream, seq: int, state: S) -> None:
+    if seq % CHECKPOINT_EVERY == 0:
+        Checkpoint.objects.create(stream=stream, seq=seq, snapshot=kind.snapshot(state).decode())
+
+
+def lines(stream_id: str, first: int, last: int) -> list[str]:
+    found = Event.objects.filter(stream_id=stream_id, seq__gte=first, seq__lte=last)
+    return list(found.order_by("seq").values_list("line", flat=True))
+
+
+def pages(stream_id: str, last: int, first: int = 1) -> Iterator[list[str]]:
+    """A query for each, so that a slow reader holds no cursor open."""
+    for start in range(first, last + 1, PAGE):
+        yield lines(stream_id, start, min(last, start + PAGE - 1))
+
+
+def last_stored(stream_id: str) -> int:
+    """From the events themselves, whatever the stream's row says."""
+    found = Event.objects.filter(stream_id=stream_id).order_by("-seq")
+    return found.values_list("seq", flat=True).first() or 0
+
+
+@lru_cache(maxsize=256)
+def _opened(kind: Kind[Any, Any], stream_id: str, origin: str) -> Any:
+    """`origin` is in the key because an opening may be rolled back, and another take its id."""
+    return kind.replay(lines(stream_id, 1, 1))
+
+
+def restored(kind: Kind[S, E], stream: Stream, snapshot: str) -> S | None:
+    """None for a snapshot that this release cannot read. The log can stand in for it."""
+    with suppress(*JSON_ERRORS):
+        return kind.restore(_opened(kind, stream.pk, stream.origin), snapshot)
+    return None
+
+
+def state_of(kind: Kind[S, E], stream: Stream) -> S:
+    return restored(kind, stream, stream.snapshot) or state_at(kind, stream, stream.seq)[0]
+
+
+def state_at(kind: Kind[S, E], stream: Stream, seq: int) -> tuple[S, str]:
+    """The state just after event `seq`, and that event's hash."""
+    kept = Checkpoint.objects.filter(stream=stream, seq__lt=seq).order_by("-seq").first()
+    if kept and (state := restored(kind, stream, kept.snapshot)):
+        since = lines(stream.pk, kept.seq + 1, seq)
+        return kind.replay(since, state), digest(since[-1].encode())
+    since = lines(stream.pk, 1, seq)
+    return kind.replay(since), digest(since[-1].encode())
+
+
+def rebuild(kind: Kind[S, E], stream_id: str) -> S:
+    """Works out the stream's row and checkpoints afresh. A broken chain is refused, and left as evidence."""
+    with atomic():
+        stream = Stream.objects.select_for_update().get(pk=stream_id)
+        Checkpoint.objects.filter(stream=stream).delete()
+        state, seq, head, known = None, 0, GENESIS, (stream.seq, stream.head)
+        for page in pages(stream_id, last_stored(stream_id)):
+            for line in page:
+                event = kind.codec.decode(line)
+                if (event.seq, event.prev) != (seq + 1, head):
+                    raise OutOfPlace(f"the chain breaks after event {seq}")
+                state, seq, head = kind.evolve(state, event), seq + 1, digest(line.encode())
+                if seq == known[0] and head != known[1]:
+                    raise OutOfPlace(f"event {seq} is not the one that was last appended")
+                if seq == 1:
+                    stream.origin = head
+                _checkpoint(kind, stream, seq, state)
+        if state is None or seq < known[0]:
+            raise OutOfPlace(f"the events after {seq} are missing")
+        stream.seq, stream.head = seq, head
+        Writer(kind, stream, state)._save()
+    return state
