@@ -1,5 +1,6 @@
 """All that a page or an API route can do with a battle."""
 
+from .audits import audit
 from .battle_logs import Logged, events, export
 from .challenges import Terms, accept, decline, join, start
 from .play import Contribution, Stale, Viewed, act, contribute, get, view
@@ -16,6 +17,7 @@ __all__ = [
     "Viewed",
     "accept",
     "act",
+    "audit",
     "contribute",
     "decline",
     "events",

@@ -16,6 +16,7 @@ from campaigns.models import battle as rows
 from campaigns.models.note import Note
 from rules.battle import commands
 from rules.battle import events as e
+from rules.battle.decide import decide
 from rules.battle.state import Battle, Seat
 from rules.errors import BadInput, Impossible
 from rules.shapes import read
@@ -177,14 +178,10 @@ def _without_text(log: Log, author: User, command: commands.AnyCommand) -> comma
 
 
 def _decide(log: Log, command: commands.AnyCommand, seat: Seat) -> e.AnyDecided:
-    from rules.battle.decide import decide
-
     seed = log.state.progress.seed
 
     def dice(number: int) -> int:
-        if seed is None or not log.stream.secret:
-            raise Impossible("battle_over", "The battle is over, so the server rolls no more dice.")
-        return seeds.die(log.stream.secret, seed.contributions, number)
+        return seeds.die(log.stream.secret, seed.contributions if seed else (), number)
 
     def before(seq: int) -> Battle:
         return store.state_at(BATTLE, log.stream, seq - 1)[0]

@@ -1,0 +1,178 @@
+"""Starting, playing, exporting and auditing battles."""
+
+from typing import Annotated, Any
+
+from django.http import StreamingHttpResponse
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.ledger.report import Report
+from campaigns.services import battles
+from rules.errors import BadInput
+from rules.reading import read_ruleset
+from rules.ruleset import STANDARD
+
+from . import battle_shapes as shapes
+from .base import MEGABYTE, ApiView
+from .battle_shapes import Acted, BattleState, BattleSummary
+from .schema import documented
+
+PAGE = 200
+JSON_LINES = "application/x-ndjson"
+
+
+class NewBattle(battles.Terms, kw_only=True):
+    ruleset: dict[str, Any] | None = None
+    """Options that differ from the standard rules."""
+
+
+class Joining(Struct, forbid_unknown_fields=True):
+    token: Annotated[str, Meta(max_length=64)]
+    army: Annotated[str, Meta(max_length=64)]
+
+
+def _number(request: Request, name: str) -> int | None:
+    text = request.query_params.get(name)
+    if text is not None and not (text.isascii() and text.isdecimal() and len(text) <= 9):
+        raise BadInput(name, "must be a whole number, of at most 9 digits")
+    return None if text is None else int(text)
+
+
+def _either(listed: battles.Listed) -> BattleSummary:
+    return shapes.state(battles.view(listed)) if listed.started else shapes.summary(listed)
+
+
+class Battles(ApiView):
+    max_body = MEGABYTE
+
+    @documented(
+        f"List your battles and challenges, newest first, {PAGE} at a time",
+        responses={200: list[BattleSummary]},
+        parameters=[OpenApiParameter("offset", int, description="How many to skip")],
+    )
+    def get(self, request: Request) -> Response:
+        listed = battles.of(self.user, offset=_number(request, "offset") or 0, limit=PAGE)
+        return Response([shapes.summary(one) for one in listed])
+
+    @documented(
+        "Start a battle; with another's army, or only one, it waits",
+        request=NewBattle,
+        responses={201: BattleState, 202: BattleSummary},
+    )
+    def post(self, request: Request) -> Response:
+        new = self.body(NewBattle)
+        try:
+            ruleset = STANDARD if new.ruleset is None else read_ruleset(new.ruleset)
+        except BadInput as error:
+            raise error.inside("ruleset") from None
+        listed = battles.start(self.user, new.armies, new.dice, ruleset, new.ruleset_name)
+        return Response(_either(listed), status=201 if listed.started else 202)
+
+
+class OneBattle(ApiView):
+    @documented(
+        "Read a battle's state; until it starts, only its summary",
+        responses={200: BattleState, 202: BattleSummary},
+        parameters=[OpenApiParameter("at", int, description="The state just after this event")],
+    )
+    def get(self, request: Request, battle_id: str) -> Response:
+        listed = battles.listing(self.user, battle_id)
+        if not listed.started:
+            return Response(shapes.summary(listed), status=202)
+        return Response(shapes.state(battles.view(listed, _number(request, "at"))))
+
+
+class Actions(ApiView):
+    max_body = MEGABYTE
+
+    @documented(
+        "Act in a battle",
+        request=shapes.ACTION_BODY,
+        responses={201: Acted},
+        parameters=[
+            OpenApiParameter("Idempotency-Key", str, "header", description="A repeat gets the first answer")
+        ],
+    )
+    def post(self, request: Request, battle_id: str) -> Response:
+        data: Any = request.data
+        expected_seq = None
+        if isinstance(data, dict):
+            data = dict(data)
+            expected_seq = data.pop("expected_seq", None)
+        key = request.headers.get("Idempotency-Key") or None
+        return Response(shapes.acted(battles.act(self.user, battle_id, data, expected_seq, key)), status=201)
+
+
+class Log(ApiView):
+    @documented("Export a battle's log", responses={(200, JSON_LINES): str})
+    def get(self, request: Request, battle_id: str) -> StreamingHttpResponse:
+        return StreamingHttpResponse(
+            battles.export(self.user, battle_id),
+            content_type=f"{JSON_LINES}; charset=utf-8",
+            headers={"Content-Disposition": f'attachment; filename="battle-{battle_id}.jsonl"'},
+        )
+
+
+class Events(ApiView):
+    @documented(
+        f"Read up to {PAGE} of a battle's events, with their notes",
+        responses={200: list[battles.Logged]},
+        parameters=[OpenApiParameter("after", int, description="The last event that you have")],
+    )
+    def get(self, request: Request, battle_id: str) -> Response:
+        after = _number(request, "after") or 0
+        return Response(battles.events(self.user, battle_id, after + 1, after + PAGE))
+
+
+class Audit(ApiView):
+    @documented(
+        "Audit a battle",
+        responses={200: Report},
+        parameters=[OpenApiParameter("receipt", str, many=True, description="STREAM:SEQ:HASH")],
+    )
+    def get(self, request: Request, battle_id: str) -> Response:
+        return Response(battles.audit(self.user, battle_id, request.query_params.getlist("receipt")))
+
+
+class Contributions(ApiView):
+    @documented("Stir a phrase into the server's dice", request=battles.Contribution, responses={201: Acted})
+    def post(self, request: Request, battle_id: str) -> Response:
+        viewed = battles.contribute(self.user, battle_id, self.body(battles.Contribution).phrase)
+        return Response(shapes.acted(viewed), status=201)
+
+
+class Accept(ApiView):
+    @documented("Accept a challenge, which starts the battle", responses={200: BattleState})
+    def post(self, request: Request, battle_id: str) -> Response:
+        return Response(_either(battles.accept(self.user, battle_id)))
+
+
+class Decline(ApiView):
+    @documented("Decline a challenge, or withdraw your own", responses={204: None})
+    def post(self, request: Request, battle_id: str) -> Response:
+        battles.decline(self.user, battle_id)
+        return Response(status=204)
+
+
+class Join(ApiView):
+    @documented("Join a waiting battle by its token", request=Joining, responses={200: BattleState})
+    def post(self, request: Request) -> Response:
+        joining = self.body(Joining)
+        return Response(_either(battles.join(self.user, joining.token, joining.army)))
+
+
+urlpatterns = [
+    path("battles/", Battles.as_view(), name="battles"),
+    path("battles/join/", Join.as_view(), name="battle-join"),
+    path("battles/<str:battle_id>/", OneBattle.as_view(), name="battle"),
+    path("battles/<str:battle_id>/actions/", Actions.as_view(), name="battle-actions"),
+    path("battles/<str:battle_id>/log/", Log.as_view(), name="battle-log"),
+    path("battles/<str:battle_id>/events/", Events.as_view(), name="battle-events"),
+    path("battles/<str:battle_id>/audit/", Audit.as_view(), name="battle-audit"),
+    path("battles/<str:battle_id>/contributions/", Contributions.as_view(), name="battle-contributions"),
+    path("battles/<str:battle_id>/accept/", Accept.as_view(), name="battle-accept"),
+    path("battles/<str:battle_id>/decline/", Decline.as_view(), name="battle-decline"),
+]

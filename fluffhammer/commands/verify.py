@@ -1,0 +1,86 @@
+"""`fluffhammer verify FILE`: the audit of an exported log."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rules.errors import BadInput
+
+from ..console import CommandError, one_line
+
+if TYPE_CHECKING:
+    from campaigns.ledger.report import Report, StreamReport
+
+HELP = "audit an exported log: exit 0 if it is sound, 1 for a finding, 2 if it cannot be read"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="an exported log; - for standard input")
+    parser.add_argument(
+        "--receipt", metavar="R", action="append", default=[], help="STREAM:SEQ:HASH; may be repeated"
+    )
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    from campaigns.ledger.audit import audit, lines_of
+    from campaigns.ledger.chain import read_receipt
+    from rules.shapes import plain
+
+    try:
+        receipts = [read_receipt(text) for text in args.receipt]
+    except BadInput as error:
+        raise CommandError(f"--{error}") from None
+    name, source = ("standard input", sys.stdin.fileno()) if args.file == "-" else (args.file, args.file)
+    try:
+        with open(source, "rb") as file:
+            report = audit(lines_of(file), receipts)
+    except OSError as error:
+        raise CommandError(f"{name}: cannot be read: {(error.strerror or str(error)).lower()}") from None
+    except BadInput as error:
+        raise CommandError(f"{name}: {error}") from None
+    if args.json:
+        print(json.dumps(plain(report), indent=2))
+    else:
+        print(*map(one_line, _summary(report)), sep="\n")
+    return 0 if report.sound else 1
+
+
+def _summary(report: "Report") -> Iterator[str]:
+    for stream in report.streams:
+        yield from _stream(stream)
+        yield ""
+    if bad := report.first_bad:
+        if bad.seq is not None:
+            yield f"First bad event: {bad.seq} of {bad.stream}"
+        yield f"Verdict: unsound. {bad.detail}"
+    elif report.verdict == "internally consistent":
+        yield "Verdict: internally consistent. Give a --receipt to rule out a rewritten log."
+    else:
+        yield f"Verdict: {report.verdict}."
+
+
+def _stream(stream: "StreamReport") -> Iterator[str]:
+    from campaigns.ledger.report import TITLES
+
+    yield f"{stream.kind.capitalize()} {stream.stream}, events: {stream.events:,}"
+    for name, check in stream.checks.items():
+        if name != "stored_state":
+            status = {"passed": "yes", "failed": "NO"}.get(check.status, check.status)
+            yield f"  {TITLES[name]}: {status}. {check.detail}"
+    attacks = stream.attacks
+    typed = f" ({attacks.typed_faces:,} from typed faces, which are only attested)" * bool(
+        attacks.typed_faces
+    )
+    unchecked = f", {attacks.unchecked:,} not checked" * bool(attacks.unchecked)
+    yield (
+        f"  Attacks: {attacks.rederived:,} re-derived{typed}, {attacks.bounds_only:,} checked for bounds, "
+        f"{attacks.attested:,} attested{unchecked}"
+    )
+    for seat in stream.seats:
+        lists = {"overrides": seat.overrides, "adjustments": seat.adjustments, "undos": seat.undos}
+        parts = [f"{name} at {', '.join(map(str, seqs))}" for name, seqs in lists.items() if seqs]
+        who = f"Seat {seat.seat}" + f" ({seat.player})" * bool(seat.player)
+        yield f"  {who}: {'; '.join(parts) or 'no overrides, adjustments or undos'}"
