@@ -21,6 +21,8 @@ EffectName = Literal[
     "crew_compromised",
     "moved",
     "arrived",
+    "delayed",
+    "embarked",
     "disembarked",
     "pack_move",
     "pack_shooting",
@@ -33,6 +35,7 @@ EffectName = Literal[
     "charged",
     "was_charged",
     "slowed",
+    "disordered",
     "struck",
     "fought",
     "tried_hit_and_run",
@@ -56,6 +59,8 @@ LABELS: dict[EffectName, str] = {
     "crew_compromised": "Crew Compartment Compromised",
     "moved": "Moved",
     "arrived": "Arrived from reserve",
+    "delayed": "Delayed in reserve",
+    "embarked": "Embarked this turn",
     "disembarked": "Got out",
     "pack_move": "Pack used in Movement",
     "pack_shooting": "Pack used in Shooting",
@@ -68,6 +73,7 @@ LABELS: dict[EffectName, str] = {
     "charged": "Charged",
     "was_charged": "Was charged",
     "slowed": "Charged through difficult terrain",
+    "disordered": "Disordered charge",
     "struck": "Has struck",
     "fought": "Has fought",
     "tried_hit_and_run": "Tried Hit & Run",
@@ -77,6 +83,15 @@ LABELS: dict[EffectName, str] = {
 }
 BOOKKEEPING: frozenset[EffectName] = frozenset({"lost_models", "combat_score", "declared_charge", "struck"})
 """The engine's own tallies, which a unit's card need not show."""
+HANDICAPS = frozenset(LABELS) - {
+    "gone_to_ground",
+    "jinking",
+    "charged",
+    "was_charged",
+    "fought",
+    "combat_score",
+}
+"""Effects that can only hurt, so a player may add them to their own unit without asking."""
 
 
 class Effect(Record, frozen=True, kw_only=True):

@@ -44,8 +44,10 @@ def can_be_pinned(squad: Squad) -> bool:
 def leadership_test(referee: Referee, step: str, squad: Squad, leadership: int, why: str) -> bool:
     troop = squad.lead
     text = f"{why}: 2D6 at or under {max(leadership, DOUBLE_ONE)}"
-    answer = referee.roll(NeedRoll(step=step, side=troop.side, unit=troop.id, text=text, dice=2))
-    passed = passes(sum(answer.faces), leadership)
+    answer = referee.roll(
+        NeedRoll(step=step, side=troop.side, unit=troop.id, text=text, dice=2, counted="test")
+    )
+    passed = bool(answer.count) if answer.by == "counts" else passes(sum(answer.faces), leadership)
     referee.working.append(
         Step(
             step=step, unit=troop.id, text=text, dice=2, faces=answer.faces, passed=int(passed), by=answer.by
@@ -59,7 +61,9 @@ def go_to_ground(referee: Referee, squad: Squad) -> None:
 
 
 def pinning_test(referee: Referee, squad: Squad) -> None:
-    if can_be_pinned(squad) and not leadership_test(referee, "pinning", squad, squad.leadership, "Pinning"):
+    if can_be_pinned(squad) and not leadership_test(
+        referee, "pinning", squad, squad.leadership, f"Pinning of {squad.name}"
+    ):
         go_to_ground(referee, squad)
         referee.note(squad.lead, f"{squad.name} is pinned, and goes to ground", "outcome")
 
@@ -82,11 +86,14 @@ def fall_back(referee: Referee, squad: Squad) -> None:
     referee.note(squad.lead, f'{squad.name} falls back {inches}"', "outcome")
 
 
+def regroups(referee: Referee, squad: Squad) -> bool:
+    why = f"{squad.name} tries to regroup"
+    return regroups_at_once(squad) or leadership_test(referee, "regroup", squad, regroups_on(squad), why)
+
+
 def try_to_regroup(referee: Referee, squad: Squad) -> None:
     """At the start of its turn. A unit that fails falls back again."""
-    if regroups_at_once(squad) or leadership_test(
-        referee, "regroup", squad, regroups_on(squad), "Regrouping"
-    ):
+    if regroups(referee, squad):
         squad.lose("falling_back")
         referee.note(squad.lead, f"{squad.name} regroups", "outcome")
     else:

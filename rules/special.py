@@ -99,6 +99,7 @@ class Traits(AttackTraits, frozen=True, kw_only=True):
     immobile: bool = False
     transport: bool = False
     hover: bool = False
+    assault_vehicle: bool = False
 
 
 class SpecialRule(NamedTuple):
@@ -127,6 +128,7 @@ REGISTRY: tuple[SpecialRule, ...] = (
     _rule("Armourbane", "Penetrates with 2D6.", "Armorbane", blows=True, armourbane=True),
     _rule("Assault Grenades", "Charges through difficult terrain at its own Initiative.", "Frag Grenades",
           "Frag and Krak Grenades", "Plasma Grenades", "Stikkbombs", assault_grenades=True),
+    _rule("Assault Vehicle", "Passengers may charge on getting out.", assault_vehicle=True),
     _rule("Barrage", "A Blast that strikes side armour.", "Apocalyptic Barrage", blast=True, barrage=True),
     _rule("Blast", "No hit roll: one hit for each model under the marker.", *_MARKERS, blast=True),
     _rule("Character", "May duel, and pass a wound on at 4+ (Look Out, Sir).", look_out_on=4),

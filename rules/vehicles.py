@@ -94,6 +94,11 @@ class Blast(NamedTuple):
     pen: int
 
 
+CRASH_ON_PASSENGERS = Blast(10, 0)
+"""With no armour save."""
+CRASH_ON_BYSTANDERS = Blast(6, 0)
+
+
 def blast_on_passengers(result: int, *, open_topped: bool) -> Blast:
     return Blast(5, 4) if result == MAJOR_DETONATION else Blast(3 if open_topped else 4, 3)
 

@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
+from ..dice import half
 from ..errors import Impossible
 from ..profiles import MAX_MODELS, Name, Record, Weapon
 from ..special import AttackTraits, attack_traits_of, for_shots
@@ -28,10 +29,14 @@ class Gun(NamedTuple):
     def traits(self) -> AttackTraits:
         return attack_traits_of(for_shots(self.bearer.rules) + self.weapon.rules)
 
+    @property
+    def is_template(self) -> bool:
+        return self.traits.template or self.weapon.range == "Template"
+
     def reaches(self, inches: int, *, halved: bool = False) -> bool:
         if self.weapon.range is None:
             return True
-        limit = -(-reach(self.weapon) // 2) if halved else reach(self.weapon)
+        limit = half(reach(self.weapon)) if halved else reach(self.weapon)
         return self.weapon.min_range <= inches <= limit
 
 
@@ -82,12 +87,15 @@ class _Loadout:
         self.guns.append(gun)
 
 
-def first_guns(squad: Squad, within: int | None = None) -> list[Gun]:
+def first_guns(squad: Squad, within: int | None = None, *, overwatch: bool = False) -> list[Gun]:
     """Each model's first ranged weapons, as many as it may fire; with `within`, the first that reach."""
     loadout = _Loadout(squad)
     for figure in sorted(loadout.living, key=lambda figure: not figure.is_gun):
         for gun in guns_of(figure):
-            if (within is None or gun.reaches(within)) and loadout.is_free(gun) and loadout.has_room(gun):
+            if overwatch and gun.traits.blast:
+                continue
+            reaches = within is None or gun.reaches(within) or (overwatch and gun.is_template)
+            if reaches and loadout.is_free(gun) and loadout.has_room(gun):
                 loadout.take(gun)
     order = {figure: place for place, figure in enumerate(loadout.living)}
     return sorted(loadout.guns, key=lambda gun: order[gun.bearer])

@@ -62,7 +62,7 @@ class Hull:
             return
         saved = self._saves(vehicle, ordinary_wound(self.volley), len(margins))
         if saved.counted:
-            # A count does not say which hits were saved, and lists failures first: the doubt goes to the defender.
+            # A count does not say which hits were saved. The lightest fail: the doubt goes to the defender.
             margins = sorted(margins)
         unsaved = [margin for margin, passed in zip(margins, saved.passes, strict=True) if not passed]
         self.unsaved += len(unsaved)
@@ -216,7 +216,7 @@ def apply_result(referee: Referee, vehicle: Figure, result: int, roller: Troop, 
 
 
 def _at_random(referee: Referee, roller: Troop, names: list[str], weapon: str) -> int:
-    """A fair pick with D6s: the dice are digits, and are rolled again when they fall in the uneven remainder."""
+    """A fair pick with D6s: the dice are digits, rolled again if they fall in the uneven remainder."""
     dice = next(number for number in range(4) if 6**number >= len(names))
     share = 6**dice // len(names)
     while True:

@@ -15,7 +15,7 @@ def automatic_hits(volley: Volley, source: Figure, hits: int) -> Volley:
 def impact(
     name: str, source: Figure, strength: int, pen: int, hits: int = 1, kind: Literal["ram", "other"] = "other"
 ) -> Volley:
-    """Cover and evasion count for nothing against it."""
+    """Nobody evades it, and no cover counts against a ram."""
     return automatic_hits(Volley(name, kind, (), strength, pen), source, hits)
 
 

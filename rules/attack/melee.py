@@ -37,7 +37,7 @@ def melee_weapons(figure: Figure) -> list[Weapon]:
 def weapon_in_hand(figure: Figure, preferred: Sequence[str] = ()) -> Weapon:
     weapons = [*melee_weapons(figure), BARE_HANDS]
     named = (weapon for name in preferred for weapon in weapons if weapon.name.casefold() == name.casefold())
-    return next(named, weapons[0])
+    return next(named, None) or next(weapon for weapon in weapons if not traits_of(weapon.rules).grenade)
 
 
 def may_sweep(figure: Figure) -> bool:

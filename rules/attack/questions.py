@@ -26,8 +26,8 @@ class Question(Record, frozen=True, kw_only=True, tag_field="ask"):
 class NeedRoll(Question, frozen=True, kw_only=True, tag="roll"):
     dice: int
     need: str = ""
-    counted: Literal["", "passed", "failed"] = ""
-    """What a count in place of faces counts. Empty where the faces themselves matter."""
+    counted: Literal["", "passed", "failed", "test"] = ""
+    """What a count in place of faces counts; for a "test", 1 is a pass. Empty where faces matter."""
     also: tuple[Literal["sixes", "ones"], ...] = ()
     """Faces that a count must tell apart."""
     at_most: bool = False
@@ -94,6 +94,8 @@ def typed_roll(need: NeedRoll, entry: Entry) -> Answer:
         raise BadInput(
             "faces", f"{what} needs the faces of {_dice(need.dice)}{' or a count' * bool(need.counted)}"
         )
+    if need.counted == "test" and entry.count > 1:
+        raise BadInput("count", f"{what} is one test: give 1 if it passed, or 0")
     if entry.count > need.dice:
         raise BadInput(
             "count", f"{what} is only {_dice(need.dice)}, so {entry.count} cannot have {need.counted}"

@@ -21,9 +21,10 @@ YES_OR_NO = (Option(value="yes", label="Yes"), Option(value="no", label="No"))
 class Paused(Exception):
     """The action cannot go on until this is answered."""
 
-    def __init__(self, question: NeedRoll | NeedChoice) -> None:
+    def __init__(self, question: NeedRoll | NeedChoice, complaint: str = "") -> None:
         super().__init__(question.text)
         self.question = question
+        self.complaint = complaint
 
 
 class Wreck(NamedTuple):
@@ -74,6 +75,7 @@ class Referee:
         self.wrecks: list[Wreck] = []
         self._dice = dice
         self._asked = 0
+        self._has_drawn = False
 
     def _next(self, fresh: Callable[[], Answer]) -> Answer:
         if self._asked == len(self.answers):
@@ -87,17 +89,35 @@ class Referee:
                 return self.entries.pop(position)
         return None
 
+    def _checked(self, need: NeedRoll | NeedChoice, read: Callable[[], Answer]) -> Answer:
+        """Once the server has rolled, an error would give away its dice: commit them, and ask again."""
+        try:
+            return read()
+        except BadInput as error:
+            if not self._has_drawn:
+                raise
+            self.entries.clear()
+            raise Paused(need, error.message) from None
+
+    def check_all_used(self) -> None:
+        """Dice that were entered ahead, for a roll that never came."""
+        for entry in self.entries:
+            if (entry.count or entry.faces) and entry.step != "under_marker":
+                step = entry.step.replace("_", " ") or "further"
+                raise BadInput("entries", f"there was no {step} roll for this entry to answer")
+
     def roll(self, need: NeedRoll, *, by_server: bool = False) -> Answer:
         def fresh() -> Answer:
             entry = (
                 None if by_server else self._entry(need.step, need.weapon, lambda entry: entry.pick is None)
             )
             if entry and not entry.auto:
-                return typed_roll(need, entry)
+                return self._checked(need, lambda: typed_roll(need, entry))
             if entry is None and not by_server and (self.typed or need.lowest > 1):
                 raise Paused(need)
             if need.lowest > 1:
-                raise BadInput("faces", "these dice are on the table already, so the server cannot roll them")
+                raise Paused(need, "These dice are on the table already, so the server cannot roll them.")
+            self._has_drawn = True
             return Answer(
                 by="server", faces=tuple(self._dice() for _ in range(1 if need.at_most else need.dice))
             )
@@ -109,7 +129,7 @@ class Referee:
             asked = self.asks(need)
             entry = self._entry(need.step, need.weapon, lambda entry: asked or entry.pick is not None)
             if entry and not entry.auto:
-                return typed_choice(need, entry)
+                return self._checked(need, lambda: typed_choice(need, entry))
             if entry is None and asked:
                 raise Paused(need)
             return Answer(by="default", pick=need.default, count=need.default_count)
@@ -121,7 +141,7 @@ class Referee:
 
         def fresh() -> Answer:
             entry = self._entry(step, weapon, lambda entry: False)
-            if entry and entry.count not in (None, count):
+            if entry and entry.count not in (None, count) and not self._has_drawn:
                 raise BadInput("count", f"{why}, so the {step} count is {count}, not {entry.count}")
             return Answer(by="default")
 

@@ -24,7 +24,7 @@ class Run:
         dice: int | None = None,
         counted: Literal["passed", "failed"] = "passed",
     ) -> None:
-        """`needs` are all that may come up. `dice` is how many times it will be asked, where that is known."""
+        """`needs` are all that may come up. `dice` is how often it will be asked, where that is known."""
         self.referee, self.step, self.troop, self.weapon = referee, step, troop, weapon
         self.needs = list(dict.fromkeys(needs))
         self.counted = counted

@@ -22,6 +22,10 @@ class Situation(NamedTuple):
     """Inches that the firer moved; any at all is a move."""
     overwatch: bool = False
     under_marker: int | None = None
+    jolted: bool = False
+    """It fires from a transport that went at more than combat speed."""
+    regardless: bool = False
+    """The players have overridden whatever stops these weapons firing."""
 
 
 def exposure_of(
@@ -57,11 +61,7 @@ def _on_the_move(gun: Gun, situation: Situation) -> bool:
 
 
 def _uses_marker(gun: Gun) -> bool:
-    return gun.traits.blast or _is_template(gun) or type_of(gun).kind == "Bomb"
-
-
-def _is_template(gun: Gun) -> bool:
-    return gun.traits.template or gun.weapon.range == "Template"
+    return gun.traits.blast or gun.is_template or type_of(gun).kind == "Bomb"
 
 
 def _full_speed_weapons(vehicle: Figure, moved: int) -> int | None:
@@ -78,6 +78,8 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
     bearer = gun.bearer
     if situation.overwatch:
         return "Overwatch"
+    if situation.jolted:
+        return "from a speeding transport"
     if attacker.has("gone_to_ground") or attacker.has("falling_back") or attacker.has("jinking"):
         return next(e for e in ("gone_to_ground", "falling_back", "jinking") if attacker.has(e)).replace(
             "_", " "
@@ -99,6 +101,8 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
 
 def _cannot_fire(gun: Gun, target: Squad, situation: Situation) -> str:
     kind = type_of(gun).kind
+    if situation.regardless or (situation.overwatch and gun.is_template):
+        return ""
     if not gun.reaches(situation.inches, halved=kind == "Salvo" and _on_the_move(gun, situation)):
         return "is out of range"
     if kind == "Ordnance" and situation.moved and not gun.bearer.is_vehicle:
@@ -123,9 +127,10 @@ def _shots(gun: Gun, snap: str, situation: Situation, exposure: Exposure) -> Sho
     """One weapon's shots, or None where it would have to snap fire and cannot."""
     traits, each = gun.traits, _shots_each(gun, situation)
     reroll: Reroll = "fails" if traits.twin_linked else "ones" if traits.rerolls_ones else "none"
-    if situation.overwatch and _is_template(gun):
+    if situation.overwatch and gun.is_template:
         return Shots((), OVERWATCH_TEMPLATE_HITS, "automatic", why="a Template in Overwatch")
-    if snap and (_uses_marker(gun) or (type_of(gun).kind == "Ordnance" and not gun.bearer.is_vehicle)):
+    cannot_snap = _uses_marker(gun) or (type_of(gun).kind == "Ordnance" and not gun.bearer.is_vehicle)
+    if snap and cannot_snap and not situation.regardless:
         return None
     if _uses_marker(gun):
         return Shots((), each, "marker", gun.bs, reroll=reroll, one_reroll=traits.master_crafted)
@@ -139,7 +144,7 @@ def _shots(gun: Gun, snap: str, situation: Situation, exposure: Exposure) -> Sho
     return Shots((), each, "bs", skill, why, reroll, one_reroll, 0 if snap else traits.extra_hits_on_six)
 
 
-def _volley(gun: Gun, situation: Situation) -> Volley:
+def volley_of(gun: Gun, situation: Situation) -> Volley:
     weapon, traits = gun.weapon, gun.traits
     strength = parse_strength(weapon.s or 0)
     melts = traits.melta and gun.reaches(situation.inches, halved=True)
@@ -149,7 +154,7 @@ def _volley(gun: Gun, situation: Situation) -> Volley:
         (),
         strength.of(gun.bearer.model.s or 0),
         weapon.pen or 0,
-        traits.with_(destroyer=strength.destroyer or traits.destroyer, template=_is_template(gun)),
+        traits.with_(destroyer=strength.destroyer or traits.destroyer, template=gun.is_template),
         strength.amount._replace(plus=0),
         "sum" if melts else "higher" if type_of(gun).kind == "Ordnance" else "one",
         situation.under_marker,
@@ -187,7 +192,7 @@ def plan_shooting(
     for gun in able:
         snap = _snap_cause(gun, mates[gun.bearer], attacker, target, situation)
         if shots := _shots(gun, snap, situation, exposure):
-            parts.append((_volley(gun, situation), shots, gun.bearer))
+            parts.append((volley_of(gun, situation), shots, gun.bearer))
             fired.append(gun)
         else:
             notes[f"{gun.weapon.name} cannot snap fire ({snap})."] = None

@@ -193,7 +193,7 @@ def to_save(figure: Figure, volley: Volley, wound: Wound, exposure: Exposure, ev
     if not wound.saveable:
         return Save(0, "A Destroyer's 6")
     traits = volley.traits
-    covered = volley.kind == "shooting" and not ignores_cover(traits)
+    covered = volley.kind in ("shooting", "other") and not ignores_cover(traits)
     av = figure.av if exposure.named_av is None else exposure.named_av
     av, cover = (0, 0) if traits.no_armour_save else (av, exposure.protective if covered else 0)
     iv = 0 if traits.no_invulnerable_save else figure.iv

@@ -84,6 +84,8 @@ class AttackResolved(Resolved, frozen=True, kw_only=True, tag="attack_resolved")
     target: str
     casualties: int
     """Models that the target lost. In a charge, a fight or a ram: that every unit lost."""
+    cover: tuple[int, int] | None = None
+    """For shooting, the target's visual and protective terrain."""
     not_automated: tuple[str, ...] = ()
 
 

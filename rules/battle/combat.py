@@ -1,0 +1,163 @@
+"""Who is in a combat, how each unit fights, and the duel."""
+
+from ..attack.melee import (
+    ATTACKS_PER_SWEEP,
+    BARE_HANDS,
+    Round,
+    attacks_of,
+    can_strike,
+    may_sweep,
+    melee_weapons,
+    weapon_in_hand,
+)
+from ..errors import Impossible
+from ..squad import Figure, Squad
+from .commands import Fight, Orders
+from .play import Play, label_of
+from .table import Table, model_id
+
+REFUSE = "refuse"
+
+
+def combat_of(table: Table, squad: Squad) -> list[Squad]:
+    """Every squad that is linked to this one by blows, in roster order."""
+    found, frontier = {squad.lead.id}, [squad]
+    while frontier:
+        for enemy in table.enemies_engaged(frontier.pop()):
+            if enemy.lead.id not in found:
+                found.add(enemy.lead.id)
+                frontier.append(enemy)
+    return table.squads(found)
+
+
+def round_of(squad: Squad, weapons: tuple[str, ...] = ()) -> Round:
+    known = {
+        weapon.name.casefold() for figure in squad.living for weapon in (*melee_weapons(figure), BARE_HANDS)
+    }
+    for name in weapons:
+        if name.casefold() not in known:
+            raise Impossible("no_such_weapon", f"No model left in {squad.name} can strike with {name}.")
+    charged, was_charged = squad.has("charged"), squad.has("was_charged")
+    return Round(
+        charged and not squad.has("disordered"),
+        was_charged,
+        charged or was_charged,
+        squad.has("slowed"),
+        weapons,
+    )
+
+
+class Combat:
+    """A fight's orders, checked. It rolls nothing."""
+
+    def __init__(self, play: Play, action: Fight, squads: list[Squad]) -> None:
+        self.play = play
+        given = {play.squad(orders.unit).lead.id: orders for orders in action.orders}
+        for key in given.keys() - {squad.lead.id for squad in squads}:
+            raise Impossible("not_in_combat", f"{play.troop(key).name} is not in this combat.")
+        self.orders = {s.lead.id: given.get(s.lead.id) or Orders(unit=s.lead.id) for s in squads}
+        self.squads = [play.nearest_first(squad, self.orders_of(squad).order) for squad in squads]
+        self.rounds = {s.lead.id: round_of(s, self.orders_of(s).weapons) for s in squads}
+        self.shirker: Figure | None = None
+        """A character who refused a duel, and cannot strike."""
+        for squad in self.squads:
+            orders = self.orders_of(squad)
+            play.check_chris_save(orders.chris_save)
+            if orders.target and play.troop(orders.target).id not in play.place_of(squad).engaged:
+                enemy = play.troop(orders.target).name
+                raise Impossible("not_in_combat", f"{squad.name} is not fighting {enemy}.")
+        self.sweeps = {
+            play.living_figure(sweep.model, squads): (
+                sweep.sweeps,
+                list(dict.fromkeys(play.living_figure(model, squads) for model in sweep.contact)),
+            )
+            for sweep in action.sweeps
+        }
+        self.challenger = play.living_figure(action.challenger, squads) if action.challenger else None
+        self.rival = action.rival
+        self._check_duel()
+        self._check_sweeps()
+
+    def orders_of(self, squad: Squad) -> Orders:
+        return self.orders[squad.lead.id]
+
+    def squad_of(self, figure: Figure) -> Squad:
+        return next(squad for squad in self.squads if figure.troop in squad.troops)
+
+    def enemies_of(self, squad: Squad) -> list[Squad]:
+        """Those still standing that it is engaged with, its chosen target first."""
+        engaged, wanted = self.play.place_of(squad).engaged, self.orders_of(squad).target
+        enemies = [other for other in self.squads if other.lead.id in engaged and other.living]
+        return sorted(enemies, key=lambda enemy: all(troop.id != wanted for troop in enemy.troops))
+
+    @property
+    def duellists(self) -> list[Figure]:
+        return [figure for squad in self.squads for figure in squad.figures if figure.has("duelling")]
+
+    def _rivals(self, challenger: Figure) -> list[Figure]:
+        enemies = self.enemies_of(self.squad_of(challenger))
+        return [
+            figure
+            for enemy in enemies
+            for figure in enemy.living
+            if figure.is_character and can_strike(figure)
+        ]
+
+    def _check_duel(self) -> None:
+        play, challenger = self.play, self.challenger
+        if challenger is None:
+            if self.rival is not None:
+                raise Impossible("no_challenger", "A duel needs a challenger.")
+            return
+        if self.duellists:
+            raise Impossible("one_duel", "There is already a duel in this combat.")
+        play.forbid(not challenger.is_character, "not_a_character", f"{challenger.name} is not a character.")
+        if self.rival not in (None, REFUSE):
+            rival = play.living_figure(self.rival or "", self.enemies_of(self.squad_of(challenger)))
+            play.forbid(not rival.is_character, "not_a_character", f"{rival.name} is not a character.")
+        elif not self._rivals(challenger):
+            raise Impossible("no_rival", "The other side has no character in this combat to challenge.")
+
+    def _check_sweeps(self) -> None:
+        for figure, (sweeps, contact) in self.sweeps.items():
+            squad = self.squad_of(figure)
+            this_round = self.rounds[squad.lead.id]
+            attacks = attacks_of(figure, weapon_in_hand(figure, this_round.weapons), squad, this_round)
+            most = (attacks.plus + attacks.dice) // ATTACKS_PER_SWEEP
+            if figure in contact:
+                raise Impossible("wrong_model", f"{figure.name} is not in base contact with itself.")
+            self.play.forbid(not may_sweep(figure), "cannot_sweep", f"{figure.name} cannot Sweep.")
+            message = f"A sweep costs {ATTACKS_PER_SWEEP} attacks, and {figure.name} has {attacks}."
+            self.play.forbid(sweeps > most, "too_many_sweeps", message)
+            in_duel = figure.has("duelling") or figure is self.challenger or model_id(figure) == self.rival
+            self.play.forbid(in_duel, "sweep_in_duel", f"{figure.name} cannot Sweep in a duel.")
+
+    def settle_challenge(self) -> None:
+        play, challenger = self.play, self.challenger
+        if challenger is None:
+            return
+        rivals, answer = self._rivals(challenger), self.rival
+        if answer is None:
+            challenged = self.squad_of(rivals[0])
+            options = {model_id(figure): label_of(figure) for figure in rivals} | {REFUSE: "Refuse"}
+            default = REFUSE if play.standing(challenged).duel == "refuse" else model_id(rivals[0])
+            (answer,) = play.pick(
+                "duel", challenged, f"{challenger.name} calls for a duel. Who accepts?", options, default
+            )
+        if answer == REFUSE:
+            self.shirker = rivals[0]
+            if len(rivals) > 1:
+                options = {model_id(figure): label_of(figure) for figure in rivals}
+                text = "The duel is refused. Which character may not strike?"
+                (named,) = play.pick("shirker", self.squad_of(challenger), text, options, model_id(rivals[0]))
+                self.shirker = play.figure(named)
+            play.referee.note(
+                self.shirker.troop, f"{self.shirker.name} refuses the duel, and cannot strike", "outcome"
+            )
+            return
+        rival = play.figure(answer)
+        for duellist in (challenger, rival):
+            duellist.gain("duelling")
+        if self.rival is None:
+            self.sweeps.pop(rival, None)
+        play.referee.note(challenger.troop, f"{challenger.name} duels {rival.name}", "outcome")

@@ -1,0 +1,58 @@
+"""An attack before anyone rolls: what would fire, what it needs, and which rules it would break."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..attack.firing import WeaponChoice, first_guns, guns_of
+from ..attack.shooting import type_of
+from ..attack.volley import Engagement
+from ..cover import POINT_BLANK
+from ..dice import half
+from ..ruleset import Ruleset
+from ..squad import Squad
+from ..weapons import reach
+from .commands import Shoot, Strike
+from .events import Breached
+from .fight import square_up
+from .perform import scratch
+from .shoot import aim
+from .state import Battle, Seat
+
+_ANYONE = Seat(id="", sides=(0, 1))
+
+
+class Preview(NamedTuple):
+    attacker: Squad
+    engagement: Engagement
+    breaches: tuple[Breached, ...]
+
+
+def preview(battle: Battle, action: Shoot | Strike, ruleset: Ruleset | None = None) -> Preview:
+    """Under the battle's ruleset, or another. Raises Impossible where no override would help."""
+    action = replace(action, override="preview")
+    play = scratch(battle, _ANYONE, action, ruleset)
+    attacker, engagement = aim(play, action)[:2] if isinstance(action, Shoot) else square_up(play, action)
+    exposure = engagement.exposure._replace(named_av=action.chris_save)
+    return Preview(attacker, engagement._replace(exposure=exposure), tuple(play.breaches))
+
+
+def range_bands(attacker: Squad, *, visual_cover: bool = False) -> list[int]:
+    """The upper end of each stretch of range within which nothing changes for this unit's weapons."""
+    ends = set()
+    for gun in (gun for figure in attacker.living for gun in guns_of(figure) if gun.weapon.range is not None):
+        ends.add(reach(gun.weapon))
+        if type_of(gun).kind in ("Rapid Fire", "Salvo") or gun.traits.melta:
+            ends.add(half(reach(gun.weapon)))
+        if gun.weapon.min_range:
+            ends.add(gun.weapon.min_range - 1)
+    if visual_cover and any(end > POINT_BLANK for end in ends):
+        ends.add(POINT_BLANK)
+    return sorted(ends) or [POINT_BLANK]
+
+
+def suggested_weapons(attacker: Squad, inches: int) -> tuple[WeaponChoice, ...]:
+    """Each surviving model's first weapons that reach."""
+    counts = Counter(gun.weapon.name for gun in first_guns(attacker, within=inches))
+    return tuple(WeaponChoice(name=name, count=count) for name, count in counts.items())

@@ -1,0 +1,101 @@
+"""What follows a vehicle's end: its passengers, and whoever stood near. One blast can set off another."""
+
+from typing import cast, get_args
+
+from .. import morale
+from ..attack.impact import impact
+from ..attack.referee import Wreck
+from ..attack.resolve import resolve_volley
+from ..attack.shooting import exposure_of
+from ..attack.volley import Exposure
+from ..dice import Amount
+from ..profiles import Facing
+from ..special import AttackTraits
+from ..squad import Figure, Squad
+from ..vehicles import (
+    CRASH_ON_BYSTANDERS,
+    CRASH_ON_PASSENGERS,
+    DAMAGE_TABLE,
+    DETONATION,
+    MAJOR_DETONATION,
+    Blast,
+    blast_on_bystanders,
+    blast_on_passengers,
+)
+from .play import Play
+
+
+def clear_wrecks(play: Play) -> None:
+    referee = play.referee
+    while referee.wrecks:
+        wreck = referee.wrecks.pop(0)
+        aboard = play.passengers(wreck.vehicle)
+        for squad in aboard:
+            _bail_out(play, wreck, squad)
+        if wreck.crashed or wreck.result >= DETONATION:
+            _blast_bystanders(play, wreck, {squad.lead.id for squad in aboard})
+
+
+def _name(wreck: Wreck) -> str:
+    return "Crash" if wreck.crashed else DAMAGE_TABLE[wreck.result].name
+
+
+def _bail_out(play: Play, wreck: Wreck, squad: Squad) -> None:
+    referee, vehicle = play.referee, wreck.vehicle
+    if (wreck.crashed or wreck.result >= DETONATION) and not play.without_dice:
+        open_topped = vehicle.traits.open_topped
+        blast = (
+            CRASH_ON_PASSENGERS
+            if wreck.crashed
+            else blast_on_passengers(wreck.result, open_topped=open_topped)
+        )
+        hits = len(squad.living) if wreck.crashed or play.ruleset.explosion_hits == "per_model" else 1
+        volley = impact(_name(wreck), vehicle, *blast, hits)._replace(
+            traits=AttackTraits(no_armour_save=wreck.crashed)
+        )
+        resolve_volley(referee, volley, squad, Exposure())
+    play.put(squad.troops, inside=None)
+    if squad.living:
+        referee.note(squad.lead, f"{squad.name} gets out of {vehicle.name}", "outcome")
+        squad.gain("disembarked", play.clock.end_of_turn)
+        if not play.without_dice:
+            morale.pinning_test(referee, squad)
+
+
+def _blast_bystanders(play: Play, wreck: Wreck, spared: set[str]) -> None:
+    if play.without_dice:
+        return
+    vehicle = wreck.vehicle
+    if wreck.crashed:
+        rings = [("explosion", f"Which units are under the crash of {vehicle.name}?", CRASH_ON_BYSTANDERS)]
+    else:
+        text = f'{vehicle.name} explodes. Which units are within 3"?'
+        rings = [("explosion", text, blast_on_bystanders(wreck.result, within_three=True))]
+        if wreck.result == MAJOR_DETONATION:
+            radius = play.referee.amount("radius", vehicle.troop, Amount(3, 1), "The blast's reach")
+            text = f'Which other units are within {radius}" of {vehicle.name}?'
+            rings.append(("explosion_outer", text, blast_on_bystanders(wreck.result, within_three=False)))
+    for step, text, blast in rings:
+        near = {
+            squad.lead.id: squad
+            for squad in play.squads()
+            if squad.lead.id not in spared
+            and not (squad.zooming or play.place_of(squad).reserve or play.place_of(squad).inside)
+        }
+        options = {key: squad.name for key, squad in near.items()}
+        for key in play.pick(step, Squad([vehicle.troop]), text, options, many=True) if near else ():
+            spared.add(key)
+            _blast(play, vehicle, _name(wreck), blast, near[key], by_model=wreck.crashed)
+
+
+def _blast(play: Play, vehicle: Figure, name: str, blast: Blast, squad: Squad, *, by_model: bool) -> None:
+    hits, living, facing = 1, len(squad.living), "side"
+    if living > 1 and (by_model or play.ruleset.explosion_hits == "per_model"):
+        hits = play.number(
+            "models_in_blast", squad, f"How many models of {squad.name} are caught?", living, living
+        )
+    if squad.is_vehicle:
+        sides = {side: side.title() for side in get_args(Facing)}
+        (facing,) = play.pick("facing", squad, f"Which side of {squad.name} faces the blast?", sides, facing)
+    exposure = exposure_of(squad, 0, play.place_of(squad).protective_cover, cast(Facing, facing))
+    resolve_volley(play.referee, impact(name, vehicle, *blast, hits), squad, exposure._replace(jink=False))
