@@ -1,0 +1,8 @@
+"""A battle's events as plain sentences. No Django, and no rule is run: it only tells what the log holds."""
+
+from .deeds import cover_words
+from .lines import Line, chapters, narrate, wish
+from .names import Names, counted
+from .results import step_name
+
+__all__ = ["Line", "Names", "chapters", "counted", "cover_words", "narrate", "step_name", "wish"]

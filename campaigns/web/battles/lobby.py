@@ -1,0 +1,158 @@
+"""Before the first die: the list of battles, starting one, and joining a friend's."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from campaigns.models import User
+from campaigns.rosters.starters import STARTERS
+from campaigns.services import armies, battles
+from campaigns.services.errors import Conflict
+from campaigns.templatetags.units import points
+from rules.errors import Refusal
+
+from ..access import signed_in, user_of
+from ..forms import Form
+from .fields import whole_number
+
+BATTLES_A_PAGE = 50
+FRIEND, STARTER = "friend", "starter:"
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class JoinForm(Form):
+    army = forms.ChoiceField(label="Your army")
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request.POST if request.method == "POST" else None, initial=request.GET.dict())
+        self.own = [
+            (army.pk, f"{army.name} ({points(army.total_points)} pts)")
+            for army in armies.owned_by(user_of(request)).defer("warnings")
+        ]
+        starters = [
+            (STARTER + slug, f"{army.name} ({points(army.total_points)} pts)")
+            for slug, army in STARTERS.items()
+        ]
+        self.groups = [group for group in (("Your armies", self.own), ("Starters", starters)) if group[1]]
+        self.offer("army", self.groups)
+
+    def offer(self, name: str, choices: list[Any]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices
+
+
+class NewBattleForm(JoinForm):
+    against = forms.ChoiceField(
+        label="Against", help_text="With a starter or an army of yours, this account runs both sides."
+    )
+    dice = forms.ChoiceField(
+        choices=[("server", "The server's"), ("typed", "Real dice")],
+        initial="server",
+        widget=forms.RadioSelect,
+        help_text="Any one attack can still go the other way.",
+    )
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        self.offer("against", [(FRIEND, "A friend, by link or QR code"), *reversed(self.groups)])
+        self.initial.setdefault("against", STARTER + list(STARTERS)[-1])
+
+
+def _army_id(user: User, choice: str) -> str:
+    """A starter is added to the player's armies once, and used again while it is unchanged."""
+    if not choice.startswith(STARTER):
+        return choice
+    slug = choice.removeprefix(STARTER)
+    namesakes = armies.owned_by(user).filter(name=STARTERS[slug].name)
+    same = next((army for army in namesakes if army.profile() == STARTERS[slug]), None)
+    return (same or armies.from_starter(user, slug)).pk
+
+
+@signed_in
+@require_safe
+def battle_list(request: HttpRequest) -> HttpResponse:
+    page = max(1, whole_number(request.GET, "page") or 1)
+    found = battles.of(user_of(request), offset=(page - 1) * BATTLES_A_PAGE, limit=BATTLES_A_PAGE + 1)
+    context = {"battles": found[:BATTLES_A_PAGE], "page": page, "more": len(found) > BATTLES_A_PAGE}
+    return render(request, "battles/list.html", context)
+
+
+@signed_in
+def new_battle(request: HttpRequest) -> HttpResponse:
+    user, form = user_of(request), NewBattleForm(request)
+    if form.is_valid():
+        chosen = [form.cleaned_data[side] for side in ("army", "against")]
+        try:
+            with form.showing_refusals():
+                ids = [_army_id(user, choice) for choice in chosen if choice != FRIEND]
+                return redirect(battles.start(user, ids, form.cleaned_data["dice"]).row)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+    return render(request, "battles/new.html", {"form": form}, status=form.status)
+
+
+@signed_in
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    user, form = user_of(request), JoinForm(request)
+    listed = battles.invitation(user, token)
+    if listed.started:
+        return redirect(listed.row)
+    if form.is_valid():
+        try:
+            with form.showing_refusals():
+                return redirect(battles.join(user, token, _army_id(user, form.cleaned_data["army"])).row)
+        except (Refusal, Conflict) as refusal:
+            form.add_error(None, refusal.message)
+    return render(request, "battles/join.html", {"form": form, "listed": listed}, status=form.status)
+
+
+def waiting_room(request: HttpRequest, listed: battles.Listed) -> HttpResponse:
+    context: dict[str, Any] = {"listed": listed}
+    if listed.join_token:
+        route = reverse("battle-join", args=[listed.join_token])
+        link = settings.PUBLIC_URL + route if settings.PUBLIC_URL else request.build_absolute_uri(route)
+        context |= {
+            "link": link,
+            "code": segno.make(link).svg_data_uri(scale=6, light="white"),
+            "only_here": urlsplit(link).hostname in LOOPBACK,
+        }
+    return render(request, "battles/waiting.html", context)
+
+
+@signed_in
+@require_safe
+def started(request: HttpRequest, battle_id: str) -> HttpResponse:
+    waiting = battles.listing(user_of(request), battle_id).row.status == "waiting"
+    return HttpResponse(status=204) if waiting else HttpResponseClientRefresh()
+
+
+@signed_in
+@require_POST
+def accept(request: HttpRequest, battle_id: str) -> HttpResponse:
+    return redirect(battles.accept(user_of(request), battle_id).row)
+
+
+@signed_in
+@require_POST
+def decline(request: HttpRequest, battle_id: str) -> HttpResponse:
+    battles.decline(user_of(request), battle_id)
+    return redirect("battles")
+
+
+urlpatterns = [
+    path("battles/", battle_list, name="battles"),
+    path("battles/new/", new_battle, name="battle-new"),
+    path("join/<str:token>/", join, name="battle-join"),
+    path("battles/<str:battle_id>/started/", started, name="battle-started"),
+    path("battles/<str:battle_id>/accept/", accept, name="battle-accept"),
+    path("battles/<str:battle_id>/decline/", decline, name="battle-decline"),
+]

@@ -1,0 +1,54 @@
+"""The question that an action in progress has asked, whatever it is about."""
+
+from typing import Any
+
+from campaigns.narration import Line, counted, step_name
+from rules.attack.questions import NeedRoll
+from rules.battle.state import Pending
+
+from .scene import Scene
+
+LAST_ON_THE_PAD = 41
+LAST_ON_A_CHOICE_PAD = 11
+COUNTS = {"hit": "hit", "wound": "wounded", "save": "saves failed"}
+
+
+def prompt_of(scene: Scene, pending: Pending, asking: Line | None) -> dict[str, Any]:
+    question, names = pending.question, scene.names
+    about = (names.unit(question.unit), question.weapon, step_name(question.step))
+    shown: dict[str, Any] = {
+        "about": " · ".join(filter(None, about)),
+        "side": names.sides[question.side],
+        "rolls": asking.rolls if asking else [],
+        # Either player may enter dice, or let a choice take its default: silence never blocks the game.
+        "answers": scene.seat.runs(question.side) or (isinstance(question, NeedRoll) and scene.plays),
+    }
+    if isinstance(question, NeedRoll):
+        last = question.dice if question.also else min(question.dice, LAST_ON_THE_PAD)
+        return shown | {
+            "title": _title(question),
+            "dice": question.dice,
+            "faces": range(question.lowest, 7),
+            "counts": bool(question.counted),
+            "pad": range(last + 1),
+            "most": question.dice,
+            "past_the_pad": question.dice > last,
+            "automatic": "Roll for me" if question.lowest == 1 else "",
+        }
+    last = min(question.most, LAST_ON_A_CHOICE_PAD)
+    return shown | {
+        "title": question.text,
+        "counts": not question.options,
+        "pad": range(last + 1),
+        "most": question.most,
+        "past_the_pad": question.most > last,
+        "automatic": "" if shown["answers"] else "Go on without them",
+    }
+
+
+def _title(question: NeedRoll) -> str:
+    dice = f"{'up to ' * (question.at_most and not question.counted)}{counted(question.dice, 'die', 'dice')}"
+    roll = f"Roll {dice}{f' for {question.need}' if question.need else ''}."
+    if not question.counted:
+        return roll
+    return f"{roll} How many {COUNTS.get(question.step, question.counted)}?"

@@ -1,0 +1,153 @@
+"""The shooting sheet: the choices that matter, the numbers needed and the odds, before anyone rolls."""
+
+from collections import Counter
+from typing import Any
+
+from django.http import QueryDict
+from msgspec.structs import replace
+
+from campaigns.narration import counted
+from rules.attack.firing import WeaponChoice, guns_of
+from rules.attack.volley import Engagement
+from rules.battle.commands import Shoot, read_command
+from rules.battle.preview import preview, range_bands, suggested_weapons
+from rules.battle.table import model_id
+from rules.cover import POINT_BLANK
+from rules.errors import BadInput, Refusal
+from rules.odds.exact import Odds, Step, odds_of
+from rules.profiles import MAX_WEAPONS, Weapon
+from rules.ruleset import Terrain
+from rules.squad import Squad
+
+from ..charts import percent
+from .fields import command_data
+from .scene import Piece, Scene
+
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+def cover_choices(scene: Scene, unit: Piece) -> dict[str, Any]:
+    cover = scene.cover_of(unit.id)
+    presets = [("Open", Terrain()), *scene.battle.setup.ruleset.terrain.items()]
+    chosen = next((name for name, preset in presets if preset == cover), None)
+    return {"cover": cover, "terrain": [{"name": n, "gives": t, "chosen": n == chosen} for n, t in presets]}
+
+
+def context(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> dict[str, Any]:
+    firers, targets = scene.table.squad(attacker.id), scene.table.squad(target.id)
+    ends = range_bands(firers, visual_cover=True)
+    usual = next((end for end in ends if end >= POINT_BLANK), ends[-1])
+    shown = cover_choices(scene, target) | {
+        "bands": [
+            {"inches": end, "label": f'{start}\N{EN DASH}{end}"', "chosen": end == usual}
+            for start, end in zip([0, *ends], ends, strict=False)
+        ],
+        "facings": [(facing, targets.living[0].armour(facing)) for facing in ("front", "side", "rear")],
+        "may_go_to_ground": targets.may_go_to_ground and not targets.has("gone_to_ground"),
+        "may_jink": targets.may_jink and not targets.has("jinking"),
+        "may_look_out": len(targets.living) > 1 and any(figure.is_character for figure in targets.living),
+        "markers": any(
+            gun.traits.blast or gun.traits.template or gun.weapon.range == "Template"
+            for figure in firers.living
+            for gun in guns_of(figure)
+        ),
+        "nearest": _nearest(targets),
+        "wounded": _wounded(targets),
+        "dice": scene.battle.setup.dice,
+        "verb": "Roll",
+    }
+    try:
+        given = {"range": usual} | command_data(typed.lists()) | {"kind": "shoot"}
+        action = read_command(given)
+        assert isinstance(action, Shoot)
+        if "weapons" not in typed.getlist("_changed"):
+            # With nothing in reach, the table may still overrule the tape measure.
+            weapons = suggested_weapons(firers, action.range) or suggested_weapons(firers, ends[0])
+            action = replace(action, weapons=weapons)
+        shown |= _weapons(firers, action.weapons or ()) | {"verb": _verb(scene, action)}
+        _, engagement, breaches = preview(scene.battle, action)
+        shown |= {"breaches": [breach.message for breach in breaches]}
+        return shown | _chances(scene, engagement)
+    except (BadInput, Refusal) as error:
+        return shown | {"problem": str(error)}
+
+
+def _verb(scene: Scene, action: Shoot) -> str:
+    if action.loss:
+        return "Log the casualties"
+    return "Roll real dice" if (action.dice or scene.battle.setup.dice) == "typed" else "Roll"
+
+
+def _wounded(targets: Squad) -> str:
+    if all(figure.wounds == 1 for figure in targets.living):
+        return ""
+    return "Hull points lost" if targets.is_vehicle else "Wounds lost"
+
+
+def _nearest(targets: Squad) -> list[tuple[str, str]]:
+    """Each kind of model, with the ids of those that are left."""
+    kinds: dict[int, list[Any]] = {}
+    for figure in targets.living:
+        kinds.setdefault(id(figure.model), []).append(figure)
+    named = [
+        (" ".join(map(model_id, alike)), f"{len(alike)} {TIMES} {alike[0].name}") for alike in kinds.values()
+    ]
+    return named if len(named) > 1 else []
+
+
+def _weapons(firers: Squad, choices: tuple[WeaponChoice, ...]) -> dict[str, Any]:
+    guns = [gun for figure in firers.living for gun in guns_of(figure)]
+    carried = Counter(gun.weapon.name for gun in guns)
+    profiles = {gun.weapon.name: gun.weapon for gun in guns}
+    counts = {choice.name: choice.count for choice in choices}
+    rows = [
+        {
+            "field": f"weapons.{position}.count",
+            "name": name,
+            "profile": _profile(profiles[name]),
+            "carried": carried[name],
+            "count": counts.get(name, 0),
+        }
+        for position, name in enumerate([name for name in counts | carried if name in carried][:MAX_WEAPONS])
+    ]
+    return {"weapons": rows, "chosen": ", ".join(f"{n} {TIMES} {name}" for name, n in counts.items() if n)}
+
+
+def _profile(weapon: Weapon) -> str:
+    reach = f'{weapon.range}"' if isinstance(weapon.range, int) else weapon.range
+    return ", ".join(filter(None, (reach, f"S {weapon.s}", f"Pen {weapon.pen}", weapon.type)))
+
+
+def _chances(scene: Scene, engagement: Engagement) -> dict[str, Any]:
+    try:
+        odds = odds_of(engagement, scene.battle.setup.ruleset)
+    except BadInput:
+        return {"notes": ["This attack is too large for exact odds. It can still be rolled."]}
+    unplaced = any(s.aim == "marker" and v.under_marker is None for v in engagement.volleys for s in v.shots)
+    return {
+        "needs": [(step.weapon, _numbers(step)) for step in odds.steps],
+        "figures": _figures(odds, engagement.target),
+        "notes": [*odds.notes, *["These odds count one model under each marker."] * unplaced],
+        "not_automated": odds.not_automated,
+    }
+
+
+def _numbers(step: Step) -> str:
+    """Such as "20 shots, 3+, 4+, save 2+/4+"."""
+    whole = step.shots == int(step.shots)
+    shots = counted(int(step.shots), "shot") if whole else f"about {step.shots:g} shots"
+    save = "no save" if step.to_save == "none" else f"save {step.to_save}"
+    return f"{shots}, {step.to_hit}, {step.to_wound}, {save}"
+
+
+def _figures(odds: Odds, target: Squad) -> list[tuple[str, str]]:
+    if len(odds.casualties) > 2:
+        return [
+            ("slain on average", f"{odds.mean_casualties:.1f}"),
+            ("at least one", percent(1 - odds.casualties[0], 0)),
+            ("wiped out", percent(odds.casualties[-1], 0)),
+        ]
+    return [
+        (f"{'hull points' if target.is_vehicle else 'wounds'} on average", f"{odds.mean_wounds:.1f}"),
+        ("destroyed" if target.is_vehicle else "slain", percent(odds.casualties[-1], 0)),
+    ]

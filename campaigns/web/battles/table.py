@@ -1,0 +1,125 @@
+"""The battle page, and the one route through which all of its forms act."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.narration import wish
+from campaigns.services import battles
+from campaigns.services.errors import NotFound, ServiceError, status_of
+from rules.errors import BadInput, Breach, Refusal
+
+from ..access import signed_in, user_of
+from . import lobby, sheets
+from .fields import command_data, whole_number
+from .prompt import prompt_of
+from .scene import Scene
+
+RECENT_EVENTS = 24
+RECENT_LINES = 6
+
+
+@signed_in
+@require_safe
+@never_cache
+def battle_page(request: HttpRequest, battle_id: str) -> HttpResponse:
+    user = user_of(request)
+    listed = battles.listing(user, battle_id)
+    if not listed.started:
+        return lobby.waiting_room(request, listed)
+    context = _live(Scene(user, battles.view(listed)))
+    unit_sheets = [sheet for sheet in sheets.SHEETS if sheet.scope == "unit"]
+    return render(request, "battles/table.html", context | {"unit_sheets": unit_sheets})
+
+
+@signed_in
+@require_safe
+def live(request: HttpRequest, battle_id: str) -> HttpResponse:
+    """Polled each second, so "nothing new" reads no state."""
+    user = user_of(request)
+    if request.GET.get("seq") == str(battles.latest_seq(user, battle_id)):
+        return HttpResponse(status=204)
+    return render(request, "battles/live.html", _live(Scene(user, battles.get(user, battle_id))))
+
+
+@signed_in
+@require_safe
+def sheet(request: HttpRequest, battle_id: str) -> HttpResponse:
+    user = user_of(request)
+    return render(request, *sheets.opened(Scene(user, battles.get(user, battle_id)), request.GET))
+
+
+@signed_in
+@require_POST
+def act(request: HttpRequest, battle_id: str) -> HttpResponse:
+    """`_key` makes a repeat harmless, and `_seq` is the last event that the player saw."""
+    user, posted = user_of(request), request.POST
+    try:
+        seen = whole_number(posted, "_seq")
+        viewed = battles.act(user, battle_id, command_data(posted.lists()), seen, posted.get("_key") or None)
+    except NotFound:
+        raise
+    except (ServiceError, BadInput, Refusal) as error:
+        context = _refusal(Scene(user, battles.get(user, battle_id)), error)
+        fields = [(name, value) for name, values in posted.lists() for value in values if name[:1] != "_"]
+        return render(request, "battles/refusal.html", context | {"fields": fields}, status=status_of(error))
+    if "X-Live" not in request.headers:
+        return redirect("battle", battle_id)
+    now = battles.get(user, battle_id) if viewed.repeated else viewed
+    response = render(request, "battles/live.html", _live(Scene(user, now)))
+    response["X-Acted-Seq"] = viewed.seq
+    return response
+
+
+def _refusal(scene: Scene, error: ServiceError | BadInput | Refusal) -> dict[str, Any]:
+    if not isinstance(error, battles.Stale):
+        return {"message": str(error), "again": "override" if isinstance(error, Breach) else ""}
+    missed = scene.lines(max(error.expected, error.seq - RECENT_EVENTS) + 1)
+    return _live(scene) | {
+        "message": "The battle moved on before this arrived, so nothing was rolled. Meanwhile:",
+        "missed": [line for line in missed if not line.minor] or missed,
+        "again": "anyway",
+    }
+
+
+def _live(scene: Scene) -> dict[str, Any]:
+    """All that an event can change. It reads a few events, however long the log is."""
+    progress, context = scene.battle.progress, scene.position()
+    pending = progress.pending
+    for army in context["armies"]:
+        for unit in army["units"]:
+            piece = scene.piece(unit["id"])
+            unit["sheets"] = " ".join(sheet.name for sheet in sheets.offered(scene, "unit", piece))
+            unit["attacks"] = scene.plays and scene.under_way and piece.left
+    lines = scene.lines(progress.seq - RECENT_EVENTS, progress.seq)
+    told = [line for line in reversed(lines) if not line.minor and line.seq > 1][:RECENT_LINES]
+    asking = next((line for line in lines if pending and line.seq == pending.asked), None)
+    return context | {
+        "plays": scene.plays,
+        "standing": progress.standing,
+        "pending": pending,
+        "prompt": pending and prompt_of(scene, pending, asking),
+        "requests": [
+            {
+                "seq": asked.seq,
+                "text": f"{scene.names.seat(asked.seat)} asks {wish(asked.command, scene.names)}.",
+                "mine": asked.seat.id == scene.seat.id,
+            }
+            for asked in progress.requests
+        ],
+        "latest": told[0] if told else None,
+        "earlier": told[1:],
+        "battle_sheets": sheets.offered(scene, "battle"),
+    }
+
+
+urlpatterns = [
+    path("battles/<str:battle_id>/", battle_page, name="battle"),
+    path("battles/<str:battle_id>/live/", live, name="battle-live"),
+    path("battles/<str:battle_id>/sheet/", sheet, name="battle-sheet"),
+    path("battles/<str:battle_id>/act/", act, name="battle-act"),
+]

@@ -1,0 +1,71 @@
+// Keeps the page in step with the battle. The server answers with whole elements, each replacing its namesake.
+// This is not left to htmx: an answer may arrive after a newer one, and a lapsed login must not leave the page.
+
+const POLL_MS = 1000;
+const PATIENCE_MS = 8000;
+
+export const table = document.getElementById("table");
+export const seq = () => Number(document.getElementById("clock").dataset.seq);
+
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+// Open folds and the focus survive. So does a whole element whose data-stamp is unchanged, with what was typed.
+export function replace(fresh) {
+  const old = document.getElementById(fresh.id);
+  if (!old || (fresh.dataset.stamp && fresh.dataset.stamp === old.dataset.stamp)) return;
+  const focused = old.contains(document.activeElement) && document.activeElement.id;
+  for (const fold of fresh.querySelectorAll("details[id]")) {
+    fold.open = document.getElementById(fold.id)?.open ?? fold.open;
+  }
+  // Screen readers follow a live region only while it is the same element.
+  if (old.hasAttribute("aria-live")) {
+    old.dataset.stamp = fresh.dataset.stamp ?? "";
+    old.replaceChildren(...fresh.childNodes);
+  } else {
+    old.replaceWith(fresh);
+  }
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+export function show(html) {
+  const parts = parse(html);
+  if (!(Number(parts.getElementById("clock")?.dataset.seq) > seq())) return;
+  [...parts.children].forEach(replace);
+  table.dispatchEvent(new Event("battle:moved"));
+}
+
+// The server's answer, or null while it cannot be reached or wants a login.
+export async function ask(url, options = {}) {
+  const giveUp = new AbortController();
+  const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
+  try {
+    const response = await fetch(url, { ...options, redirect: "manual", cache: "no-store", signal: giveUp.signal });
+    if (response.type === "opaqueredirect") return connection("logged-out");
+    if (response.status >= 500) return connection("offline");
+    const html = await response.text();
+    connection("");
+    return { ok: response.ok, status: response.status, headers: response.headers, html };
+  } catch {
+    return connection("offline");
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function connection(trouble) {
+  for (const notice of document.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== trouble;
+  return null;
+}
+
+export async function poll(whenReached) {
+  if (!document.hidden) {
+    const answer = await ask(`${table.dataset.liveUrl}?seq=${seq()}`);
+    if (answer?.status === 200) show(answer.html);
+    if (answer) whenReached();
+  }
+  setTimeout(poll, POLL_MS, whenReached);
+}

@@ -1,0 +1,145 @@
+// The one way in which a command leaves the page. Each is stored before it is sent, and sent until it is
+// answered. Its key makes a repeat harmless, and its seq says which state of the battle its player saw.
+
+import { ask, parse, seq, show, table } from "./live.js";
+
+const prefix = `outbox:${table.dataset.outbox}:`;
+const entries = stored();
+let sending = false;
+
+function stored() {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    return keys.map((key) => JSON.parse(localStorage[key])).sort((one, other) => one.made - other.made);
+  } catch {
+    return [];
+  }
+}
+
+function store(entry) {
+  const { key, fields, label, made, seen } = entry;
+  try {
+    if (entries.includes(entry)) localStorage[prefix + key] = JSON.stringify({ key, fields, label, made, seen });
+    else localStorage.removeItem(prefix + key);
+  } catch {
+    // With storage full or forbidden, an entry still lasts as long as the page.
+  }
+}
+
+function drop(entry) {
+  if (entries.includes(entry)) entries.splice(entries.indexOf(entry), 1);
+  store(entry);
+}
+
+// crypto.randomUUID needs HTTPS, which a shop's Wi-Fi does not have.
+function newKey() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
+}
+
+export function fieldsOf(form, submitter) {
+  const fields = new URLSearchParams(new FormData(form));
+  fields.delete("csrfmiddlewaretoken");
+  if (submitter?.name) fields.append(submitter.name, submitter.value);
+  return fields;
+}
+
+// A form is sent once. It may be sent again only after a refusal.
+export function send(form, submitter) {
+  if (form.dataset.key) return;
+  form.dataset.key = newKey();
+  const entry = {
+    key: form.dataset.key,
+    fields: fieldsOf(form, submitter).toString(),
+    label: form.dataset.command,
+    made: Date.now(),
+    seen: seq(),
+    form,
+  };
+  const refused = entries[0]?.refusal && form.closest("#outbox") ? entries[0] : null;
+  if (refused) {
+    Object.assign(entry, { label: refused.label, made: refused.made });
+    drop(refused);
+    rebase(refused.seen, entry.seen);
+    entries.unshift(entry);
+  } else {
+    entries.push(entry);
+  }
+  store(entry);
+  form.setAttribute("aria-busy", "true");
+  flush();
+}
+
+// Entries made in a row were each made in view of the one before.
+function rebase(from, to) {
+  for (const entry of entries.filter(({ seen }) => seen === from)) store(Object.assign(entry, { seen: to }));
+}
+
+export async function flush() {
+  if (sending) return;
+  sending = true;
+  try {
+    while (entries.length && !entries[0].refusal && (await deliver(entries[0])));
+  } finally {
+    sending = false;
+  }
+  for (const entry of entries) settle(entry, "command:kept");
+  draw();
+}
+
+async function deliver(entry) {
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? document.body.dataset.csrf;
+  const answer = await ask(table.dataset.actUrl, {
+    method: "POST",
+    headers: { "X-CSRFToken": token, "X-Live": "1" },
+    body: new URLSearchParams(`${entry.fields}&_key=${entry.key}&_seq=${entry.seen}`),
+  });
+  if (!answer) return false;
+  if (answer.ok) {
+    drop(entry);
+    rebase(entry.seen, Number(answer.headers.get("X-Acted-Seq")));
+    settle(entry, "command:done");
+    show(answer.html);
+    return true;
+  }
+  const refusal = parse(answer.html).querySelector(".refusal");
+  const slot = entry.form?.closest("dialog[open]")?.querySelector("[data-refusal]");
+  if (entry.form) delete entry.form.dataset.key;
+  if (refusal && slot) {
+    // The form is still on the screen, and holds what was typed.
+    drop(entry);
+    slot.replaceChildren(refusal);
+    refusal.scrollIntoView({ block: "nearest" });
+  } else {
+    entry.refusal = refusal ?? document.getElementById("unsent").content.firstElementChild.cloneNode(true);
+  }
+  settle(entry, "command:refused");
+  show(answer.html);
+  return true;
+}
+
+function settle(entry, how) {
+  entry.form?.removeAttribute("aria-busy");
+  entry.form?.dispatchEvent(new Event(how, { bubbles: true }));
+  entry.form = null;
+}
+
+function draw() {
+  const list = document.getElementById("outbox");
+  const stamp = entries.map((entry) => `${entry.key}:${Boolean(entry.refusal)}`).join();
+  if (list.dataset.stamp === stamp) return;
+  list.dataset.stamp = stamp;
+  list.replaceChildren(...entries.map(row));
+}
+
+function row(entry) {
+  const item = document.getElementById("outbox-row").content.firstElementChild.cloneNode(true);
+  item.querySelector("[data-label]").textContent = entry.label;
+  item.querySelector(entry.refusal ? "[data-pending]" : "[data-refused]").remove();
+  if (entry.refusal) item.append(entry.refusal);
+  item.querySelector("button").addEventListener("click", () => {
+    drop(entry);
+    for (const form of document.querySelectorAll(`form[data-key="${entry.key}"]`)) delete form.dataset.key;
+    flush();
+  });
+  return item;
+}

@@ -1,0 +1,73 @@
+// The bottom sheet. Its content comes from the server, which also redraws each [data-live] part as fields change.
+//   [data-live="NAME"]      is left alone once the player has changed a field called NAME or NAME.anything
+//   input[data-fill="a=1"]  sets other fields when it is picked
+
+import { ask, parse, replace, table } from "./live.js";
+import { fieldsOf } from "./outbox.js";
+
+export const sheet = document.getElementById("sheet");
+const body = document.getElementById("sheet-body");
+const refusal = sheet.querySelector("[data-refusal]");
+let address, changed, redrawing;
+let latest = 0;
+
+export async function open(name, units = {}) {
+  const mine = ++latest;
+  const url = `${table.dataset.sheetUrl}?${new URLSearchParams({ _sheet: name, ...units })}`;
+  const answer = await ask(url);
+  if (mine !== latest) return;
+  [address, changed] = [url, new Set()];
+  const content = answer ? parse(answer.html) : withoutServer(name, units);
+  body.replaceChildren(content.querySelector("main") ?? content);
+  refusal.replaceChildren();
+  if (!sheet.open) sheet.showModal();
+  sheet.scrollTop = 0;
+  document.getElementById("sheet-title")?.focus();
+}
+
+// With no server there are no odds, but an attack can still be written down.
+function withoutServer(name, units) {
+  const template = document.getElementById(`offline-${name}`) ?? document.getElementById("offline-sheet");
+  const content = template.content.cloneNode(true);
+  const form = content.querySelector("form");
+  if (form) {
+    for (const [field, id] of Object.entries(units)) form.elements[field].value = id;
+    const names = Object.values(units).map((id) => document.getElementById(`unit-${id}`).dataset.name);
+    form.dataset.command = content.getElementById("sheet-title").textContent = names.join(" at ");
+  }
+  return content;
+}
+
+function redraw() {
+  const form = body.querySelector("form");
+  if (!sheet.open || !form?.querySelector("[data-live]") || form.dataset.key) return;
+  const mine = ++latest;
+  const fields = fieldsOf(form);
+  for (const text of ["note", "override"]) fields.delete(text);
+  for (const name of changed) fields.append("_changed", name);
+  redrawing = ask(`${address}&${fields}`).then((answer) => {
+    if (!answer?.ok || mine !== latest) return;
+    for (const part of parse(answer.html).querySelectorAll("[data-live]")) {
+      if (!changed.has(part.dataset.live)) replace(part);
+    }
+  });
+}
+
+// Default weapons follow the range, so a quick thumb must not send those of the range before.
+export async function settled() {
+  await redrawing;
+}
+
+sheet.addEventListener("input", ({ target }) => {
+  if (!body.contains(target) || ["note", "override"].includes(target.name)) return;
+  for (const [name, value] of new URLSearchParams(target.dataset.fill ?? "")) target.form.elements[name].value = value;
+  changed.add(target.name.split(".")[0]);
+  refusal.replaceChildren();
+  redraw();
+});
+
+sheet.addEventListener("click", ({ target }) => {
+  if (target === sheet || target.closest("[data-close]")) sheet.close();
+});
+for (const ending of ["command:done", "command:kept"]) sheet.addEventListener(ending, () => sheet.close());
+table.addEventListener("battle:moved", redraw);

@@ -1,0 +1,83 @@
+// The battle page: tap a unit, then its target. Every form[data-command="Label"] goes through the outbox.
+//   button[data-sheet="NAME"]  opens that sheet, for its own data-attacker and data-target or the picked unit
+//   button[data-face="6"]      adds a die to its form's faces
+//   button[data-step="-1"]     steps the number beside it
+
+import { poll, table } from "./live.js";
+import { flush, send } from "./outbox.js";
+import { open, settled, sheet } from "./sheet.js";
+
+let picked = null;
+
+function pick(id) {
+  const unit = id && document.getElementById(`unit-${id}`);
+  picked = unit ? id : null;
+  table.dataset.aiming = unit?.hasAttribute("data-attacks") ? unit.dataset.side : "";
+  for (const other of table.querySelectorAll("[data-unit]")) other.setAttribute("aria-pressed", other === unit);
+  const bar = document.getElementById("picked");
+  bar.hidden = !unit;
+  if (!unit) return;
+  bar.querySelector("[data-name]").textContent = unit.dataset.name;
+  bar.querySelector("[data-hint]").hidden = !table.dataset.aiming;
+  const offered = unit.dataset.sheets.split(" ");
+  for (const button of bar.querySelectorAll("[data-sheet]")) button.hidden = !offered.includes(button.dataset.sheet);
+}
+
+function tap(unit) {
+  const { aiming } = table.dataset;
+  if (aiming && aiming !== unit.dataset.side && unit.hasAttribute("data-present")) {
+    open("attack", { attacker: picked, target: unit.dataset.unit });
+  } else {
+    pick(unit.dataset.unit === picked ? null : unit.dataset.unit);
+  }
+}
+
+function change(input, value) {
+  input.value = value;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (!button) return;
+  const { unit, sheet: name, attacker, target, face, step } = button.dataset;
+  if (unit) tap(button);
+  else if (name) open(name, attacker ? { attacker, target } : button.closest("#picked") ? { unit: picked } : {});
+  else if ("unpick" in button.dataset) pick(null);
+  else if (face) {
+    const faces = button.form.querySelector("[data-faces]");
+    const typed = faces.value.match(/[1-6]/g) ?? [];
+    change(faces, (face === "back" ? typed.slice(0, -1) : [...typed, face]).join(" "));
+  } else if (step) {
+    const number = button.parentElement.querySelector("input");
+    change(number, Math.max(Number(number.min), Math.min(Number(number.max), Number(number.value) + Number(step))));
+  } else if (button.form && event.detail > 1) {
+    // The second half of a double tap can land on the form that has replaced the first.
+    event.preventDefault();
+  }
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!("faces" in target.dataset)) return;
+  target.form.querySelector("output").value = target.value.match(/[1-6]/g)?.length ?? 0;
+});
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (!form.dataset.command) return;
+  event.preventDefault();
+  if (sheet.contains(form)) await settled();
+  send(form, submitter);
+});
+
+for (const ending of ["command:done", "command:kept"]) document.addEventListener(ending, () => pick(null));
+
+table.addEventListener("battle:moved", () => {
+  pick(picked);
+  if (!sheet.open && document.activeElement === document.body) {
+    document.getElementById("question")?.focus({ preventScroll: true });
+  }
+});
+
+flush();
+poll(flush);
