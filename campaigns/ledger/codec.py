@@ -27,10 +27,17 @@ class UnknownEvent(Undecodable):
 
 
 def _refuse_fraction(text: str) -> NoReturn:
-    raise Undecodable(f"an event holds whole numbers only, not {text}")
+    raise ValueError(f"an event holds whole numbers only, not {text}")
 
 
 _PLAIN = msgspec.json.Decoder(float_hook=_refuse_fraction)
+
+
+def _plain(line: bytes | str) -> Any:
+    try:
+        return _PLAIN.decode(line)
+    except JSON_ERRORS as error:
+        raise Undecodable(str(error)) from None
 
 
 def line_of(record: msgspec.Struct) -> bytes:
@@ -56,7 +63,7 @@ class Codec(Generic[E]):
     def seal(self, event: E, *, seq: int, prev: str, at: str) -> tuple[E, bytes]:
         """Its line, and the event as read back from it: nothing is stored that a replay could not read."""
         line = line_of(replace(event, seq=seq, prev=prev, at=at, v=self._versions[type(event)]))
-        _PLAIN.decode(line)
+        _plain(line)
         return self.decode(line), line
 
     def decode(self, line: bytes | str) -> E:
@@ -65,7 +72,7 @@ class Codec(Generic[E]):
             if event.v == self._versions[type(event)]:
                 return event
         try:
-            upcast: E = msgspec.convert(self._current(_PLAIN.decode(line)), self._events)
+            upcast: E = msgspec.convert(self._current(_plain(line)), self._events)
         except JSON_ERRORS as error:
             raise Undecodable(str(error)) from None
         return upcast

@@ -80,7 +80,7 @@ def conclude(streams: list[StreamReport], others: list[Finding]) -> Report:
     verdict: Verdict = "internally consistent"
     if findings:
         verdict = "unsound"
-    elif any(stream.checks["rules"].status != "passed" for stream in streams):
+    elif any(check.status == "cannot check" for stream in streams for check in stream.checks.values()):
         verdict = "partly checked"
     elif any(stream.checks["receipts"].status == "passed" for stream in streams):
         verdict = "matches the receipts"

@@ -120,6 +120,11 @@ def test_only_a_receipt_catches_a_log_that_was_rewritten_within_the_rules(alice,
     assert "not here" in audit(lines(alice, friendly(alice)), receipts).first_bad.detail
 
 
+def test_dice_whose_seed_was_swapped_unrevealed_are_never_called_checked(log):
+    report = audit(forged([*log[:6], log[2]], lambda events: None))
+    assert (report.verdict, statuses(report)["dice"]) == ("partly checked", "cannot check")
+
+
 def test_an_unknown_engine_revision_cannot_be_checked_and_is_no_finding(log):
     report = audit(forged(log, put(1, "setup", "engine", value=999)))
     assert (report.sound, report.verdict) == (True, "partly checked")
