@@ -65,6 +65,8 @@ class Figure:
     def weapons(self) -> list[tuple[int, Weapon]]:
         """(position, weapon) of those not destroyed or used up. All profiles of a weapon go together."""
         listed = self.model.weapons
+        if not self.troop.effects:
+            return list(enumerate(listed))
         gone = {
             effect.value
             for effect in self.troop.effects

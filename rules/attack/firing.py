@@ -1,6 +1,7 @@
 """Who fires which weapon."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
@@ -10,7 +11,7 @@ from ..errors import Impossible
 from ..profiles import MAX_MODELS, Name, Record, Weapon
 from ..special import AttackTraits, attack_traits_of, for_shots
 from ..squad import Figure, Squad
-from ..weapons import is_melee, missing_cells, reach
+from ..weapons import WeaponType, is_melee, missing_cells, parse_type, reach
 
 
 class WeaponChoice(Record, frozen=True, kw_only=True):
@@ -24,10 +25,8 @@ class Gun(NamedTuple):
     position: int
     weapon: Weapon
     bs: int
-
-    @property
-    def traits(self) -> AttackTraits:
-        return attack_traits_of(for_shots(self.bearer.rules) + self.weapon.rules)
+    traits: AttackTraits
+    type: WeaponType
 
     @property
     def is_template(self) -> bool:
@@ -40,13 +39,24 @@ class Gun(NamedTuple):
         return self.weapon.min_range <= inches <= limit
 
 
-def guns_of(figure: Figure, bs: int | None = None) -> list[Gun]:
-    """Every ranged profile that the model could still fire."""
-    skill = figure.model.bs or 0 if bs is None else bs
-    return [
-        Gun(figure, position, weapon, skill)
-        for position, weapon in figure.weapons()
+@lru_cache(maxsize=1024)
+def _ranged(
+    weapons: tuple[Weapon, ...], rules: tuple[str, ...]
+) -> dict[int, tuple[AttackTraits, WeaponType]]:
+    return {
+        position: (attack_traits_of(for_shots(rules) + weapon.rules), parse_type(weapon.type or ""))
+        for position, weapon in enumerate(weapons)
         if not missing_cells(weapon) and not is_melee(weapon)
+    }
+
+
+def guns_of(figure: Figure) -> list[Gun]:
+    """Every ranged profile that the model could still fire."""
+    ranged, bs = _ranged(figure.model.weapons, figure.rules), figure.model.bs or 0
+    return [
+        Gun(figure, place, weapon, bs, *ranged[place])
+        for place, weapon in figure.weapons()
+        if place in ranged
     ]
 
 
@@ -64,8 +74,8 @@ class _Loadout:
 
     def is_free(self, gun: Gun) -> bool:
         """The weapon itself, in any of its profiles, is not firing yet."""
-        mount = gun.bearer.mount(gun.position)
-        return all(gun.bearer.mount(other.position) != mount for other in self.taken.get(gun.bearer, ()))
+        mount, taken = gun.bearer.mount, self.taken.get(gun.bearer)
+        return not taken or all(mount(other.position) != mount(gun.position) for other in taken)
 
     def has_room(self, gun: Gun) -> bool:
         bearer, allowance = gun.bearer, gun.bearer.troop.type.weapons

@@ -43,6 +43,9 @@ class Hull:
         return self.lone or next(iter(self.target.living), None)
 
     def take(self, hits: int) -> None:
+        if self.volley.traits.destroyer:
+            self._destroyer(hits)
+            return
         while hits and (vehicle := self._nearest()):
             kinds = {
                 (to_penetrate(v, self.volley, self.exposure), v.iv, v.traits.open_topped)
@@ -50,10 +53,7 @@ class Hull:
             }
             batch = 1 if len(kinds) > 1 else hits
             hits -= batch
-            if self.volley.traits.destroyer:
-                self._destroyer(vehicle, batch)
-            else:
-                self.suffer(self._penetrate(vehicle, batch))
+            self.suffer(self._penetrate(vehicle, batch))
 
     def suffer(self, margins: Sequence[int]) -> None:
         """Glances and penetrations, before saves."""
@@ -92,21 +92,26 @@ class Hull:
         troop, weapon = self.target.lead, self.volley.weapon
         return self.referee.test("save", troop, count, save.need, save.why, weapon, counted="failed")
 
-    def _destroyer(self, vehicle: Figure, hits: int) -> None:
+    def _destroyer(self, hits: int) -> None:
         referee, weapon = self.referee, self.volley.weapon
         tested = referee.test("wound", self.firer, hits, Need(2), "Destroyer", weapon, also=("sixes",))
         self.telling += tested.passed
         sixes = len(tested.sixes)
-        for wound, count in (
-            (ordinary_wound(self.volley), tested.passed - sixes),
-            (wound_on_a_six(self.volley), sixes),
-        ):
-            for _ in range(self._saves(vehicle, wound, count).passes.count(False)):
+        self._tear(ordinary_wound(self.volley), tested.passed - sixes)
+        self._tear(wound_on_a_six(self.volley), sixes)
+
+    def _tear(self, wound: Wound, count: int) -> None:
+        while count and (living := self.target.living):
+            batch = 1 if len({vehicle.iv for vehicle in living}) > 1 else count
+            count -= batch
+            for _ in range(self._saves(living[0], wound, batch).passes.count(False)):
                 if struck := next(iter(self.target.living), None):
                     self.unsaved += 1
                     self.score += 2
-                    lost = referee.amount("damage", self.firer, wound.damage, "Hull points", weapon)
-                    lose_hull_points(referee, struck, lost)
+                    lost = self.referee.amount(
+                        "damage", self.firer, wound.damage, "Hull points", self.volley.weapon
+                    )
+                    lose_hull_points(self.referee, struck, lost)
 
     def _penetrate(self, vehicle: Figure, hits: int) -> list[int]:
         roll = to_penetrate(vehicle, self.volley, self.exposure)

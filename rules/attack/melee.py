@@ -115,7 +115,7 @@ def can_strike(figure: Figure) -> bool:
 
 def blows_of(
     squad: Squad, figure: Figure, this_round: Round, ruleset: Ruleset, attacks: Amount | None = None
-) -> tuple[Volley, Shots, Figure]:
+) -> tuple[Volley, Shots, list[Figure]]:
     weapon = weapon_in_hand(figure, this_round.weapons)
     traits = attack_traits_of(figure.rules + weapon.rules)
     hates = traits.hatred and this_round.first
@@ -129,7 +129,7 @@ def blows_of(
         one_reroll=traits.master_crafted and not hates,
         extra_hits_on_six=attack_traits_of(weapon.rules).extra_hits_on_six,
     )
-    return blow(figure, weapon, this_round, ruleset), shots, figure
+    return blow(figure, weapon, this_round, ruleset), shots, [figure]
 
 
 def hammer_of_wrath(chargers: Sequence[Figure], facing: Facing | None = None) -> list[Volley]:
@@ -142,7 +142,7 @@ def hammer_of_wrath(chargers: Sequence[Figure], facing: Facing | None = None) ->
             volley = Volley(
                 "Hammer of Wrath", "melee", (), strength, half(strength), facing=facing, step=HAMMER_STEP
             )
-            parts.append((volley, automatic, figure))
+            parts.append((volley, automatic, [figure]))
     return gathered(parts)
 
 

@@ -8,7 +8,7 @@ from ..dice import Amount, Reroll
 from ..profiles import Facing
 from ..special import not_automated
 from ..squad import Figure, Squad
-from ..weapons import WeaponType, parse_strength, parse_type
+from ..weapons import parse_strength
 from .firing import Gun
 from .volley import Engagement, Exposure, Shots, Volley, ignores_cover, within_limits
 
@@ -48,12 +48,8 @@ def unplayed_rules(
     return not_automated([*weapon_rules, *(rule for rules in listed for rule in rules)])
 
 
-def type_of(gun: Gun) -> WeaponType:
-    return parse_type(gun.weapon.type or "")
-
-
 def bars_charge(gun: Gun) -> bool:
-    return type_of(gun).kind not in ("Assault", "Pistol") and not gun.bearer.traits.relentless
+    return gun.type.kind not in ("Assault", "Pistol") and not gun.bearer.traits.relentless
 
 
 def _on_the_move(gun: Gun, situation: Situation) -> bool:
@@ -61,7 +57,7 @@ def _on_the_move(gun: Gun, situation: Situation) -> bool:
 
 
 def _uses_marker(gun: Gun) -> bool:
-    return gun.traits.blast or gun.is_template or type_of(gun).kind == "Bomb"
+    return gun.traits.blast or gun.is_template or gun.type.kind == "Bomb"
 
 
 def _full_speed_weapons(vehicle: Figure, moved: int) -> int | None:
@@ -84,14 +80,14 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
         return next(e for e in ("gone_to_ground", "falling_back", "jinking") if attacker.has(e)).replace(
             "_", " "
         )
-    if bearer.has("weapon_damaged") or bearer.has("crew_compromised"):
+    if bearer.is_vehicle and (bearer.has("weapon_damaged") or bearer.has("crew_compromised")):
         return "weapons damaged"
     if target.zooming and not gun.traits.skyfire:
         return "a zooming flyer"
-    if type_of(gun).kind == "Heavy" and _on_the_move(gun, situation):
+    if gun.type.kind == "Heavy" and _on_the_move(gun, situation):
         return "Heavy, after moving"
     if bearer.is_vehicle:
-        if type_of(mates[0]).kind == "Ordnance" and gun is not mates[0]:
+        if mates[0].type.kind == "Ordnance" and gun is not mates[0]:
             return "beside Ordnance"
         allowed = _full_speed_weapons(bearer, situation.moved)
         if allowed is not None and not any(gun is mate for mate in mates[:allowed]):
@@ -100,7 +96,7 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
 
 
 def _cannot_fire(gun: Gun, target: Squad, situation: Situation) -> str:
-    kind = type_of(gun).kind
+    kind = gun.type.kind
     if situation.regardless or (situation.overwatch and gun.is_template):
         return ""
     if not gun.reaches(situation.inches, halved=kind == "Salvo" and _on_the_move(gun, situation)):
@@ -115,7 +111,7 @@ def _cannot_fire(gun: Gun, target: Squad, situation: Situation) -> str:
 
 
 def _shots_each(gun: Gun, situation: Situation) -> Amount:
-    weapon_type = type_of(gun)
+    weapon_type = gun.type
     if weapon_type.kind == "Rapid Fire":
         return Amount(2 if gun.reaches(situation.inches, halved=True) else 1)
     if weapon_type.kind == "Salvo" and _on_the_move(gun, situation):
@@ -129,7 +125,7 @@ def _shots(gun: Gun, snap: str, situation: Situation, exposure: Exposure) -> Sho
     reroll: Reroll = "fails" if traits.twin_linked else "ones" if traits.rerolls_ones else "none"
     if situation.overwatch and gun.is_template:
         return Shots((), OVERWATCH_TEMPLATE_HITS, "automatic", why="a Template in Overwatch")
-    cannot_snap = _uses_marker(gun) or (type_of(gun).kind == "Ordnance" and not gun.bearer.is_vehicle)
+    cannot_snap = _uses_marker(gun) or (gun.type.kind == "Ordnance" and not gun.bearer.is_vehicle)
     if snap and cannot_snap and not situation.regardless:
         return None
     if _uses_marker(gun):
@@ -156,18 +152,22 @@ def volley_of(gun: Gun, situation: Situation) -> Volley:
         weapon.pen or 0,
         traits.with_(destroyer=strength.destroyer or traits.destroyer, template=gun.is_template),
         strength.amount._replace(plus=0),
-        "sum" if melts else "higher" if type_of(gun).kind == "Ordnance" else "one",
+        "sum" if melts else "higher" if gun.type.kind == "Ordnance" else "one",
         situation.under_marker,
         "side" if traits.barrage else None,
     )
 
 
-def gathered(parts: Sequence[tuple[Volley, Shots, Figure]]) -> list[Volley]:
+def gathered(parts: Sequence[tuple[Volley, Shots, Sequence[Figure]]]) -> list[Volley]:
     """Like weapons as one volley, in order of first appearance, and like shots as one pool."""
-    pools: dict[Volley, dict[tuple[Shots, int], list[Figure]]] = {}
-    for place, (volley, shots, bearer) in enumerate(parts):
-        # Each master-crafted weapon has a re-roll of its own, so it cannot share a pool.
-        pools.setdefault(volley, {}).setdefault((shots, place if shots.one_reroll else -1), []).append(bearer)
+    pools: dict[Volley, dict[tuple[Shots, object], list[Figure]]] = {}
+    for place, (volley, shots, bearers) in enumerate(parts):
+        pool = pools.setdefault(volley, {})
+        if shots.one_reroll:
+            # Each master-crafted weapon has a re-roll of its own, so it cannot share a pool.
+            pool |= {(shots, (place, bearer)): [bearer] for bearer in bearers}
+        else:
+            pool.setdefault((shots, None), []).extend(bearers)
     return [
         volley._replace(shots=tuple(shots._replace(bearers=tuple(by)) for (shots, _), by in pool.items()))
         for volley, pool in pools.items()
@@ -179,21 +179,29 @@ def plan_shooting(
 ) -> tuple[Engagement, list[Gun]]:
     """The attack, and those of the guns that do fire."""
     notes: dict[str, None] = {}
-    able = []
+    alike: dict[object, list[Gun]] = {}
     for gun in guns:
-        if cause := _cannot_fire(gun, target, situation):
-            notes[f"{gun.weapon.name} {cause}."] = None
+        # Models of one entry fire alike, so each is worked out once. Vehicles are damaged one by one.
+        own_lot = gun.bearer if gun.bearer.is_vehicle else None
+        alike.setdefault((gun.bearer.troop, id(gun.bearer.model), gun.position, gun.bs, own_lot), []).append(
+            gun
+        )
+    able = []
+    for group in alike.values():
+        if cause := _cannot_fire(group[0], target, situation):
+            notes[f"{group[0].weapon.name} {cause}."] = None
         else:
-            able.append(gun)
+            able.append(group)
     mates: dict[Figure, list[Gun]] = {}
-    for gun in sorted(able, key=lambda gun: type_of(gun).kind != "Ordnance"):
+    for gun in sorted((group[0] for group in able), key=lambda gun: gun.type.kind != "Ordnance"):
         mates.setdefault(gun.bearer, []).append(gun)
     parts, fired = [], []
-    for gun in able:
+    for group in able:
+        gun = group[0]
         snap = _snap_cause(gun, mates[gun.bearer], attacker, target, situation)
         if shots := _shots(gun, snap, situation, exposure):
-            parts.append((volley_of(gun, situation), shots, gun.bearer))
-            fired.append(gun)
+            parts.append((volley_of(gun, situation), shots, [one.bearer for one in group]))
+            fired += group
         else:
             notes[f"{gun.weapon.name} cannot snap fire ({snap})."] = None
     unplayed = unplayed_rules(attacker.living, [rule for gun in fired for rule in gun.weapon.rules], target)

@@ -66,7 +66,7 @@ class Melee:
         """Planned before any of the step is rolled. A model slowed in mid-fight still strikes once."""
         this_round = self.combat.rounds[squad.lead.id]
         due: list[_Blows] = []
-        ranks: list[tuple[Volley, Shots, Figure]] = []
+        ranks: list[tuple[Volley, Shots, list[Figure]]] = []
         for figure in [f for f in self.waiting if f.wounds and f.troop in squad.troops]:
             volley, shots, _ = blows_of(squad, figure, this_round, self.play.ruleset)
             if volley.step < step:
@@ -84,9 +84,9 @@ class Melee:
             if shots.each.most <= 0:
                 continue
             if figure.has("duelling"):
-                due += [_Blows(squad, one, figure) for one in gathered([(volley, shots, figure)])]
+                due += [_Blows(squad, one, figure) for one in gathered([(volley, shots, [figure])])]
             else:
-                ranks.append((volley, shots, figure))
+                ranks.append((volley, shots, [figure]))
         return due + [_Blows(squad, volley) for volley in within_limits(gathered(ranks))]
 
     def _target(self, blows: _Blows) -> Squad | None:

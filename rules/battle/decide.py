@@ -127,7 +127,7 @@ class _Decision:
         return self._carry_out(request.command, request.seat)
 
     def _reply(self, command: c.Reply) -> e.AnyDecided:
-        """Either player may enter dice. A choice is its side's own, but the other may go on with its default."""
+        """Either player may enter dice. A choice is one side's, but the other may take its default."""
         pending = self.now.pending
         if pending is None or command.question not in (None, pending.asked):
             raise Impossible("no_question", "That question has already been answered.")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..attack.firing import WeaponChoice, first_guns, guns_of
-from ..attack.shooting import type_of
 from ..attack.volley import Engagement
 from ..cover import POINT_BLANK
 from ..dice import half
@@ -43,7 +42,7 @@ def range_bands(attacker: Squad, *, visual_cover: bool = False) -> list[int]:
     ends = set()
     for gun in (gun for figure in attacker.living for gun in guns_of(figure) if gun.weapon.range is not None):
         ends.add(reach(gun.weapon))
-        if type_of(gun).kind in ("Rapid Fire", "Salvo") or gun.traits.melta:
+        if gun.type.kind in ("Rapid Fire", "Salvo") or gun.traits.melta:
             ends.add(half(reach(gun.weapon)))
         if gun.weapon.min_range:
             ends.add(gun.weapon.min_range - 1)

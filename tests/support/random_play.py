@@ -1,0 +1,111 @@
+"""A player who tries every kind of action at random, lawful or not."""
+
+from rules.attack.questions import NeedRoll
+from rules.battle.commands import KINDS
+from rules.effects import LABELS
+
+WEIGHTS = {
+    "shoot": 10,
+    "charge": 7,
+    "fight": 10,
+    "ram": 3,
+    "next_turn": 3,
+    "undo": 2,
+    "finish": 0.1,
+    "abandon": 0.1,
+}
+
+
+def random_entry(random, question):
+    if random.random() < 0.15:
+        return {"auto": True}
+    if isinstance(question, NeedRoll):
+        if question.counted and random.random() < 0.5:
+            count = random.randint(0, 1 if question.counted == "test" else question.dice)
+            return {"count": count, "sixes": random.randint(0, count), "ones": random.randint(0, 1)}
+        return {"faces": [random.randint(question.lowest, 6) for _ in range(question.dice)]}
+    values = [option.value for option in question.options]
+    if not values:
+        return {"count": random.randint(0, min(4, question.most))}
+    return {"pick": random.sample(values, random.randint(0, min(3, len(values))) if question.many else 1)}
+
+
+def random_command(random, battle):
+    """Plain data, as the API takes it."""
+    now, units = battle.progress, battle.board.units
+    if now.pending and random.random() < 0.9:
+        return {"kind": "answer", "entries": [random_entry(random, now.pending.question)]}
+    if battle.board.outcome.status != "playing" and random.random() < 0.5:
+        return {"kind": "undo", "action": now.standing.seq}
+    (kind,) = random.choices(list(KINDS), [WEIGHTS.get(kind, 1) for kind in KINDS])
+    pins, side = battle.setup.units, battle.board.clock.side
+
+    def maybe(chance=0.2):
+        return random.random() < chance
+
+    def some(where=lambda pin: True):
+        return random.choice(
+            [pin.id for pin in pins if where(pin) and units[pin.id].models_left] or list(units)
+        )
+
+    def one_of(unit):
+        return f"{unit}.{random.choice([n for n, left in enumerate(units[unit].wounds) if left] or [0])}"
+
+    def loss(unit):
+        return {"unit": unit, "casualties": random.randint(0, 2)}
+
+    mine, theirs = some(lambda pin: pin.side == side), some(lambda pin: pin.side != side)
+    friend, tank = (
+        some(lambda pin: pin.side == side),
+        some(lambda pin: pin.side == side and pin.unit.is_vehicle),
+    )
+    hero = some(lambda pin: pin.side == side and pin.unit.size == 1 and not pin.unit.is_vehicle)
+    fighter = some(lambda pin: units[pin.id].engaged)
+    foe = random.choice(units[fighter].engaged or [theirs])
+    attack = {"attacker": mine, "target": theirs, "facing": random.choice(["front", "side", "rear"])}
+    fields = {
+        "shoot": attack
+        | {"range": random.choice([3, 6, 12, 20]), "moved": maybe(), "look_out": maybe(0.5)}
+        | ({"casualties": random.randint(0, 2)} if maybe() else {"order": [one_of(theirs)]})
+        | (
+            {"visual_cover": 2, "protective_cover": 2, "gone_to_ground": maybe(), "jink": maybe()}
+            if maybe()
+            else {}
+        ),
+        "strike": attack | {"charged": True},
+        "charge": attack
+        | {"distance": random.randint(1, 8), "difficult_terrain": maybe(), "pack": maybe(0.1)}
+        | {"also": [some()] * maybe(0.1)},
+        "fight": {"unit": fighter}
+        | ({"challenger": one_of(fighter)} if maybe(0.3) else {})
+        | ({"sweeps": [{"model": one_of(fighter), "contact": [one_of(foe), one_of(foe)]}]} if maybe() else {})
+        | ({"losses": [loss(fighter), loss(foe)]} if maybe() else {}),
+        "ram": {"attacker": tank, "path": [{"unit": some(), "distance": inches} for inches in (2, 4, 6)]},
+        "move": {"unit": mine, "distance": random.randint(0, 18), "pack": maybe(), "turned": maybe()},
+        "embark": {"unit": mine, "transport": tank},
+        "disembark": {"unit": some(lambda pin: units[pin.id].inside)},
+        "join": {"unit": hero, "host": friend},
+        "leave": {"unit": some(lambda pin: units[pin.id].host)},
+        "deploy": {"unit": mine}
+        | random.choice([{"reserve": True}, {"transport": tank}, {"host": friend}, {}]),
+        "arrive": {"unit": some(lambda pin: units[pin.id].reserve)},
+        "hit_and_run": {"unit": fighter},
+        "test": {"unit": mine, "test": random.choice(["morale", "pinning"])},
+        "cover": {"unit": theirs, "terrain": "Ruin"},
+        "adjust": {"unit": random.choice(list(units))}
+        | random.choice(
+            [{"models_left": 1}, {"models_left": 0}, {"effects": [{"name": random.choice(list(LABELS))}]}]
+        ),
+        "catch_up": {"turns": random.randint(0, 2), "losses": [loss(some())]},
+        "score": {"side": side, "points": 1},
+        "night_fighting": {"on": maybe(0.5)},
+        "answer": {"entries": [{"auto": True}]},
+        "cancel": {"action": now.pending.began if now.pending else 1},
+        "undo": {"action": now.standing.seq if now.standing else 1},
+        "consent": {"request": random.choice([r.seq for r in now.requests] or [1]), "agree": maybe(0.8)},
+        "choices": {"side": side, "choices": {"go_to_ground": "ask", "order": "ask", "look_out": "yes"}},
+        "note": {"note": "A note"},
+    }.get(kind, {"unit": mine} if "unit" in KINDS[kind].__struct_fields__ else {})
+    if "entries" in KINDS[kind].__struct_fields__ and kind != "answer":
+        fields |= {"dice": "typed" if maybe() else "server", "ask": maybe(0.5)}
+    return {"kind": kind, **fields} | ({"override": "We agreed"} if maybe(0.3) else {})
