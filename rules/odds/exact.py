@@ -30,7 +30,7 @@ from .target import Played, Target, aim_at
 LOOK_OUT_NOTE = "These odds leave out Look Out, Sir."
 
 
-class Step(Struct, frozen=True, kw_only=True):
+class WeaponOdds(Struct, frozen=True, kw_only=True):
     """One weapon's means, given that it still has a target. The texts are for the target as it stands."""
 
     weapon: str
@@ -59,7 +59,7 @@ class Odds(Struct, frozen=True, kw_only=True):
     """The same for wounds, or a vehicle's hull points."""
     mean_casualties: float
     mean_wounds: float
-    steps: tuple[Step, ...]
+    steps: tuple[WeaponOdds, ...]
     damage: tuple[DamageChance, ...]
     """Empty unless the target is a vehicle."""
     not_automated: tuple[str, ...]
@@ -112,10 +112,12 @@ def _listed(texts: Iterable[str]) -> str:
     return "; ".join(dict.fromkeys(texts))
 
 
-def _step(volley: Volley, target: Target, samples: list[Figure], played: Played, standing: float) -> Step:
+def _step(
+    volley: Volley, target: Target, samples: list[Figure], played: Played, standing: float
+) -> WeaponOdds:
     scale = 1 / standing if standing else 0.0
     aim = aim_at(volley, target.squad)
-    return Step(
+    return WeaponOdds(
         weapon=volley.weapon,
         shots=sum(s.amount.plus + s.amount.dice * (s.amount.sides + 1) / 2 for s in volley.shots),
         hits=played.hits * scale,
