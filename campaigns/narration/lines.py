@@ -75,7 +75,10 @@ def narrate(events: Iterable[Logged], names: Names) -> list[Line]:
     for logged in events:
         event = logged.event
         line = lines[event.seq] = _line(event, names, lines)
-        line.tick = event.tick if isinstance(event, e.Resolved) else tick
+        # The end of a phase is told under that phase, and not the next.
+        line.tick = (
+            event.tick if isinstance(event, e.Resolved) and not isinstance(event, e.TurnAdvanced) else tick
+        )
         if isinstance(event, e.Resolved | e.ActionUndone) and event.change.tick is not None:
             tick = event.change.tick
         elif isinstance(event, e.Resolved):
@@ -153,7 +156,7 @@ def wish(command: c.Undo | c.Cancel | c.Adjust | c.CatchUp, names: Names) -> str
 
 def _resolved(event: e.Resolved, names: Names) -> Line:
     action = event.action
-    actor = getattr(action, "attacker", None) or getattr(action, "unit", "")
+    actor = str(getattr(action, "attacker", None) or getattr(action, "unit", "")).partition(".")[0]
     noun = "shot" if isinstance(action, c.Shoot) else "attack"
     involved = {actor, *(unit for tally in event.tallies for unit in (tally.attacker, tally.target))}
     return Line(

@@ -42,4 +42,4 @@ class Names:
 
     def phase(self, tick: int) -> str:
         clock = Clock(tick)
-        return f"Turn {clock.game_turn}, {self.sides[clock.side]}: {clock.phase.title()} phase"
+        return f"Turn {clock.game_turn}, {clock.phase.title()} ({self.sides[clock.side]})"

@@ -54,6 +54,8 @@ def tally_words(tally: Tally, noun: str, names: Names) -> str:
         )
         if number is not None
     ]
+    # Nothing follows from no hits.
+    figures = figures[: next((n + 1 for n, words in enumerate(figures) if words.startswith("0 ")), None)]
     return f"{tally.weapon}: {', '.join(figures)}" if figures else ""
 
 
@@ -67,7 +69,7 @@ def consequences(event: e.Resolved, names: Names) -> list[str]:
     if isinstance(action, c.Adjust):
         said += _adjusted(event, action, names)
     if isinstance(event, e.TurnAdvanced) and event.change.tick is not None:
-        said.append(f"On to {names.phase(event.change.tick)}.")
+        said.append(f"Next: {names.phase(event.change.tick)}.")
     outcome = event.change.outcome
     if outcome and outcome.status == "finished":
         verdict = "A draw" if outcome.winner is None else f"{names.sides[outcome.winner]} won"

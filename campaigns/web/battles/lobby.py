@@ -33,15 +33,17 @@ class JoinForm(Form):
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.POST if request.method == "POST" else None, initial=request.GET.dict())
-        self.own = [
-            (army.pk, f"{army.name} ({points(army.total_points)} pts)")
-            for army in armies.owned_by(user_of(request)).defer("warnings")
-        ]
+        # A starter that was only taken as an opponent should not become the default army.
+        starter_names = {army.name for army in STARTERS.values()}
+        owned = sorted(
+            armies.owned_by(user_of(request)).defer("warnings"), key=lambda army: army.name in starter_names
+        )
+        own = [(army.pk, f"{army.name} ({points(army.total_points)} pts)") for army in owned]
         starters = [
             (STARTER + slug, f"{army.name} ({points(army.total_points)} pts)")
             for slug, army in STARTERS.items()
         ]
-        self.groups = [group for group in (("Your armies", self.own), ("Starters", starters)) if group[1]]
+        self.groups = [group for group in (("Your armies", own), ("Starters", starters)) if group[1]]
         self.offer("army", self.groups)
 
     def offer(self, name: str, choices: list[Any]) -> None:

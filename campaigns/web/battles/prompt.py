@@ -25,12 +25,14 @@ def prompt_of(scene: Scene, pending: Pending, asking: Line | None) -> dict[str, 
     }
     if isinstance(question, NeedRoll):
         last = question.dice if question.also else min(question.dice, LAST_ON_THE_PAD)
+        is_test = question.counted == "test"
         return shown | {
             "title": _title(question),
             "dice": question.dice,
             "faces": range(question.lowest, 7),
             "counts": bool(question.counted),
-            "pad": range(last + 1),
+            "pad": [(1, "Passed"), (0, "Failed")] if is_test else _pad(last),
+            "worded": is_test,
             "most": question.dice,
             "past_the_pad": question.dice > last,
             "automatic": "Roll for me" if question.lowest == 1 else "",
@@ -39,16 +41,20 @@ def prompt_of(scene: Scene, pending: Pending, asking: Line | None) -> dict[str, 
     return shown | {
         "title": question.text,
         "counts": not question.options,
-        "pad": range(last + 1),
+        "pad": _pad(last),
         "most": question.most,
         "past_the_pad": question.most > last,
         "automatic": "" if shown["answers"] else "Go on without them",
     }
 
 
+def _pad(last: int) -> list[tuple[int, str]]:
+    return [(number, str(number)) for number in range(last + 1)]
+
+
 def _title(question: NeedRoll) -> str:
     dice = f"{'up to ' * (question.at_most and not question.counted)}{counted(question.dice, 'die', 'dice')}"
     roll = f"Roll {dice}{f' for {question.need}' if question.need else ''}."
-    if not question.counted:
+    if question.counted in ("", "test"):
         return roll
     return f"{roll} How many {COUNTS.get(question.step, question.counted)}?"

@@ -14,10 +14,10 @@ from rules.battle.preview import preview, range_bands, suggested_weapons
 from rules.battle.table import model_id
 from rules.cover import POINT_BLANK
 from rules.errors import BadInput, Refusal
-from rules.odds.exact import Odds, Step, odds_of
+from rules.odds.exact import Odds, WeaponOdds, odds_of
 from rules.profiles import MAX_WEAPONS, Weapon
 from rules.ruleset import Terrain
-from rules.squad import Squad
+from rules.squad import Figure, Squad
 
 from ..charts import percent
 from .fields import command_data
@@ -57,8 +57,7 @@ def context(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> d
         "verb": "Roll",
     }
     try:
-        given = {"range": usual} | command_data(typed.lists()) | {"kind": "shoot"}
-        action = read_command(given)
+        action = read_command({"range": usual} | command_data([*typed.lists(), ("kind", ["shoot"])]))
         assert isinstance(action, Shoot)
         if "weapons" not in typed.getlist("_changed"):
             # With nothing in reach, the table may still overrule the tape measure.
@@ -86,7 +85,7 @@ def _wounded(targets: Squad) -> str:
 
 def _nearest(targets: Squad) -> list[tuple[str, str]]:
     """Each kind of model, with the ids of those that are left."""
-    kinds: dict[int, list[Any]] = {}
+    kinds: dict[int, list[Figure]] = {}
     for figure in targets.living:
         kinds.setdefault(id(figure.model), []).append(figure)
     named = [
@@ -132,11 +131,11 @@ def _chances(scene: Scene, engagement: Engagement) -> dict[str, Any]:
     }
 
 
-def _numbers(step: Step) -> str:
+def _numbers(step: WeaponOdds) -> str:
     """Such as "20 shots, 3+, 4+, save 2+/4+"."""
     whole = step.shots == int(step.shots)
     shots = counted(int(step.shots), "shot") if whole else f"about {step.shots:g} shots"
-    save = "no save" if step.to_save == "none" else f"save {step.to_save}"
+    save = f"save {step.to_save}".replace("save none", "no save")
     return f"{shots}, {step.to_hit}, {step.to_wound}, {save}"
 
 

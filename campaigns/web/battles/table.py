@@ -77,12 +77,14 @@ def act(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 def _refusal(scene: Scene, error: ServiceError | BadInput | Refusal) -> dict[str, Any]:
     if not isinstance(error, battles.Stale):
-        return {"message": str(error), "again": "override" if isinstance(error, Breach) else ""}
+        later = isinstance(error, Refusal) and error.rule == "action_in_progress"
+        again = "Override and go ahead" if isinstance(error, Breach) else "Send it again" if later else ""
+        return {"message": str(error), "again": again, "breach": isinstance(error, Breach)}
     missed = scene.lines(max(error.expected, error.seq - RECENT_EVENTS) + 1)
     return _live(scene) | {
         "message": "The battle moved on before this arrived, so nothing was rolled. Meanwhile:",
         "missed": [line for line in missed if not line.minor] or missed,
-        "again": "anyway",
+        "again": "Send it anyway",
     }
 
 

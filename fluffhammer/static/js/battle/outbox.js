@@ -3,6 +3,8 @@
 
 import { ask, parse, seq, show, table } from "./live.js";
 
+const DOUBLE_TAP_MS = 600;
+
 const prefix = `outbox:${table.dataset.outbox}:`;
 const entries = stored();
 let sending = false;
@@ -19,8 +21,8 @@ function stored() {
 function store(entry) {
   const { key, fields, label, made, seen } = entry;
   try {
-    if (entries.includes(entry)) localStorage[prefix + key] = JSON.stringify({ key, fields, label, made, seen });
-    else localStorage.removeItem(prefix + key);
+    if (entry.watched || !entries.includes(entry)) localStorage.removeItem(prefix + key);
+    else localStorage[prefix + key] = JSON.stringify({ key, fields, label, made, seen });
   } catch {
     // With storage full or forbidden, an entry still lasts as long as the page.
   }
@@ -43,7 +45,7 @@ export function fieldsOf(form, submitter) {
   return fields;
 }
 
-// A form is sent once. It may be sent again only after a refusal.
+// A form is sent once. It may be sent again only after a refusal, or once its entry has been kept for later.
 export function send(form, submitter) {
   if (form.dataset.key) return;
   form.dataset.key = newKey();
@@ -55,15 +57,10 @@ export function send(form, submitter) {
     seen: seq(),
     form,
   };
-  const refused = entries[0]?.refusal && form.closest("#outbox") ? entries[0] : null;
-  if (refused) {
-    Object.assign(entry, { label: refused.label, made: refused.made });
-    drop(refused);
-    rebase(refused.seen, entry.seen);
-    entries.unshift(entry);
-  } else {
-    entries.push(entry);
-  }
+  const retried = entries.find(({ refusal }) => refusal?.contains(form));
+  if (retried) entry.label = retried.label;
+  entries.filter((other) => other === retried || other.watched).forEach(drop);
+  entries.push(entry);
   store(entry);
   form.setAttribute("aria-busy", "true");
   flush();
@@ -71,18 +68,25 @@ export function send(form, submitter) {
 
 // Entries made in a row were each made in view of the one before.
 function rebase(from, to) {
-  for (const entry of entries.filter(({ seen }) => seen === from)) store(Object.assign(entry, { seen: to }));
+  for (const entry of entries) {
+    if (entry.seen === from && !entry.refusal) store(Object.assign(entry, { seen: to }));
+  }
 }
 
 export async function flush() {
   if (sending) return;
   sending = true;
   try {
-    while (entries.length && !entries[0].refusal && (await deliver(entries[0])));
+    let next;
+    while ((next = entries.find(({ refusal }) => !refusal)) && (await deliver(next)));
   } finally {
     sending = false;
   }
-  for (const entry of entries) settle(entry, "command:kept");
+  for (const entry of entries) {
+    // Its form may serve again, for the next turn, but not for the rest of a double tap.
+    if (entry.form) setTimeout((form) => delete form.dataset.key, DOUBLE_TAP_MS, entry.form);
+    settle(entry, "command:kept");
+  }
   draw();
 }
 
@@ -111,6 +115,9 @@ async function deliver(entry) {
     refusal.scrollIntoView({ block: "nearest" });
   } else {
     entry.refusal = refusal ?? document.getElementById("unsent").content.firstElementChild.cloneNode(true);
+    // Its player saw the refusal at once, so whatever they send next takes its place.
+    entry.watched = Boolean(entry.form && refusal);
+    store(entry);
   }
   settle(entry, "command:refused");
   show(answer.html);
@@ -138,8 +145,7 @@ function row(entry) {
   if (entry.refusal) item.append(entry.refusal);
   item.querySelector("button").addEventListener("click", () => {
     drop(entry);
-    for (const form of document.querySelectorAll(`form[data-key="${entry.key}"]`)) delete form.dataset.key;
-    flush();
+    draw();
   });
   return item;
 }
