@@ -21,6 +21,10 @@ def _in_play(scene: Scene, *pieces: Piece) -> bool:
     return scene.plays and scene.under_way and all(piece.left for piece in pieces)
 
 
+def _may_attack(scene: Scene, attacker: Piece, target: Piece) -> bool:
+    return scene.seat.runs(attacker.side) and _in_play(scene, attacker, target)
+
+
 def _nothing(scene: Scene, typed: QueryDict, *pieces: Piece) -> dict[str, Any]:
     return {}
 
@@ -64,7 +68,7 @@ def _finish(scene: Scene, typed: QueryDict) -> dict[str, Any]:
 
 
 SHEETS = (
-    Sheet("shoot", "Shoot", "pair", shooting.context),
+    Sheet("shoot", "Shoot", "pair", shooting.context, _may_attack),
     Sheet("cover", "Cover", "unit", _cover),
     Sheet("adjust", "Adjust", "unit", _adjust, lambda scene, unit: scene.plays),
     Sheet("card", "Card", "unit", _card, lambda scene, unit: True),

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.narration import wish
 from campaigns.services import battles
 from campaigns.services.errors import NotFound, ServiceError, status_of
+from rules.battle.consent import open_requests
 from rules.errors import BadInput, Breach, Refusal
 
 from ..access import signed_in, user_of
@@ -96,7 +97,7 @@ def _live(scene: Scene) -> dict[str, Any]:
         for unit in army["units"]:
             piece = scene.piece(unit["id"])
             unit["sheets"] = " ".join(sheet.name for sheet in sheets.offered(scene, "unit", piece))
-            unit["attacks"] = scene.plays and scene.under_way and piece.left
+            unit["attacks"] = scene.seat.runs(piece.side) and scene.under_way and piece.left
     lines = scene.lines(progress.seq - RECENT_EVENTS, progress.seq)
     told = [line for line in reversed(lines) if not line.minor and line.seq > 1][:RECENT_LINES]
     asking = next((line for line in lines if pending and line.seq == pending.asked), None)
@@ -111,7 +112,7 @@ def _live(scene: Scene) -> dict[str, Any]:
                 "text": f"{scene.names.seat(asked.seat)} asks {wish(asked.command, scene.names)}.",
                 "mine": asked.seat.id == scene.seat.id,
             }
-            for asked in progress.requests
+            for asked in open_requests(scene.battle)
         ],
         "latest": told[0] if told else None,
         "earlier": told[1:],

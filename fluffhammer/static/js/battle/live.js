@@ -5,6 +5,7 @@ const POLL_MS = 1000;
 const PATIENCE_MS = 8000;
 
 export const table = document.getElementById("table");
+export let reachable = true;
 export const seq = () => Number(document.getElementById("clock").dataset.seq);
 
 export function parse(html) {
@@ -57,6 +58,7 @@ export async function ask(url, options = {}) {
 }
 
 function connection(trouble) {
+  reachable = !trouble;
   for (const notice of document.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== trouble;
   return null;
 }

@@ -136,6 +136,7 @@ function draw() {
   if (list.dataset.stamp === stamp) return;
   list.dataset.stamp = stamp;
   list.replaceChildren(...entries.map(row));
+  list.querySelector(".refusal")?.scrollIntoView({ block: "nearest" });
 }
 
 function row(entry) {

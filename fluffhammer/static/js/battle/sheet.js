@@ -2,7 +2,7 @@
 //   [data-live="NAME"]      is left alone once the player has changed a field called NAME or NAME.anything
 //   input[data-fill="a=1"]  sets other fields when it is picked
 
-import { ask, parse, replace, table } from "./live.js";
+import { ask, parse, reachable, replace, table } from "./live.js";
 import { fieldsOf } from "./outbox.js";
 
 export const sheet = document.getElementById("sheet");
@@ -14,7 +14,7 @@ let latest = 0;
 export async function open(name, units = {}) {
   const mine = ++latest;
   const url = `${table.dataset.sheetUrl}?${new URLSearchParams({ _sheet: name, ...units })}`;
-  const answer = await ask(url);
+  const answer = reachable ? await ask(url) : null;
   if (mine !== latest) return;
   [address, changed] = [url, new Set()];
   const content = answer ? parse(answer.html) : withoutServer(name, units);
@@ -40,7 +40,7 @@ function withoutServer(name, units) {
 
 function redraw() {
   const form = body.querySelector("form");
-  if (!sheet.open || !form?.querySelector("[data-live]") || form.dataset.key) return;
+  if (!reachable || !sheet.open || !form?.querySelector("[data-live]") || form.dataset.key) return;
   const mine = ++latest;
   const fields = fieldsOf(form);
   for (const text of ["note", "override"]) fields.delete(text);

@@ -59,7 +59,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (!("faces" in target.dataset)) return;
-  target.form.querySelector("output").value = target.value.match(/[1-6]/g)?.length ?? 0;
+  target.form.querySelector("[data-typed]").textContent = target.value.match(/[1-6]/g)?.length ?? 0;
 });
 
 document.addEventListener("submit", async (event) => {

@@ -1,0 +1,83 @@
+"""A newcomer's first evening, in Chromium, against the real command."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.processes import ROOT
+
+ROSTER = ROOT / "tests/fixtures/rosters/border-patrol.ros"
+
+expect.set_options(timeout=20_000)
+
+
+def test_a_roster_goes_to_battle_and_its_log_outlasts_the_server(server, page, tmp_path):
+    def log_in():
+        name, password = re.search(r"name: (\S+)\s+password: (\S+)", server.output).groups()
+        page.goto(f"{server.url}/battles/")
+        page.get_by_label("Name").fill(name)
+        page.get_by_label("Password").fill(password)
+        page.get_by_role("button", name="Log in").click()
+        expect(page.get_by_role("heading", name="Your battles")).to_be_visible()
+
+    def follow(name):
+        page.get_by_role("link", name=name, exact=True).click()
+        page.wait_for_load_state()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, page.url
+
+    def unit(name):
+        return page.locator(".troop", has_text=name)
+
+    def table():
+        return page.locator("#armies").inner_text()
+
+    server.start("--demo")
+    log_in()
+    follow("Armies")
+    follow("Add an army")
+    page.get_by_label("Roster or army file").set_input_files(ROSTER)
+    page.get_by_role("button", name="Upload").click()
+    follow("Start a battle")
+    page.get_by_role("button", name="Start the battle").click()
+    expect(page.locator("#armies")).to_contain_text("22 of 22 models")
+    battle, fresh = page.url, table()
+
+    unit("Second Squad").click()
+    unit("Infantry Squad").click()
+    expect(page.locator("#needs")).to_contain_text("Lasgun 16 shots, 4+, 4+, save 5+")
+    page.get_by_role("button", name="Roll", exact=True).click()
+    expect(page.locator("#latest")).to_contain_text("Second Squad fired at Infantry Squad")
+    expect(unit("Second Squad")).to_contain_text("Fired")
+    after = table()
+
+    follow("Log")
+    page.get_by_text("Dice and working").click()
+    to_hit = page.locator(".working li", has_text="Lasgun · To hit")
+    faces = [int(face) for face in to_hit.locator(".die").all_inner_texts()]
+    assert len(faces) == 16
+    expect(to_hit).to_contain_text(f"BS 3, hit on 4+: {sum(face >= 4 for face in faces)} of 16")
+    follow("Event 3")
+    assert table() == after
+    follow("← Step back")
+    assert table() == fresh != after
+
+    page.goto("about:blank")
+    server.restart()
+    log_in()
+    page.goto(battle)
+    assert table() == after
+
+    follow("Audit")
+    receipt = page.get_by_label("Your receipt").input_value()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export the log").click()
+    download.value.save_as(tmp_path / "battle.jsonl")
+    verified = server.run("verify", tmp_path / "battle.jsonl", "--receipt", receipt)
+    assert verified.returncode == 0, verified.stdout + verified.stderr
+    assert "matches the receipts" in verified.stdout.lower()
+
+    follow("Lab")
+    page.get_by_label("Trials").fill("2000")
+    page.get_by_role("button", name="Run a simulation").click()
+    expect(page.locator("#progress svg.chart").first).to_be_visible(timeout=60_000)
+    expect(page.locator("#progress")).to_contain_text("2,000 trials")
