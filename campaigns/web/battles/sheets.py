@@ -4,41 +4,17 @@ To offer another kind of command, add an entry to SHEETS and a template `battles
 extends `sheet.html`. Its fields are named as the command's are: see `fields.py`.
 """
 
-from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from django.http import QueryDict
 
 from campaigns.services.errors import NotFound
 
-from . import shooting
+from . import assault, shooting
 from .scene import Piece, Scene
+from .sheet import Sheet
 
 MOST_MODELS_ONE_BY_ONE = 40
-
-
-def _in_play(scene: Scene, *pieces: Piece) -> bool:
-    return scene.plays and scene.under_way and all(piece.left for piece in pieces)
-
-
-def _may_attack(scene: Scene, attacker: Piece, target: Piece) -> bool:
-    return scene.seat.runs(attacker.side) and _in_play(scene, attacker, target)
-
-
-def _nothing(scene: Scene, typed: QueryDict, *pieces: Piece) -> dict[str, Any]:
-    return {}
-
-
-class Sheet(NamedTuple):
-    name: str
-    """The kind of command that it posts, and the name of its template."""
-    label: str
-    scope: Literal["battle", "unit", "pair"]
-    """What it is opened on: nothing, the picked unit, or an attacker and its target."""
-    context: Callable[..., dict[str, Any]] = _nothing
-    """Takes the scene, the form's fields so far, and the scope's pieces."""
-    offered: Callable[..., bool] = _in_play
-    """Takes the scene and the scope's pieces."""
 
 
 def _cover(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
@@ -69,6 +45,7 @@ def _finish(scene: Scene, typed: QueryDict) -> dict[str, Any]:
 
 SHEETS = (
     Sheet("shoot", "Shoot", "pair", shooting.context, _may_attack),
+    *assault.SHEETS,
     Sheet("cover", "Cover", "unit", _cover),
     Sheet("adjust", "Adjust", "unit", _adjust, lambda scene, unit: scene.plays),
     Sheet("card", "Card", "unit", _card, lambda scene, unit: True),

@@ -1,0 +1,5 @@
+"""The sheets for charging, fighting and ramming."""
+
+from .sheet import Sheet
+
+SHEETS: tuple[Sheet, ...] = ()
