@@ -12,10 +12,6 @@ def in_play(scene: Scene, *pieces: Piece) -> bool:
     return scene.plays and scene.under_way and all(piece.left for piece in pieces)
 
 
-def _may_attack(scene: Scene, attacker: Piece, target: Piece) -> bool:
-    return scene.seat.runs(attacker.side) and in_play(scene, attacker, target)
-
-
 def _nothing(scene: Scene, typed: QueryDict, *pieces: Piece) -> dict[str, Any]:
     return {}
 

@@ -12,9 +12,13 @@ from campaigns.services.errors import NotFound
 
 from . import assault, shooting
 from .scene import Piece, Scene
-from .sheet import Sheet
+from .sheet import Sheet, in_play
 
 MOST_MODELS_ONE_BY_ONE = 40
+
+
+def _may_attack(scene: Scene, attacker: Piece, target: Piece) -> bool:
+    return scene.seat.runs(attacker.side) and in_play(scene, attacker, target)
 
 
 def _cover(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
