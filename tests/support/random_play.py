@@ -11,6 +11,9 @@ WEIGHTS = {
     "ram": 3,
     "next_turn": 3,
     "undo": 2,
+    "deploy": 2,
+    "embark": 2,
+    "join": 2,
     "finish": 0.1,
     "abandon": 0.1,
 }
@@ -38,6 +41,13 @@ def random_command(random, battle):
     if battle.board.outcome.status != "playing" and random.random() < 0.5:
         return {"kind": "undo", "action": now.standing.seq}
     (kind,) = random.choices(list(KINDS), [WEIGHTS.get(kind, 1) for kind in KINDS])
+    if now.pending:
+        kind = random.choice([kind, "cancel"])
+    elif random.random() < 0.08:
+        # These are seldom possible, so they are tried more often when they are.
+        ties = {"arrive": "reserve", "leave": "host", "disembark": "inside"}
+        able = [rare for rare, tie in ties.items() if any(getattr(unit, tie) for unit in units.values())]
+        kind = random.choice(able or ["join", "embark"])
     pins, side = battle.setup.units, battle.board.clock.side
 
     def maybe(chance=0.2):

@@ -1,0 +1,63 @@
+"""Whole battles of the starter armies, with every kind of action tried at random."""
+
+import random
+from collections import Counter
+
+from campaigns.ledger import seeds
+from campaigns.ledger.audit import audit
+from campaigns.ledger.replay import BATTLE
+from campaigns.rosters.starters import STARTERS
+from campaigns.services import armies, battles
+from rules.battle.commands import KINDS
+from rules.errors import BadInput, Refusal
+from rules.reading import read_ruleset
+from rules.squad import fresh_wounds
+from tests.support.logs import lines
+from tests.support.random_play import random_command
+
+BATTLES = 8
+TRIES = 300
+RULESETS = (
+    {},
+    {"hull_points": "both", "explosion_hits": "per_model", "ram_recoil": True, "evasion": "per_unit"},
+    {"hull_points": "every_hit", "melee_pen": "sum", "momentum": "fleet", "chris_save": True},
+)
+
+
+def start(chance, players):
+    ids = [armies.from_starter(player, slug).pk for player, slug in zip(players, STARTERS, strict=True)]
+    battle_id = battles.start(players[0], ids, ruleset=read_ruleset(chance.choice(RULESETS))).id
+    return battles.accept(players[1], battle_id).id
+
+
+def play(chance, players, battle_id):
+    """Yields the kind of each command that went through, and the battle after it."""
+    battle = battles.get(players[0], battle_id).battle
+    for _ in range(TRIES):
+        command = random_command(chance, battle)
+        player = players[battle.board.clock.side] if chance.random() < 0.7 else chance.choice(players)
+        try:
+            battle = battles.act(player, battle_id, command).battle
+        except (BadInput, Refusal):
+            assert battles.latest_seq(player, battle_id) == battle.progress.seq
+        else:
+            yield command["kind"], battle
+
+
+def test_any_battle_keeps_its_wounds_in_bounds_replays_and_passes_its_audit(alice, bob, monkeypatch):
+    played = Counter()
+    for number in range(BATTLES):
+        chance = random.Random(number)
+        monkeypatch.setattr(seeds, "new_seed", lambda chance=chance: chance.randbytes(32).hex())
+        players = (alice, bob if number % 2 else alice)
+        battle_id = start(chance, players)
+        for kind, battle in play(chance, players, battle_id):
+            played[kind] += 1
+            for pin in battle.setup.units:
+                wounds = zip(battle.board.units[pin.id].wounds, fresh_wounds(pin.unit), strict=True)
+                assert all(0 <= left <= full for left, full in wounds)
+        log = lines(alice, battle_id)
+        assert BATTLE.replay(log[1:]) == battles.get(alice, battle_id).battle == battle
+        assert audit(log).findings == []
+        assert battles.audit(alice, battle_id).sound
+    assert set(played) == set(KINDS)
