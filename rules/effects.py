@@ -86,6 +86,8 @@ BOOKKEEPING: frozenset[EffectName] = frozenset({"lost_models", "combat_score", "
 HANDICAPS = frozenset(LABELS) - {
     "gone_to_ground",
     "jinking",
+    "hovering",
+    "duelling",
     "charged",
     "was_charged",
     "fought",

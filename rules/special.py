@@ -76,6 +76,7 @@ class Traits(AttackTraits, frozen=True, kw_only=True):
     rage: bool = False
     counter_attack: bool = False
     smash: bool = False
+    sweep: bool = False
     unwieldy: bool = False
     specialist: bool = False
     two_handed: bool = False
@@ -124,18 +125,19 @@ _MARKERS = ("Large Blast", "Small Blast", "Massive Blast", "Apocalyptic Blast", 
 # fmt: off
 REGISTRY: tuple[SpecialRule, ...] = (
     _rule("And They Shall Know No Fear", "Stays locked when caught, and regroups at once.", "ATSKNF",
-          knows_no_fear=True),
+          "They Shall Know No Fear", knows_no_fear=True),
     _rule("Armourbane", "Penetrates with 2D6.", "Armorbane", blows=True, armourbane=True),
     _rule("Assault Grenades", "Charges through difficult terrain at its own Initiative.", "Frag Grenades",
           "Frag and Krak Grenades", "Plasma Grenades", "Stikkbombs", assault_grenades=True),
     _rule("Assault Vehicle", "Passengers may charge on getting out.", assault_vehicle=True),
     _rule("Barrage", "A Blast that strikes side armour.", "Apocalyptic Barrage", blast=True, barrage=True),
     _rule("Blast", "No hit roll: one hit for each model under the marker.", *_MARKERS, blast=True),
-    _rule("Character", "May duel, and pass a wound on at 4+ (Look Out, Sir).", look_out_on=4),
+    _rule("Character", "May duel, and pass a wound on at 4+ (Look Out, Sir).", "Look Out, Sir",
+          look_out_on=4),
     _rule("Concussive", "A wounded model is Initiative 1 to the end of the next Assault phase.", blows=True,
           concussive=True),
     _rule("Counter-attack", "+1 Attack when charged.", counter_attack=True),
-    _rule("Daemon", "IV 2.", iv=2),
+    _rule("Daemon", "IV 2.", "Demon", iv=2),
     _rule("Destroyer", "A D6 a hit: 2-5 is D3 wounds with one save, 6 is D6+6 with none.", destroyer=True),
     _rule("Eternal Warrior", "Instant Death costs one wound only.", eternal_warrior=True),
     _rule("Fast", "Movement 18; fires everything up to 6\", and two weapons beyond.", fast=True),
@@ -157,7 +159,7 @@ REGISTRY: tuple[SpecialRule, ...] = (
     _rule("Heavy", "A vehicle with Movement 6 that fires as if still.", heavy=True),
     _rule("Hit & Run", "May leave a combat by 3D6\" on an Initiative test.", hit_and_run=True),
     _rule("Hover", "A flyer that may hover in place of zooming.", hover=True),
-    _rule("Ignores Cover", "Cancels both kinds of cover, and Jink.", ignores_cover=True),
+    _rule("Ignores Cover", "Cancels both kinds of cover, and Jink.", "Ignore Cover", ignores_cover=True),
     _rule("Immobile", "A vehicle with Movement 0.", immobile=True),
     _rule("Independent Character", "May join a unit, duel, and pass a wound on at 2+.", independent=True,
           look_out_on=2),
@@ -185,7 +187,7 @@ REGISTRY: tuple[SpecialRule, ...] = (
     _rule("Shrouded", "+1 visual cover, in the open too. Does not stack with Stealth.", stealth=True),
     _rule("Skyborne", "Moves over models and terrain.", skyborne=True),
     _rule("Skyfire", "Fires at a zooming flyer at full BS.", skyfire=True),
-    _rule("Smash", "Melee Pen of full Strength, and may Sweep.", smash=True),
+    _rule("Smash", "Melee Pen of full Strength, and may Sweep.", smash=True, sweep=True),
     _rule("Sniper", "Wounds on 4+, sixes at Pen 5 or better; Strength 4 against vehicles.", sniper=True,
           six_pen=5),
     _rule("Specialist Weapon", "Gives the two-weapon Attack only with another.", "Specialist",
@@ -193,6 +195,7 @@ REGISTRY: tuple[SpecialRule, ...] = (
     _rule("Stealth", "+1 visual cover, in the open too.", stealth=True),
     _rule("Stubborn", "Tests Morale without the penalty for a lost combat.", stubborn=True),
     _rule("Sunder", "Re-rolls failed penetration.", rerolls_penetration=True),
+    _rule("Sweep", "May trade three Attacks for one hit on every model in base contact.", sweep=True),
     _rule("Tank", "Rams at 2 more Strength.", tank=True),
     _rule("Tank Hunters", "Re-rolls failed penetration.", "Tank Hunter", rerolls_penetration=True),
     _rule("Template", "No hit roll: one hit for each model covered, D3 in Overwatch. Ignores cover.",

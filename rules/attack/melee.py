@@ -28,6 +28,13 @@ class Round(NamedTuple):
     """It charged through difficult terrain, with no Move Through Cover."""
     weapons: tuple[str, ...] = ()
     """Names to prefer to a model's first melee weapon."""
+    disordered: bool = False
+    """It charged several units at once."""
+
+    @property
+    def has_impetus(self) -> bool:
+        """Whether the charge gives its Attack and Furious Charge. Hammer of Wrath needs only the charge."""
+        return self.charged and not self.disordered
 
 
 def melee_weapons(figure: Figure) -> list[Weapon]:
@@ -41,7 +48,7 @@ def weapon_in_hand(figure: Figure, preferred: Sequence[str] = ()) -> Weapon:
 
 
 def may_sweep(figure: Figure) -> bool:
-    return figure.troop.type.monster or figure.troop.unit.type == "walker" or figure.traits.smash
+    return figure.troop.type.monster or figure.troop.unit.type == "walker" or figure.traits.sweep
 
 
 def _has_second_weapon(figure: Figure, weapon: Weapon) -> bool:
@@ -60,13 +67,13 @@ def _has_second_weapon(figure: Figure, weapon: Weapon) -> bool:
     return not used.grenade and sum(other.specialist == used.specialist for other in held.values()) >= 2
 
 
-def attacks_of(figure: Figure, weapon: Weapon, squad: Squad, this_round: Round) -> Amount:
+def attacks_of(figure: Figure, weapon: Weapon, this_round: Round) -> Amount:
     if traits_of(weapon.rules).grenade:
         return Amount(1)
     bonus = int(_has_second_weapon(figure, weapon))
-    if this_round.charged:
+    if this_round.has_impetus:
         bonus += 2 if figure.traits.rage else 1
-    elif this_round.was_charged and squad.anyone("counter_attack"):
+    elif this_round.was_charged and figure.traits.counter_attack:
         bonus += 1
     profile = parse_amount(figure.model.a or 0)
     return profile._replace(plus=profile.plus + bonus)
@@ -90,7 +97,7 @@ def blow(figure: Figure, weapon: Weapon, this_round: Round, ruleset: Ruleset) ->
     """What one hit from this model is, with no shots yet."""
     traits = attack_traits_of(figure.rules + weapon.rules)
     listed = parse_strength(weapon.s or 0)
-    furious = this_round.charged and figure.traits.furious_charge
+    furious = this_round.has_impetus and figure.traits.furious_charge
     strength = listed.of(figure.model.s or 0, bonus=int(furious))
     monstrous = figure.troop.type.monster or traits_of(figure.rules + weapon.rules).smash
     return Volley(
@@ -122,7 +129,7 @@ def blows_of(
     reroll: Reroll = "fails" if hates else "ones" if traits.rerolls_ones else "none"
     shots = Shots(
         (),
-        attacks or attacks_of(figure, weapon, squad, this_round),
+        attacks or attacks_of(figure, weapon, this_round),
         "ws",
         figure.model.ws or 0,
         reroll=reroll,

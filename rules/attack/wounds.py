@@ -76,9 +76,9 @@ class Allocation:
         return self.queue[0] if self.queue else None
 
     def _after_look_out(self, figure: Figure, run: Run, most: int) -> Figure:
-        if not self.looks_out or not figure.is_character:
+        if not self.looks_out or not figure.is_character or figure.has("duelling"):
             return figure
-        others = [other for other in self.queue if other.wounds and other is not figure]
+        others = [f for f in self.queue if f.wounds and f is not figure and not f.has("duelling")]
         if others and run.passes(_look_out(figure), most):
             return next((other for other in others if not other.is_character), others[0])
         return figure

@@ -9,7 +9,7 @@ from ..attack.shooting import gathered
 from ..attack.volley import Exposure, Shots, Volley, within_limits
 from ..special import not_automated
 from ..squad import Figure, Squad
-from .charge import FACINGS
+from .charge import facing_touched
 from .combat import Combat
 
 
@@ -31,6 +31,14 @@ class Melee:
             )
         self.strikers = [squad for squad in combat.squads if not squad.has("struck")]
         self.waiting = [figure for squad in self.strikers for figure in self._fighters(squad)]
+        self._check_limits()
+
+    def _check_limits(self) -> None:
+        """Now, since a refusal in mid-fight would show dice."""
+        for squad in self.strikers:
+            this_round = self.combat.rounds[squad.lead.id]
+            fighters = [figure for figure in self.waiting if figure.troop in squad.troops]
+            within_limits(gathered([blows_of(squad, f, this_round, self.play.ruleset) for f in fighters]))
 
     def _fighters(self, squad: Squad) -> list[Figure]:
         able = [
@@ -39,7 +47,7 @@ class Melee:
             for f in troop.living
             if can_strike(f) and f is not self.combat.shirker
         ]
-        near = able[: self.combat.orders_of(squad).fighters]
+        near = set(able[: self.combat.orders_of(squad).fighters])
         return [
             figure
             for figure in able
@@ -57,10 +65,7 @@ class Melee:
         chargers = [f for troop in squad.troops for f in troop.living][
             : self.combat.orders_of(squad).touching
         ]
-        return [
-            _Blows(squad, volley)
-            for volley in hammer_of_wrath(chargers, FACINGS[squad.lead.value("charged") % 3])
-        ]
+        return [_Blows(squad, volley) for volley in hammer_of_wrath(chargers, facing_touched(squad))]
 
     def _due(self, squad: Squad, step: int) -> list[_Blows]:
         """Planned before any of the step is rolled. A model slowed in mid-fight still strikes once."""
@@ -73,7 +78,7 @@ class Melee:
                 continue
             self.waiting.remove(figure)
             weapon = weapon_in_hand(figure, this_round.weapons)
-            self.play.not_automated |= dict.fromkeys(not_automated(weapon.rules + figure.rules))
+            self.play.not_automated |= dict.fromkeys(not_automated(weapon.rules))
             sweeps, contact = self.combat.sweeps.get(figure, (0, []))
             if sweeps:
                 sweep = automatic_hits(volley._replace(weapon=f"Sweep ({volley.weapon})"), figure, sweeps)
@@ -87,12 +92,13 @@ class Melee:
                 due += [_Blows(squad, one, figure) for one in gathered([(volley, shots, [figure])])]
             else:
                 ranks.append((volley, shots, [figure]))
-        return due + [_Blows(squad, volley) for volley in within_limits(gathered(ranks))]
+        return due + [_Blows(squad, volley) for volley in gathered(ranks)]
 
     def _target(self, blows: _Blows) -> Squad | None:
         """A duellist's blows go on its rival, and spill over. Other blows come to a duellist last."""
         duellists = self.combat.duellists
-        rival = next((f for f in duellists if blows.duellist and f is not blows.duellist and f.wounds), None)
+        rivals = (f for f in duellists if f.wounds and f.troop.side != blows.squad.lead.side)
+        rival = next(rivals, None) if blows.duellist else None
         if rival is not None:
             theirs = self.combat.squad_of(rival).crew()
             return Squad(theirs.troops, list(dict.fromkeys([rival, *theirs.figures])), champion=rival)

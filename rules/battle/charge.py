@@ -22,14 +22,20 @@ DIFFICULT_TERRAIN = 2
 FACINGS: tuple[Facing, ...] = get_args(Facing)
 
 
+def facing_touched(charger: Squad) -> Facing:
+    return FACINGS[charger.lead.value("charged") % len(FACINGS)]
+
+
 def check_may_charge(play: Play, attacker: Squad) -> None:
     name = attacker.name
     play.must_be_free(attacker, "charge")
-    unable = not locks(attacker.lead) or any(figure.is_gun for figure in attacker.living)
+    unable = not locks(attacker.lead) or attacker.lead.unit.type == "artillery"
     play.forbid(unable, "cannot_charge", f"{name} cannot charge: vehicles and artillery never do.")
     stuck = all(figure.has("immobilised") for figure in attacker.living)
     play.forbid(stuck, "cannot_move", f"{name} is immobilised.")
     play.forbid(attacker.has("declared_charge"), "already_charged", f"{name} has already charged this turn.")
+    fought = attacker.has("fought") or attacker.has("struck")
+    play.forbid(fought, "already_fought", f"{name} has already fought this turn.")
     play.forbid(attacker.has("ran"), "ran", f"{name} ran this turn, and cannot charge.")
     play.forbid(
         attacker.has("arrived"), "arrived", f"{name} arrived from reserve this turn, and cannot charge."
@@ -114,10 +120,11 @@ def charge(play: Play, action: Charge) -> None:
     _check(play, action, attacker, targets)
     referee, until = play.referee, play.clock.end_of_turn
     attacker.gain("declared_charge", until)
+    was_down = attacker.has("gone_to_ground")
     for target in targets:
         _overwatch(play, action, target, attacker)
     slowed = action.difficult_terrain and not attacker.anyone("move_through_cover")
-    pinned = attacker.has("gone_to_ground") and not play.breaches
+    pinned = attacker.has("gone_to_ground") and not was_down
     if not attacker.living or pinned or not _reaches(play, action, attacker, slowed):
         referee.note(attacker.lead, f"The charge of {attacker.name} fails", "outcome")
         return
@@ -127,6 +134,8 @@ def charge(play: Play, action: Charge) -> None:
         elif target.living:
             make_contact(play, attacker, target, action.facing)
             referee.note(attacker.lead, f"{attacker.name} reaches {target.name}", "outcome")
+    if not attacker.has("charged"):
+        return
     if slowed:
         attacker.gain("slowed", until)
     if len(targets) > 1:

@@ -10,7 +10,7 @@ from ..attack.melee import (
     melee_weapons,
     weapon_in_hand,
 )
-from ..errors import Impossible
+from ..errors import BadInput, Impossible
 from ..squad import Figure, Squad
 from .commands import Fight, Orders
 from .play import Play, label_of
@@ -39,11 +39,7 @@ def round_of(squad: Squad, weapons: tuple[str, ...] = ()) -> Round:
             raise Impossible("no_such_weapon", f"No model left in {squad.name} can strike with {name}.")
     charged, was_charged = squad.has("charged"), squad.has("was_charged")
     return Round(
-        charged and not squad.has("disordered"),
-        was_charged,
-        charged or was_charged,
-        squad.has("slowed"),
-        weapons,
+        charged, was_charged, charged or was_charged, squad.has("slowed"), weapons, squad.has("disordered")
     )
 
 
@@ -73,6 +69,8 @@ class Combat:
             )
             for sweep in action.sweeps
         }
+        if len(self.sweeps) < len(action.sweeps):
+            raise BadInput("sweeps", "name each model once, with the number of its sweeps")
         self.challenger = play.living_figure(action.challenger, squads) if action.challenger else None
         self.rival = action.rival
         self._check_duel()
@@ -122,7 +120,7 @@ class Combat:
         for figure, (sweeps, contact) in self.sweeps.items():
             squad = self.squad_of(figure)
             this_round = self.rounds[squad.lead.id]
-            attacks = attacks_of(figure, weapon_in_hand(figure, this_round.weapons), squad, this_round)
+            attacks = attacks_of(figure, weapon_in_hand(figure, this_round.weapons), this_round)
             most = (attacks.plus + attacks.dice) // ATTACKS_PER_SWEEP
             if figure in contact:
                 raise Impossible("wrong_model", f"{figure.name} is not in base contact with itself.")

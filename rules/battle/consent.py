@@ -5,6 +5,8 @@ from ..errors import Impossible
 from .commands import Adjust, Cancel, CatchUp, Undo
 from .perform import rehearse
 from .state import Battle, Change, Request, Seat, UnitState
+from .table import Table
+from .turn import shaken
 
 Wanted = Undo | Cancel | Adjust | CatchUp
 
@@ -35,6 +37,11 @@ def _helps_itself(battle: Battle, seat: Seat, action: Adjust) -> bool:
     return healed or freed or not gained <= HANDICAPS
 
 
+def _owes_a_test(battle: Battle, seat: Seat) -> bool:
+    """For losses that are already in the log. Catching up would skip it."""
+    return any(seat.runs(squad.lead.side) for squad in shaken(Table(battle)))
+
+
 def is_needed(battle: Battle, seat: Seat, command: Wanted) -> bool:
     """Also refuses a command that could not be carried out even with consent."""
     now, sides = battle.progress, {pin.id: pin.side for pin in battle.setup.units}
@@ -47,7 +54,8 @@ def is_needed(battle: Battle, seat: Seat, command: Wanted) -> bool:
     else:
         rehearse(battle, seat, command)
         if isinstance(command, CatchUp):
-            needed = any(not seat.runs(sides[loss.unit]) for loss in command.losses)
+            theirs = any(not seat.runs(sides[loss.unit]) for loss in command.losses)
+            needed = theirs or (command.turns > 0 and _owes_a_test(battle, seat))
         else:
             over = battle.board.outcome.status != "playing"
             needed = over or not seat.runs(sides[command.unit]) or _helps_itself(battle, seat, command)
@@ -59,7 +67,8 @@ def in_view(battle: Battle, command: Wanted) -> Change:
     if isinstance(command, Adjust):
         state = battle.board.units[command.unit]
         effects = state.effects if command.effects is not None else ()
-        return Change(units=(UnitState(id=state.id, wounds=state.wounds, effects=effects),))
+        engaged = state.engaged if command.disengage else ()
+        return Change(units=(UnitState(id=state.id, wounds=state.wounds, effects=effects, engaged=engaged),))
     return Change(tick=battle.board.clock.end_of_turn) if isinstance(command, CatchUp) else Change()
 
 

@@ -9,6 +9,8 @@ from ..attack.questions import Entry, NeedChoice
 from ..attack.referee import Paused, Referee
 from ..attack.working import Step
 from ..errors import BadInput, Impossible, NotYours, Refusal
+from ..special import not_automated
+from ..squad import Troop
 from . import commands as c
 from . import consent
 from . import events as e
@@ -138,8 +140,17 @@ class _Decision:
             raise NotYours(
                 "not_your_choice", "That is your opponent's choice. You may go on with its default."
             )
-        entries = (replace(first, step=question.step), *command.entries[1:], *pending.entries)
-        return self._play(pending.action, pending.seat, pending, entries)
+        entries = (replace(first, step=question.step), *command.entries[1:])
+        try:
+            return self._play(pending.action, pending.seat, pending, (*entries, *pending.entries))
+        except BadInput as error:
+            if not pending.entries:
+                raise
+            # What was entered ahead no longer fits, and must not block every answer from now on.
+            event = self._play(pending.action, pending.seat, pending, entries)
+            if isinstance(event, e.ActionPaused):
+                return replace(event, pending=replace(event.pending, complaint=error.message))
+            return event
 
     def _draw(self) -> int:
         if self.now.seed is None or self.now.seed.revealed is not None:
@@ -177,7 +188,8 @@ class _Decision:
             )
             return e.ActionPaused(pending=waiting, working=tuple(referee.working), **self._common())
         except (Refusal, BadInput) as error:
-            if not (self.rolled or (pending and pending.dice_shown and isinstance(error, Refusal))):
+            final = isinstance(error, Refusal) and error.rule != "no_seed"
+            if not (self.rolled or (pending and pending.dice_shown and final)):
                 raise
             referee.working.append(Step(step="outcome", unit="", text=f"It goes no further: {error.message}"))
         play.tidy()
@@ -211,18 +223,41 @@ class _Decision:
     def _attack(self, play: Play, action: c.Attack | c.Fight | c.Ram) -> dict[str, Any]:
         was = self.battle.board.units
         if isinstance(action, c.Fight):
-            attacker, target = action.unit, was[action.unit].engaged[0]
+            attacker, target = action.unit, was[was[action.unit].host or action.unit].engaged[0]
         elif isinstance(action, c.Ram):
             attacker, target = action.attacker.partition(".")[0], action.target or action.path[0].unit
         else:
             attacker, target = action.attacker, action.target
         attacker, target = was[attacker].host or attacker, was[target].host or target
         direct = isinstance(action, c.Direct)
+        involved = [target, *(tally.target for tally in play.referee.tallies)]
+        if not direct:
+            involved += [
+                attacker,
+                *was[attacker].engaged,
+                *was[target].engaged,
+                *play.state(attacker).engaged,
+            ]
+        if isinstance(action, c.Ram):
+            involved += [step.unit for step in action.path]
         covered = play.state(target) if isinstance(action, c.Shoot) else None
         return {
             "attacker": attacker,
             "target": target,
             "casualties": sum(t.casualties for t in play.referee.tallies if t.target == target or not direct),
             "cover": covered and (covered.visual_cover, covered.protective_cover),
-            "not_automated": tuple(play.not_automated),
+            "not_automated": tuple(dict.fromkeys((*play.not_automated, *self._unplayed(play, involved)))),
         }
+
+    def _unplayed(self, play: Play, unit_ids: Sequence[str]) -> tuple[str, ...]:
+        """The rules of every model that stood in these units when the attack began."""
+        was = self.battle.board.units
+        troops = dict.fromkeys(troop for key in unit_ids for troop in self._with_characters(play, key))
+        listed = dict.fromkeys(
+            f.rules for troop in troops for f in troop.figures if was[troop.id].wounds[f.index]
+        )
+        return not_automated(rule for rules in listed for rule in rules)
+
+    def _with_characters(self, play: Play, unit_id: str) -> list[Troop]:
+        units = self.battle.board.units
+        return [play.troop(key) for key, state in units.items() if unit_id in (key, state.host)]

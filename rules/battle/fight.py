@@ -4,10 +4,10 @@ from .. import morale
 from ..attack.melee import plan_strike
 from ..attack.resolve import resolve
 from ..attack.volley import Engagement, Exposure
-from ..errors import Impossible
+from ..errors import BadInput, Impossible
 from ..squad import Squad
 from .blows import Melee
-from .charge import check_may_charge, cut_down, make_contact
+from .charge import check_may_charge, cut_down, facing_touched, make_contact
 from .combat import Combat, combat_of, round_of
 from .commands import Fight, Loss, Strike
 from .losses import check_loss, check_within_reach, take_loss
@@ -18,6 +18,13 @@ from .turn import enter
 from .wrecks import clear_wrecks
 
 
+def _enter_assault(play: Play) -> None:
+    """Both sides fight in it, but only the side whose turn it is may move the turn on."""
+    early = play.clock.phase != "assault" and not play.seat.runs(play.clock.side)
+    play.forbid(early, "wrong_turn", "Your opponent has not reached the Assault phase yet.")
+    enter(play, "assault", None)
+
+
 def square_up(play: Play, action: Strike) -> tuple[Squad, Engagement]:
     """Every check for one unit's blows. No dice."""
     attacker = play.own(action.attacker)
@@ -25,23 +32,24 @@ def square_up(play: Play, action: Strike) -> tuple[Squad, Engagement]:
     if target.lead.side == attacker.lead.side:
         raise Impossible("friendly_target", "A combat is fought between the two sides.")
     engaged = target.lead.id in play.place_of(attacker).engaged
-    enter(play, "assault", None if engaged else attacker)
+    charges = action.charged and not (engaged and attacker.has("charged"))
+    if engaged and not charges:
+        _enter_assault(play)
+    else:
+        enter(play, "assault", attacker)
     done = attacker.has("struck") or attacker.has("fought")
     play.forbid(done, "already_fought", f"{attacker.name} has already struck this turn.")
     play.forbid(target.zooming, "zooming", f"{target.name} is zooming, and cannot be charged.")
     play.check_chris_save(action.chris_save)
-    if not engaged:
-        play.forbid(
-            not action.charged,
-            "not_in_combat",
-            f"{attacker.name} is not fighting {target.name}: charge first.",
-        )
-        if action.charged:
-            check_may_charge(play, attacker)
-            make_contact(play, attacker, target, action.facing)
+    if charges:
+        check_may_charge(play, attacker)
+        make_contact(play, attacker, target, action.facing)
+    elif not engaged:
+        play.forbid(True, "not_in_combat", f"{attacker.name} is not fighting {target.name}: charge first.")
         play.engage(attacker, target)
+    facing = facing_touched(attacker) if action.facing == "front" else action.facing
     this_round = round_of(attacker, tuple(choice.name for choice in action.weapons or ()))
-    engagement = plan_strike(attacker, target, this_round, play.ruleset, Exposure(facing=action.facing))
+    engagement = plan_strike(attacker, target, this_round, play.ruleset, Exposure(facing=facing))
     if not engagement.volleys:
         raise Impossible("no_weapons", f"{attacker.name} has no model that can strike.")
     return attacker, engagement
@@ -68,15 +76,18 @@ def fight(play: Play, action: Fight) -> None:
     first = play.living(action.unit)
     if not play.place_of(first).engaged:
         raise Impossible("not_in_combat", f"{first.name} is not in a combat: log a charge first.")
-    early = play.clock.phase != "assault" and not play.seat.runs(play.clock.side)
-    play.forbid(early, "wrong_turn", "Your opponent has not reached the Assault phase yet.")
-    enter(play, "assault", None)
+    _enter_assault(play)
     combat = Combat(play, action, combat_of(play, first))
-    play.forbid(first.has("fought"), "already_fought", f"{first.name} has already fought this turn.")
-    losses = [(_in(combat, loss), loss) for loss in action.losses or ()]
+    for squad in combat.squads:
+        play.forbid(squad.has("fought"), "already_fought", f"{squad.name} has already fought this turn.")
+    named = [loss.unit for loss in action.losses or ()]
+    if len(set(named)) < len(named):
+        raise BadInput("losses", "name each unit once")
+    losses = [(_in(combat, loss, named), loss) for loss in action.losses or ()]
     for squad, loss in losses:
         check_loss(squad.crew(), loss)
     enemies = {squad.lead.id: combat.enemies_of(squad) for squad in combat.squads}
+    guns = {f: f.wounds for squad in combat.squads for f in squad.living if f.is_gun}
     combat.settle_challenge()
     if action.losses is None:
         Melee(combat).fight()
@@ -86,6 +97,9 @@ def fight(play: Play, action: Fight) -> None:
     lost = [0, 0]
     for tally in play.referee.tallies:
         lost[play.troop(tally.target).side] += tally.score
+    for gun, wounds in guns.items():
+        # Abandoned with the last crewman, and never struck.
+        lost[gun.troop.side] -= wounds - gun.wounds
     for squad in combat.squads:
         lost[1 - squad.lead.side] += squad.lead.value("combat_score")
         squad.lose("combat_score")
@@ -94,12 +108,15 @@ def fight(play: Play, action: Fight) -> None:
     _result(play, combat, lost)
 
 
-def _in(combat: Combat, loss: Loss) -> Squad:
+def _in(combat: Combat, loss: Loss, named: list[str]) -> Squad:
+    """A unit's losses reach its characters, unless they have losses of their own."""
     troop = combat.play.troop(loss.unit)
     squad = next((squad for squad in combat.squads if troop in squad.troops), None)
     if squad is None:
         raise Impossible("not_in_combat", f"{troop.name} is not in this combat.")
-    return squad if troop is squad.lead else squad.only(troop.figures)
+    if troop is not squad.lead:
+        return squad.only(troop.figures)
+    return squad.only([f for f in squad.figures if f.troop is troop or f.troop.id not in named])
 
 
 def _result(play: Play, combat: Combat, lost: list[int]) -> None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from .. import morale
-from ..errors import BadInput, NotYours
+from ..errors import BadInput, Impossible, NotYours
 from ..squad import Squad, Troop
 from .commands import MAX_POINTS, Abandon, AddPoints, Adjust, CatchUp, Finish, NightFighting, TakeTest
 from .losses import check_loss, take_loss
@@ -59,14 +59,17 @@ def adjust(play: Play, action: Adjust) -> None:
 def catch_up(play: Play, action: CatchUp) -> None:
     """No test is taken for the turns skipped: the players took them on the table."""
     play.without_dice = play.entered_casualties = True
+    squads: dict[str, Squad] = {}
     for position, loss in enumerate(action.losses):
-        troop = play.troop(loss.unit)
-        squad = Squad([troop])
+        if loss.unit in squads:
+            raise BadInput(f"losses[{position}].unit", "name each unit once")
+        squads[loss.unit] = Squad([play.troop(loss.unit)])
         try:
-            check_loss(squad, loss)
+            check_loss(squads[loss.unit], loss)
         except BadInput as error:
             raise error.inside(f"losses[{position}]") from None
-        take_loss(play, troop, squad, loss, "")
+    for loss in action.losses:
+        take_loss(play, squads[loss.unit].lead, squads[loss.unit], loss, "")
     clear_wrecks(play)
     play.tidy()
     if action.turns:
@@ -77,6 +80,8 @@ def take_test(play: Play, action: TakeTest) -> None:
     squad = play.own(action.unit)
     play.forbid(morale.is_unshakeable(squad), "fearless", f"{squad.name} takes no such test.")
     if action.test == "pinning":
+        if not morale.can_be_pinned(squad):
+            raise Impossible("cannot_go_to_ground", f"{squad.name} is down already, or cannot go to ground.")
         morale.pinning_test(play.referee, squad)
     elif not morale.holds(play.referee, squad, f"Morale of {squad.name}"):
         play.disengage(squad.troops)

@@ -13,7 +13,7 @@ def _having(table: Table, name: EffectName) -> list[Squad]:
     return table.squads(key for key in table.pins if any(e.name == name for e in table.state(key).effects))
 
 
-def _shaken(table: Table) -> list[Squad]:
+def shaken(table: Table) -> list[Squad]:
     return [
         squad
         for squad in _having(table, "lost_models")
@@ -37,7 +37,7 @@ def count_losses(play: Play) -> None:
 def advance(play: Play, tick: int, *, tests: bool = True) -> None:
     referee = play.referee
     while play.clock.tick < tick:
-        for squad in _shaken(play) if tests else ():
+        for squad in shaken(play) if tests else ():
             if not morale.holds(referee, squad, f"Morale of {squad.name}, for losing a quarter"):
                 morale.fall_back(referee, squad)
         if play.clock.phase == "assault":
@@ -72,7 +72,7 @@ def enter(play: Play, phase: Phase, squad: Squad | None) -> None:
         f"The {phase.title()} phase is over: this is the {play.clock.phase.title()} phase.",
     )
     if play.clock.tick < play.clock.at(phase):
-        if play.rehearse and _shaken(play):
+        if play.rehearse and shaken(play):
             play.rehearse()
         advance(play, play.clock.at(phase), tests=play.rehearse is not None)
 
