@@ -120,8 +120,13 @@ def chosen_guns(squad: Squad, choices: Sequence[WeaponChoice]) -> tuple[list[Gun
         figure: sum(gun.weapon.name.casefold() in wanted for gun in guns_of(figure))
         for figure in loadout.living
     }
-    for choice in choices:
-        copies = [gun for gun in everything if gun.weapon.name.casefold() == choice.name.casefold()]
+    carried = [
+        [gun for gun in everything if gun.weapon.name.casefold() == c.name.casefold()] for c in choices
+    ]
+    handed: dict[int, list[Gun]] = {}
+    # Counted and scarcer weapons are handed out first, or "every boltgun" would take the plasma gunner too.
+    for place in sorted(range(len(choices)), key=lambda n: _claim(choices[n], carried[n])):
+        choice, copies, before = choices[place], carried[place], len(loadout.guns)
         if not copies and choice.count != 0:
             raise Impossible("no_such_weapon", f"No model left in {squad.name} can fire {choice.name}.")
         # A model with nothing else to fire goes first, which leaves the others free for their other weapons.
@@ -137,4 +142,10 @@ def chosen_guns(squad: Squad, choices: Sequence[WeaponChoice]) -> tuple[list[Gun
         if left and choice.count:
             message = f"{squad.name} has {choice.count - left} of {choice.name} to fire, not {choice.count}."
             raise Impossible("no_such_weapon", message)
-    return loadout.guns, complaint
+        handed[place] = loadout.guns[before:]
+    return [gun for place in sorted(handed) for gun in handed[place]], complaint
+
+
+def _claim(choice: WeaponChoice, copies: list[Gun]) -> tuple[bool, bool, int]:
+    bearers = {gun.bearer for gun in copies}
+    return choice.count is None, not any(bearer.is_gun for bearer in bearers), len(bearers)

@@ -128,7 +128,8 @@ class Hull:
                 self.firer, describe("penetrate", Need(7), text), "penetrate", self.volley.weapon
             )
             return []
-        margins, final = self._roll(roll, hits, text, "penetrate")
+        first = f"{text}, re-rolling failures" if roll.rerolls else text
+        margins, final = self._roll(roll, hits, first, "penetrate")
         if roll.rerolls and not final and (failed := margins.count(NOTHING)):
             margins += self._roll(roll, failed, f"Re-rolling failures: {text}", "penetrate_again")[0]
         return [margin for margin in margins if margin != NOTHING]

@@ -105,6 +105,8 @@ def _wound(
 
 
 def _gets_hot(referee: Referee, firer: Figure) -> None:
+    if firer.is_gun:
+        firer = next((crewman for crewman in firer.troop.living if not crewman.is_gun), firer)
     if not firer.wounds:
         return
     troop, volley = firer.troop, impact("Gets Hot", firer, 0, 0)

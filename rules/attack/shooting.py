@@ -26,6 +26,8 @@ class Situation(NamedTuple):
     """It fires from a transport that went at more than combat speed."""
     regardless: bool = False
     """The players have overridden whatever stops these weapons firing."""
+    still: tuple[str, ...] = ()
+    """Units of the firing squad that took no part in its move."""
 
 
 def exposure_of(
@@ -52,8 +54,14 @@ def bars_charge(gun: Gun) -> bool:
     return gun.type.kind not in ("Assault", "Pistol") and not gun.bearer.traits.relentless
 
 
+def _moved(bearer: Figure, situation: Situation) -> int:
+    """A squadron leaves the immobilised behind, so they fire as still."""
+    left_behind = bearer.has("immobilised") and any(not f.has("immobilised") for f in bearer.troop.living)
+    return 0 if left_behind or bearer.troop.id in situation.still else situation.moved
+
+
 def _on_the_move(gun: Gun, situation: Situation) -> bool:
-    return situation.moved > 0 and not gun.bearer.traits.relentless
+    return _moved(gun.bearer, situation) > 0 and not gun.bearer.traits.relentless
 
 
 def _uses_marker(gun: Gun) -> bool:
@@ -89,7 +97,7 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
     if bearer.is_vehicle:
         if mates[0].type.kind == "Ordnance" and gun is not mates[0]:
             return "beside Ordnance"
-        allowed = _full_speed_weapons(bearer, situation.moved)
+        allowed = _full_speed_weapons(bearer, _moved(bearer, situation))
         if allowed is not None and not any(gun is mate for mate in mates[:allowed]):
             return f'after moving {situation.moved}"'
     return ""
@@ -101,7 +109,7 @@ def _cannot_fire(gun: Gun, target: Squad, situation: Situation) -> str:
         return ""
     if not gun.reaches(situation.inches, halved=kind == "Salvo" and _on_the_move(gun, situation)):
         return "is out of range"
-    if kind == "Ordnance" and situation.moved and not gun.bearer.is_vehicle:
+    if kind == "Ordnance" and _moved(gun.bearer, situation) and not gun.bearer.is_vehicle:
         return "is Ordnance, and its unit moved"
     if target.zooming and _uses_marker(gun):
         return "cannot hit a zooming flyer"
@@ -193,7 +201,11 @@ def plan_shooting(
         else:
             able.append(group)
     mates: dict[Figure, list[Gun]] = {}
-    for gun in sorted((group[0] for group in able), key=lambda gun: gun.type.kind != "Ordnance"):
+    # A weapon that must snap fire at a flyer anyway does not use up a moving vehicle's full BS.
+    for gun in sorted(
+        (group[0] for group in able),
+        key=lambda gun: (gun.type.kind != "Ordnance", target.zooming and not gun.traits.skyfire),
+    ):
         mates.setdefault(gun.bearer, []).append(gun)
     parts, fired = [], []
     for group in able:

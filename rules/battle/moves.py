@@ -42,6 +42,15 @@ def use_pack(play: Play, squad: Squad, phase: Phase) -> None:
     squad.gain(_PACK_USED[phase], play.clock.end_of_turn)
 
 
+def record_move(play: Play, squad: Squad, inches: int) -> None:
+    """For a move given as part of another action. Its length shows if the unit used packs, or zoomed."""
+    squad.gain("moved", play.clock.end_of_turn, inches)
+    if pack_of(squad) and inches > allowance(squad, play.ruleset).inches:
+        squad.gain("pack_move", play.clock.end_of_turn)
+    if inches > allowance(squad, play.ruleset, hover=True).inches:
+        squad.lose("hovering")
+
+
 def _in_place_of_shooting(play: Play, squad: Squad) -> None:
     play.forbid(squad.has("fired"), "already_fired", f"{squad.name} has fired this turn.")
     moved = squad.has("ran") or squad.has("pack_shooting")
@@ -79,7 +88,9 @@ def move(play: Play, action: Move) -> None:
             action.distance >= straight, "no_turning", f'From {straight}" on, {squad.name} may not turn.'
         )
     if action.hover:
-        squad.gain("hovering", play.clock.end_of_turn + 3)
+        squad.gain("hovering")
+    elif action.distance:
+        squad.lose("hovering")
     if phase == "movement":
         squad.gain("moved", play.clock.end_of_turn, action.distance)
 
@@ -94,6 +105,8 @@ def run(play: Play, action: Run) -> None:
         squad.zooming and any(map(drive_is_damaged, squad.living))
     )
     play.forbid(stuck, "cannot_move", f"{squad.name} cannot move any further.")
+    shot = any(riders.has("fired") for vehicle in squad.living for riders in play.passengers(vehicle))
+    play.forbid(shot, "already_fired", f"The passengers of {squad.name} have fired this turn.")
     dice = Amount(0, distances.flat_out_dice if flat_out else distances.run_dice)
     inches = play.referee.amount("run", squad.lead, dice, "Flat Out" if flat_out else "Run")
     squad.gain("ran", play.clock.end_of_turn, inches)

@@ -6,7 +6,7 @@ from ..errors import BadInput, Impossible
 from ..movement import allowance
 from ..squad import Figure, Squad, Troop
 from .commands import Arrive, Deploy, Disembark, Embark, Join, Leave
-from .moves import check_distance
+from .moves import check_distance, check_unmoved, record_move
 from .play import Play
 from .table import model_id
 from .turn import enter
@@ -19,7 +19,9 @@ RESERVES_ARRIVE_BY_TURN = 4
 def _board(play: Play, squad: Squad, transport: str) -> Figure:
     """`transport` is a unit, or one model of a squadron."""
     carrier = play.own(transport.partition(".")[0])
-    if not carrier.is_vehicle or squad.is_vehicle:
+    # Some transports carry a walker, so that is left to the table's word.
+    walks_in = squad.lead.unit.type == "walker" and carrier.lead.unit.type != "walker"
+    if not carrier.is_vehicle or (squad.is_vehicle and not walks_in):
         raise Impossible("not_a_transport", f"{squad.name} cannot ride in {carrier.name}.")
     if carrier.lead.side != squad.lead.side:
         raise Impossible("enemy_transport", f"{carrier.name} is on the other side.")
@@ -35,7 +37,8 @@ def _board(play: Play, squad: Squad, transport: str) -> Figure:
     )
     afoot = all(troop.unit.type == "infantry" for troop in squad.troops)
     play.forbid(not afoot, "not_infantry", f"Only infantry may embark, and {squad.name} is not all infantry.")
-    play.put(squad.troops, inside=model_id(vehicle), reserve=play.place_of(carrier).reserve)
+    reserve = play.place_of(carrier).reserve
+    play.put(squad.troops, inside=model_id(vehicle), reserve=reserve, visual_cover=0, protective_cover=0)
     return vehicle
 
 
@@ -54,10 +57,15 @@ def embark(play: Play, action: Embark) -> None:
 
 def disembark(play: Play, action: Disembark) -> None:
     squad = play.own(action.unit)
+    if play.place_of(squad).inside:
+        enter(play, "movement", squad)
+    _get_out(play, squad)
+
+
+def _get_out(play: Play, squad: Squad) -> None:
     place = play.place_of(squad)
     if place.inside is None:
         raise Impossible("not_embarked", f"{squad.name} is not in a transport.")
-    enter(play, "movement", squad)
     vehicle = play.figure(place.inside)
     carrier = Squad([vehicle.troop])
     play.forbid(place.reserve, "in_reserve", f"{carrier.name} is still in reserve.")
@@ -65,6 +73,11 @@ def disembark(play: Play, action: Disembark) -> None:
     play.forbid(carrier.zooming, "zooming", f"{carrier.name} is zooming.")
     too_fast = carrier.lead.value("moved") > COMBAT_SPEED
     play.forbid(too_fast, "too_fast", f'{carrier.name} has moved more than {COMBAT_SPEED}" this turn.')
+    set_down(play, squad, vehicle)
+
+
+def set_down(play: Play, squad: Squad, vehicle: Figure) -> None:
+    """Out of a transport, by choice or from its wreck."""
     play.put(squad.troops, inside=None, reserve=False)
     squad.gain("disembarked", play.clock.end_of_turn)
     if not (vehicle.traits.open_topped or vehicle.traits.assault_vehicle):
@@ -109,8 +122,13 @@ def leave(play: Play, action: Leave) -> None:
     if play.state(action.unit).host is None:
         raise Impossible("not_joined", f"{play.troop(action.unit).name} has not joined a unit.")
     enter(play, "movement", squad)
-    play.must_be_free(squad, "be left")
-    play.put([play.troop(action.unit)], host=None, inside=None)
+    character = play.troop(action.unit)
+    if play.place_of(squad).inside:
+        _get_out(play, Squad([character]))
+    else:
+        play.must_be_free(squad, "be left")
+    play.disengage([character])
+    play.put([character], host=None)
 
 
 def _with_passengers(play: Play, squad: Squad) -> list[Troop]:
@@ -130,6 +148,9 @@ def deploy(play: Play, action: Deploy) -> None:
     )
     # A zooming flyer that leaves the table goes back into reserve.
     play.forbid(begun and not (squad.zooming and action.reserve), "deployment_over", "Deployment is over.")
+    if begun and squad.zooming and action.reserve:
+        enter(play, "movement", squad)
+        check_unmoved(play, squad)
     play.disengage(squad.troops)
     play.put(squad.troops, inside=None)
     play.put(_with_passengers(play, squad), reserve=action.reserve)
@@ -170,5 +191,5 @@ def arrive(play: Play, action: Arrive) -> None:
     arriving = _with_passengers(play, squad)
     play.put(arriving, reserve=False)
     Squad(arriving).gain("arrived", until)
-    squad.gain("moved", until, inches)
+    record_move(play, squad, inches)
     referee.note(squad.lead, f"{squad.name} arrives", "outcome")

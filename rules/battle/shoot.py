@@ -13,6 +13,7 @@ from ..profiles import Facing
 from ..squad import Squad
 from .commands import GoToGround, Jink, Shoot, TakeCover
 from .losses import check_loss, check_within_reach, take_loss
+from .moves import record_move
 from .play import Play
 from .table import Table
 from .turn import enter
@@ -28,6 +29,11 @@ def inches_moved(table: Table, squad: Squad) -> int:
     inside = table.place_of(squad).inside
     carried = table.figure(inside).troop.value("moved") if inside else 0
     return max(carried, *(troop.value("moved") for troop in squad.troops), int(squad.has("disembarked")))
+
+
+def _stood_still(table: Table, squad: Squad) -> tuple[str, ...]:
+    """A character who walks up and joins a unit has moved; the unit has not."""
+    return tuple(troop.id for troop in squad.troops if not inches_moved(table, Squad([troop])))
 
 
 def enemy_of(play: Play, attacker: Squad, unit_id: str, order: Sequence[str] = ()) -> Squad:
@@ -48,6 +54,9 @@ def _check_firer(play: Play, attacker: Squad) -> None:
     play.forbid(attacker.has("ran"), "ran", f"{name} ran this turn, in place of shooting.")
     play.forbid(attacker.has("pack_shooting"), "pack_move", f"{name} made a pack move in place of shooting.")
     play.forbid(play.is_locked(attacker), "locked_in_combat", f"{name} is in a combat, and cannot shoot.")
+    if inside := play.place_of(attacker).inside:
+        flat_out = play.figure(inside).troop.has("ran")
+        play.forbid(flat_out, "ran", f"{name} is in a transport that went Flat Out this turn.")
 
 
 def _declare_move(play: Play, attacker: Squad, action: Shoot) -> None:
@@ -61,7 +70,7 @@ def _declare_move(play: Play, attacker: Squad, action: Shoot) -> None:
         play.forbid(inches > most, "too_far", f'{attacker.name} may move {most}" at most, not {inches}".')
         down = attacker.has("gone_to_ground")
         play.forbid(down, "gone_to_ground", f"{attacker.name} is gone to ground: it cannot have moved.")
-        attacker.gain("moved", play.clock.end_of_turn, inches)
+        record_move(play, attacker, inches)
 
 
 def _ground(play: Play, squad: Squad) -> None:
@@ -88,7 +97,8 @@ def _plan(play: Play, action: Shoot, attacker: Squad, target: Squad) -> tuple[En
     play.forbid(complaint, "too_many_weapons", complaint)
     moved = inches_moved(play, attacker)
     jolted = play.place_of(attacker).inside is not None and moved > COMBAT_SPEED
-    situation = Situation(action.range, moved, under_marker=action.under_marker, jolted=jolted)
+    still = () if action.moved or action.distance else _stood_still(play, attacker)
+    situation = Situation(action.range, moved, under_marker=action.under_marker, jolted=jolted, still=still)
     exposure = exposure_in(play, target, action.facing)
     engagement, fired = plan_shooting(attacker, guns, target, situation, exposure)
     if not fired:

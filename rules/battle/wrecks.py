@@ -22,6 +22,7 @@ from ..vehicles import (
     blast_on_bystanders,
     blast_on_passengers,
 )
+from .placement import set_down
 from .play import Play
 
 
@@ -57,7 +58,7 @@ def _bail_out(play: Play, wreck: Wreck, squad: Squad) -> None:
     play.put(squad.troops, inside=None)
     if squad.living:
         referee.note(squad.lead, f"{squad.name} gets out of {vehicle.name}", "outcome")
-        squad.gain("disembarked", play.clock.end_of_turn)
+        set_down(play, squad, vehicle)
         if not play.without_dice:
             morale.pinning_test(referee, squad)
 
@@ -83,7 +84,10 @@ def _blast_bystanders(play: Play, wreck: Wreck, spared: set[str]) -> None:
             and not (squad.zooming or play.place_of(squad).reserve or play.place_of(squad).inside)
         }
         options = {key: squad.name for key, squad in near.items()}
-        for key in play.pick(step, Squad([vehicle.troop]), text, options, many=True) if near else ():
+        caught = play.pick(step, Squad([vehicle.troop]), text, options, many=True) if near else ()
+        named = ", ".join(options[key] for key in caught) or "None were named"
+        play.referee.note(vehicle.troop, f"{text} {named}.")
+        for key in caught:
             spared.add(key)
             _blast(play, vehicle, _name(wreck), blast, near[key], by_model=wreck.crashed)
 
