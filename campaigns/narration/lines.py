@@ -11,7 +11,7 @@ from rules.clock import Clock
 
 from .deeds import deed
 from .names import Names
-from .results import Roll, circumstances, consequences, roll_of, tally_words
+from .results import Roll, circumstances, consequences, rolls_of, tally_words
 
 DETAIL: dict[e.Detail, str] = {
     "server": "Server dice",
@@ -117,7 +117,7 @@ def _line(event: e.BattleEvent, names: Names, earlier: dict[int, Line]) -> Line:
             return _resolved(event, names)
         case e.ActionPaused():
             text = f"{deed(event.pending.action, names)}, and waited on: {event.pending.question.text}"
-            rolls = [roll_of(step, names) for step in event.working]
+            rolls = rolls_of(event.working, event.pending.action, names)
             return Line(seq, text, minor=True, question=True, rolls=rolls)
         case e.ActionCancelled():
             return Line(seq, f"{names.seat(event.seat)} dropped the action begun at event {event.began}.")
@@ -157,17 +157,21 @@ def wish(command: c.Undo | c.Cancel | c.Adjust | c.CatchUp, names: Names) -> str
 def _resolved(event: e.Resolved, names: Names) -> Line:
     action = event.action
     actor = str(getattr(action, "attacker", None) or getattr(action, "unit", "")).partition(".")[0]
-    noun = "shot" if isinstance(action, c.Shoot) else "attack"
     involved = {actor, *(unit for tally in event.tallies for unit in (tally.attacker, tally.target))}
+    text = deed(action, names)
+    if isinstance(action, c.Fight):
+        side = names.pinned[actor].side
+        enemies = [key for key, pin in names.pinned.items() if key in involved and pin.side != side]
+        text += f" against {names.units(enemies)}" if enemies else ""
     return Line(
         event.seq,
-        f"{deed(action, names)}.",
+        f"{text}.",
         side=names.pinned[actor].side if actor in names.pinned else None,
         units=frozenset(involved | {getattr(action, "target", None) or ""}) - {""},
         outcome=" ".join(consequences(event, names)),
-        tallies=[words for tally in event.tallies if (words := tally_words(tally, noun, names))],
+        tallies=[words for tally in event.tallies if (words := tally_words(tally, action, names))],
         circumstances=circumstances(event),
-        rolls=[roll_of(step, names) for step in event.working],
+        rolls=rolls_of(event.working, action, names),
         detail=[DETAIL[level] for level in event.detail],
         breaches=[breach.message for breach in event.breaches],
         not_automated=event.not_automated if isinstance(event, e.AttackResolved) else (),

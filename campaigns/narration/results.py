@@ -7,12 +7,35 @@ from rules.attack.working import Step, Tally
 from rules.battle import commands as c
 from rules.battle import events as e
 from rules.effects import BOOKKEEPING, LABELS
-from rules.vehicles import DAMAGE_TABLE
+from rules.vehicles import DAMAGE_TABLE, DETONATION, MAJOR_DETONATION
 
 from .deeds import cover_words
 from .names import Names, counted, listed
+from .tense import in_the_past
 
-STEP_NAMES = {"hit": "To hit", "wound": "To wound", "look_out": "Look Out, Sir", "note": "", "outcome": ""}
+STEP_NAMES = {
+    "hit": "To hit",
+    "wound": "To wound",
+    "look_out": "Look Out, Sir",
+    "note": "",
+    "outcome": "",
+    "chris_save": "Chris Save",
+    "death_or_glory": "Death or Glory",
+    "hit_and_run": "Hit & Run",
+    "hit_and_run_move": "Hit & Run",
+    "penetrate": "Penetration",
+    "penetrate_again": "Penetration",
+    "margin": "Penetration",
+    "explosion_outer": "Explosion",
+    "radius": "Explosion",
+    "models_in_blast": "Explosion",
+    "shirker": "Duel",
+    "order": "Order of casualties",
+}
+LEADERSHIP_TESTS = {"morale", "pinning", "regroup"}
+ADDED_UP = {"charge", "fall_back", "hit_and_run_move"}
+BLASTS = {DAMAGE_TABLE[DETONATION].name, DAMAGE_TABLE[MAJOR_DETONATION].name, "Crash"}
+IMPACTS = BLASTS | {"Ram", "Recoil", "Hammer of Wrath"}
 
 
 class Roll(NamedTuple):
@@ -24,30 +47,49 @@ class Roll(NamedTuple):
     """Each face with "pass", "fail", or "" where the face alone did not decide."""
     again: tuple[int, ...]
     result: str
+    divides: bool = False
+    """It heads an Initiative step."""
 
 
 def step_name(step: str) -> str:
     return STEP_NAMES.get(step, step.replace("_", " ").capitalize())
 
 
-def roll_of(step: Step, names: Names) -> Roll:
-    about = step.weapon or names.unit(step.unit)
+def rolls_of(working: tuple[Step, ...], action: c.AnyAction, names: Names) -> list[Roll]:
+    """Where both sides strike, each line says whose it is."""
+    return [_roll(step, names, whose=not isinstance(action, c.Direct)) for step in working]
+
+
+def _result(step: Step) -> str:
+    if step.step in LEADERSHIP_TESTS and step.passed is not None:
+        return f"{f'{sum(step.faces)}, ' if step.faces else ''}{'passed' if step.passed else 'failed'}"
+    if step.step in ADDED_UP and step.faces:
+        return f"rolled {sum(step.faces)}"
+    if step.passed is None:
+        return ""
+    return f"{step.passed} through" if step.step == "penetrate" else f"{step.passed} of {step.dice}"
+
+
+def _roll(step: Step, names: Names, *, whose: bool) -> Roll:
+    unit = names.unit(step.unit) if whose or not step.weapon else ""
     return Roll(
-        heading=" · ".join(filter(None, (about, step_name(step.step)))),
+        heading=" · ".join(filter(None, (unit, step.weapon, step_name(step.step)))),
         text=step.text,
         faces=tuple((f, "" if not step.need else "pass" if f >= step.need else "fail") for f in step.faces),
         again=step.again,
-        result="" if step.passed is None else f"{step.passed} of {step.dice}",
+        result=_result(step),
+        divides=step.step == "step",
     )
 
 
-def tally_words(tally: Tally, noun: str, names: Names) -> str:
+def tally_words(tally: Tally, action: c.AnyAction, names: Names) -> str:
     """Such as "Boltgun: 20 shots, 13 hits, 7 wounds, 2 unsaved". Empty if nobody entered any of those."""
     hull = names.pinned[tally.target].unit.is_vehicle
+    noun = "shot" if isinstance(action, c.Shoot | c.Charge) else "attack"
     figures = [
         counted(number, one, many)
         for number, one, many in (
-            (tally.shots, noun, ""),
+            (None if tally.weapon in IMPACTS else tally.shots, noun, ""),
             (tally.hits, "hit", ""),
             (tally.wounds, *(("through the armour",) * 2 if hull else ("wound", ""))),
             (tally.unsaved, "unsaved", "unsaved"),
@@ -56,16 +98,21 @@ def tally_words(tally: Tally, noun: str, names: Names) -> str:
     ]
     # Nothing follows from no hits.
     figures = figures[: next((n + 1 for n, words in enumerate(figures) if words.startswith("0 ")), None)]
-    return f"{tally.weapon}: {', '.join(figures)}" if figures else ""
+    attacker, target, what = names.unit(tally.attacker), names.unit(tally.target), tally.weapon
+    if what in BLASTS:
+        what = f"{what} of {attacker}, on {target}"
+    elif not isinstance(action, c.Direct):
+        what = f"{attacker} at {target}, {what}"
+    return f"{what}: {', '.join(figures)}" if figures else ""
 
 
 def consequences(event: e.Resolved, names: Names) -> list[str]:
     """Sentences that follow the deed."""
-    said = _losses(event, names)
-    action = event.action
-    if isinstance(action, c.Direct) and not said:
-        said.append("No harm done.")
-    said += [f"{step.text.removesuffix('.')}." for step in event.working if step.step == "outcome"]
+    action, losses = event.action, _losses(event, names)
+    if isinstance(action, c.Direct | c.Ram) and not losses:
+        losses.append("No harm done.")
+    before, after = _happenings(event, names)
+    said = [*before, *losses, *after]
     if isinstance(action, c.Adjust):
         said += _adjusted(event, action, names)
     if isinstance(event, e.TurnAdvanced) and event.change.tick is not None:
@@ -77,20 +124,43 @@ def consequences(event: e.Resolved, names: Names) -> list[str]:
     return said
 
 
+def _happenings(event: e.Resolved, names: Names) -> tuple[list[str], list[str]]:
+    """What led up to the losses, and what followed from them."""
+    before, after = [], []
+    for step in event.working:
+        challenge = " duels " in step.text or " refuses the duel" in step.text
+        if step.step in ("overwatch", "death_or_glory") or (step.step == "outcome" and challenge):
+            before.append(in_the_past(step.text))
+        elif step.step == "outcome":
+            after.append(in_the_past(step.text))
+    dodges = Counter(step.unit for step in event.working if step.step == "dodge" and step.passed)
+    before += [f"{counted(n, 'model')} of {names.unit(unit)} dodged." for unit, n in dodges.items()]
+    return before, after
+
+
 def _losses(event: e.Resolved, names: Names) -> list[str]:
     models: Counter[str] = Counter()
     wounds: Counter[str] = Counter()
     results: dict[str, list[str]] = {}
+    blasts: dict[str, dict[str, None]] = {}
     for tally in event.tallies:
+        if tally.weapon == "Pursuit":
+            # The note that it was caught says so, in its place.
+            continue
+        if tally.weapon in BLASTS and (tally.lost or tally.results):
+            blasts.setdefault(tally.target, {})[names.unit(tally.attacker)] = None
         models[tally.target] += tally.casualties
         wounds[tally.target] += tally.lost
         results.setdefault(tally.target, []).extend(DAMAGE_TABLE[row].name for row in tally.results)
     after = {unit.id: unit for unit in event.change.units}
+    caught = {tally.target for tally in event.tallies if tally.weapon == "Pursuit"}
     said = []
     for unit_id, damage in results.items():
         name, unit = names.unit(unit_id), names.pinned[unit_id].unit
         left = after[unit_id].models_left if unit_id in after else None
-        if models[unit_id] and left == 0:
+        if unit_id in blasts:
+            said.append(f"The blast of {listed(blasts[unit_id])} caught {name}.")
+        if models[unit_id] and left == 0 and unit_id not in caught:
             said.append(
                 f"{name}: {'destroyed' if unit.is_vehicle else 'slain' if unit.size == 1 else 'wiped out'}."
             )
@@ -103,7 +173,8 @@ def _losses(event: e.Resolved, names: Names) -> list[str]:
                 f"{name} lost {counted(wounds[unit_id], 'hull point' if unit.is_vehicle else 'wound')}."
             )
         if damage:
-            said.append(f"Damage: {listed(dict.fromkeys(damage))}.")
+            whose = "" if models[unit_id] or wounds[unit_id] else f" to {name}"
+            said.append(f"Damage{whose}: {listed(dict.fromkeys(damage))}.")
     return said
 
 

@@ -3,14 +3,22 @@
 from typing import Any
 
 from campaigns.narration import Line, counted, step_name
-from rules.attack.questions import NeedRoll
+from rules.attack.questions import NeedChoice, NeedRoll
 from rules.battle.state import Pending
 
 from .scene import Scene
 
 LAST_ON_THE_PAD = 41
 LAST_ON_A_CHOICE_PAD = 11
-COUNTS = {"hit": "hit", "wound": "wounded", "save": "saves failed"}
+MOST_PLACES_IN_ORDER = 20
+COUNTS = {
+    "hit": "hit",
+    "wound": "wounded",
+    "save": "saves failed",
+    "dodge": "dodged",
+    "penetrate": "glanced or penetrated",
+    "penetrate_again": "glanced or penetrated",
+}
 
 
 def prompt_of(scene: Scene, pending: Pending, asking: Line | None) -> dict[str, Any]:
@@ -39,13 +47,39 @@ def prompt_of(scene: Scene, pending: Pending, asking: Line | None) -> dict[str, 
         }
     last = min(question.most, LAST_ON_A_CHOICE_PAD)
     return shown | {
-        "title": question.text,
+        "title": question.text + (" What does it do?" if question.step == "ram" else ""),
+        "options": _options(scene, question),
+        "order": _order(question) if question.step == "order" else None,
         "counts": not question.options,
         "pad": _pad(last),
         "most": question.most,
         "past_the_pad": question.most > last,
         "automatic": "" if shown["answers"] else "Go on without them",
     }
+
+
+def _options(scene: Scene, question: NeedChoice) -> list[tuple[str, str]]:
+    """Units go by the page's names, which tell two of a kind apart, and models say whose they are."""
+    names, options = scene.names, []
+    for option in question.options:
+        label, (unit_id, _, model) = option.label, option.value.partition(".")
+        if unit_id in names.pinned:
+            unit = names.unit(unit_id)
+            label = f"{label} ({unit})" if model else unit
+        options.append((option.value, label))
+    return options
+
+
+def _order(question: NeedChoice) -> dict[str, Any]:
+    """Boxes to tick would lose the order: a button puts one kind first, and menus name each in turn."""
+    kinds: dict[str, list[str]] = {}
+    numbered = []
+    for option in question.options:
+        alike = kinds.setdefault(option.label, [])
+        alike.append(option.value)
+        numbered.append((option.value, option.label + (f" #{len(alike)}" if alike[1:] else "")))
+    places = range(min(len(numbered) - 1, MOST_PLACES_IN_ORDER))
+    return {"kinds": list(kinds.items()), "models": numbered, "places": places}
 
 
 def _pad(last: int) -> list[tuple[int, str]]:

@@ -1,0 +1,109 @@
+"""Drop-down choices among a unit's models, and the check of an assault's form before anyone rolls."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from rules.battle.commands import Action, Charge, Direct, Fight, read_command
+from rules.battle.perform import rehearse
+from rules.battle.play import label_of
+from rules.battle.table import model_id
+from rules.errors import BadInput, Refusal
+from rules.squad import Figure, Squad
+from rules.vehicles import DAMAGE_TABLE
+
+from .fields import command_data
+from .scene import Scene
+
+MOST_PLACES_IN_ORDER = 4
+MOST_OF_A_KIND = 25
+ROWS_TO_ENTER = 3
+
+Options = list[tuple[str, str]]
+Posted = dict[str, list[str]]
+
+
+class Menu(NamedTuple):
+    """Several menus may share a name: the command takes their values as one list."""
+
+    name: str
+    label: str
+    options: Options
+    chosen: Sequence[str] = ()
+
+
+def _kinds(figures: Iterable[Figure]) -> dict[str, list[str]]:
+    """The ids of models that nobody need tell apart, under what to call them."""
+    kinds: dict[str, list[str]] = {}
+    for figure in figures:
+        label = label_of(figure) + (f" (no. {figure.index + 1})" if figure.is_vehicle else "")
+        kinds.setdefault(label, []).append(model_id(figure))
+    return kinds
+
+
+def how_many(name: str, figures: Iterable[Figure], blank: str = "None") -> list[Menu]:
+    """A menu for each kind of model, whose values are the ids of that many."""
+    return [
+        Menu(
+            name,
+            label,
+            [("", blank), *((" ".join(ids[:n]), str(n)) for n in range(1, len(ids[:MOST_OF_A_KIND]) + 1))],
+        )
+        for label, ids in _kinds(figures).items()
+    ]
+
+
+def defence(scene: Scene, squad: Squad, prefix: str = "") -> list[Menu]:
+    """What a unit under attack may decide."""
+    kinds = [(" ".join(ids), label) for label, ids in _kinds(squad.living).items()]
+    menus = [
+        Menu(f"{prefix}order", "Then" if place else "Who dies first", [("", "As listed"), *kinds])
+        for place in range(min(len(kinds) - 1, MOST_PLACES_IN_ORDER))
+    ]
+    if len(squad.living) > 1 and any(figure.is_character for figure in squad.living):
+        menus.append(yes_or_no(f"{prefix}look_out", "Look Out, Sir"))
+    if scene.battle.setup.ruleset.chris_save and not squad.is_vehicle:
+        named = [(str(av), f"AV {av}") for av in range(11)]
+        menus.append(Menu(f"{prefix}chris_save", "Chris Save", [("", "Ask"), *named]))
+    return menus
+
+
+def yes_or_no(name: str, label: str) -> Menu:
+    return Menu(name, label, [("", "Its player's choice"), ("true", "Yes"), ("false", "No")])
+
+
+def facings(name: str, vehicle: Figure) -> Menu:
+    return Menu(
+        name,
+        "Facing",
+        [(side, f"{side.title()} {vehicle.armour(side)}") for side in ("front", "side", "rear")],
+    )
+
+
+def damage_results(name: str, squad: Squad) -> list[Menu]:
+    rows = [("", "None"), *((str(row), f"{row} {damage.name}") for row, damage in DAMAGE_TABLE.items())]
+    return [
+        Menu(name, "And" if n else "Damage result", rows) for n in range(ROWS_TO_ENTER * squad.is_vehicle)
+    ]
+
+
+def checked(scene: Scene, kind: str, fields: Posted) -> tuple[Action | None, dict[str, Any]]:
+    """The action, unless it is impossible, and what the foot of its sheet shows."""
+    shown: dict[str, Any] = {"kind": kind, "dice": scene.battle.setup.dice, "verb": "Roll"}
+    try:
+        action = read_command(command_data((fields | {"kind": [kind]}).items()))
+        assert isinstance(action, Action)
+        shown["verb"] = _verb(scene, action)
+        play = rehearse(scene.battle, scene.seat, replace(action, override="preview"))
+    except (BadInput, Refusal) as error:
+        return None, shown | {"problem": str(error)}
+    return action, shown | {"breaches": [breach.message for breach in play.breaches]}
+
+
+def _verb(scene: Scene, action: Action) -> str:
+    if (isinstance(action, Direct) and action.loss) or (isinstance(action, Fight) and action.losses):
+        return "Log the casualties"
+    if isinstance(action, Charge) and action.succeeded is not None:
+        return "Log the charge"
+    return "Roll real dice" if (action.dice or scene.battle.setup.dice) == "typed" else "Roll"

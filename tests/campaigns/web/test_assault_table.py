@@ -1,0 +1,59 @@
+"""A ram, an explosion, a charge and a duel, in Chromium on a phone."""
+
+from playwright.sync_api import expect
+
+from tests.campaigns.web.test_assault import skirmish
+from tests.campaigns.web.test_battle_table import aim, button, fits
+from tests.support.battles import log_in
+
+
+def open_sheet(page, attacker, target, label):
+    aim(page, attacker, target)
+    page.get_by_role("dialog").get_by_role("button", name=label, exact=True).click()
+    expect(page.locator("#sheet [aria-pressed=true]")).to_have_text(label)
+
+
+def roll(page, about, faces):
+    expect(page.locator("#prompt .eyebrow").first).to_contain_text(about)
+    if page.locator("#by-faces:not([open])").count():
+        page.click("#by-faces summary")
+    page.get_by_label("Faces rolled").fill(faces)
+    page.keyboard.press("Enter")
+
+
+def test_a_tank_blows_up_another_and_two_sergeants_duel(live_server, page, alice):
+    log_in(page, alice, live_server.url)
+    page.goto(f"{live_server.url}/battles/{skirmish(alice)}/")
+    open_sheet(page, "a3", "b3", "Ram")
+    page.get_by_label("Distance").select_option("12")
+    page.get_by_label("Facing").select_option("rear")
+    expect(page.locator("#needs")).to_contain_text("Pen 4")
+    fits(page)
+    button(page, "Roll real dice").click()
+    roll(page, "Penetration", "6")
+    roll(page, "Damage", "5")
+    expect(page.locator("#question")).to_contain_text("Blue Tank explodes")
+    page.locator("#prompt").get_by_label("Blue Raptors").check()
+    button(page, "Confirm").click()
+    expect(page.locator("#question")).to_contain_text("How many models")
+    button(page, "1").click()
+    roll(page, "To wound", "6")
+    roll(page, "Save", "1")
+    expect(page.locator("#latest")).to_contain_text("The blast of Blue Tank caught Blue Raptors.")
+
+    open_sheet(page, "a1", "b1", "Charge")
+    page.get_by_label("It made it").check()
+    page.locator("#sheet summary", has_text="Overwatch").click()
+    page.get_by_label("Target fires Overwatch").select_option("No")
+    fits(page)
+    button(page, "Log the charge").click()
+    expect(page.locator("#latest")).to_contain_text("Red Squad reached Blue Squad.")
+
+    open_sheet(page, "a1", "b1", "Fight")
+    page.get_by_label("Challenger").select_option("a1.4")
+    page.locator("#sheet summary", has_text="More").click()
+    page.get_by_label("The server's").check()
+    fits(page)
+    button(page, "Roll").click()
+    page.locator("#prompt").get_by_role("button", name="Blue Sergeant").click()
+    expect(page.locator("#latest")).to_contain_text("Red Sergeant duelled Blue Sergeant.")
