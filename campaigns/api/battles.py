@@ -10,10 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.ledger.report import Report
-from campaigns.services import battles
+from campaigns.services import battles, rulesets
 from rules.errors import BadInput
-from rules.reading import read_ruleset
-from rules.ruleset import STANDARD
 
 from . import battle_shapes as shapes
 from .base import MEGABYTE, ApiView
@@ -25,8 +23,8 @@ JSON_LINES = "application/x-ndjson"
 
 
 class NewBattle(battles.Terms, kw_only=True):
-    ruleset: dict[str, Any] | None = None
-    """Options that differ from the standard rules."""
+    ruleset: Annotated[str, Meta(max_length=64)] | dict[str, Any] | None = None
+    """A saved ruleset's id (`ID.3` for its third version), or options that differ from the standard."""
 
 
 class Joining(Struct, forbid_unknown_fields=True):
@@ -64,11 +62,12 @@ class Battles(ApiView):
     )
     def post(self, request: Request) -> Response:
         new = self.body(NewBattle)
-        try:
-            ruleset = STANDARD if new.ruleset is None else read_ruleset(new.ruleset)
-        except BadInput as error:
-            raise error.inside("ruleset") from None
-        listed = battles.start(self.user, new.armies, new.dice, ruleset, new.ruleset_name)
+        if isinstance(new.ruleset, str):
+            saved = rulesets.by_key(self.user, new.ruleset)
+            ruleset, label = saved.ruleset, saved.label
+        else:
+            ruleset, label = rulesets.read_options(new.ruleset or {}), ""
+        listed = battles.start(self.user, new.armies, new.dice, ruleset, new.ruleset_name or label)
         return Response(_either(listed), status=201 if listed.started else 202)
 
 

@@ -13,7 +13,7 @@ from campaigns.services import unit_picks
 from campaigns.services.errors import NotFound
 from rules.errors import BadInput
 from rules.profiles import MAX_INCHES, Unit
-from rules.reading import unit_data
+from rules.reading import ruleset_data, unit_data
 from rules.ruleset import STANDARD
 from rules.scenario import MAX_ROUNDS, Scenario, read_scenario
 from rules.special import attack_traits_of
@@ -21,10 +21,11 @@ from rules.squad import Squad, Troop
 from rules.weapons import is_melee, missing_cells
 
 from .forms import Form
+from .ruleset_form import RulesetPick, option_field
 
 SIDES = ("attacker", "target")
 RULE_OPTIONS = ("hull_points", "open_topped_bonus", "evasion", "evasion_cap", "melee_pen", "momentum")
-ALWAYS = (*SIDES, "kind", *RULE_OPTIONS)
+ALWAYS = (*SIDES, "kind", "ruleset", *RULE_OPTIONS)
 
 
 def _number(label: str, initial: int, most: int, least: int = 0) -> forms.IntegerField:
@@ -71,32 +72,13 @@ class ScenarioForm(Form):
     night_fighting = _switch("Night Fighting")
     no_morale = _switch("No Morale or Pinning")
 
-    hull_points = _one_of(
-        "Hull points lost",
-        STANDARD.hull_points,
-        table="As the damage table says",
-        every_hit="One for each glance or penetration",
-        both="One for each, plus the table's",
-    )
-    open_topped_bonus = _switch("+1 damage against Open-topped")
-    evasion = _one_of(
-        "Evasion", STANDARD.evasion, per_model="Once for each model", per_unit="Once for the unit", off="Off"
-    )
-    evasion_cap = _number("Highest evasion rating", STANDARD.evasion_cap, 10, 1)
-    melee_pen = _one_of(
-        "Melee Pen",
-        STANDARD.melee_pen,
-        higher="The higher of weapon and Strength",
-        sum="Weapon plus Strength",
-    )
-    momentum = _one_of(
-        "Momentum",
-        STANDARD.momentum,
-        none="No effect",
-        hammer_of_wrath="Hammer of Wrath",
-        furious_charge="Furious Charge",
-        fleet="Fleet",
-    )
+    ruleset = RulesetPick()
+    hull_points = option_field("hull_points", explained=False)
+    open_topped_bonus = option_field("open_topped_bonus", explained=False)
+    evasion = option_field("evasion", explained=False)
+    evasion_cap = option_field("evasion_cap", explained=False)
+    melee_pen = option_field("melee_pen", explained=False)
+    momentum = option_field("momentum", explained=False)
 
     def __init__(self, user: User, given: QueryDict) -> None:
         self.values = given.copy()
@@ -105,6 +87,11 @@ class ScenarioForm(Form):
                 self.values.setdefault(name, str(field.initial))
         super().__init__(self.values)
         self.user = user
+        RulesetPick.offer(self, user)
+        if self.values.get("ruleset"):
+            # The options are hidden beside a saved ruleset, so they must neither count nor be at fault.
+            for name in RULE_OPTIONS:
+                self.values[name] = str(self.fields[name].initial or "")
         self.units: dict[str, Unit] = {}
         for side in SIDES:
             with suppress(NotFound):
@@ -141,6 +128,8 @@ class ScenarioForm(Form):
             return None
         attack = {name: value for name, value in self.cleaned_data.items() if name not in SIDES}
         ruleset = {name: attack.pop(name) for name in RULE_OPTIONS}
+        if saved := attack.pop("ruleset"):
+            ruleset = ruleset_data(saved.ruleset)
         attack["morale"] = not attack.pop("no_morale", False)
         attack["weapons"] = [{"name": name} for name in attack.get("weapons", ())] or None
         units = {side: unit_data(unit) for side, unit in self.units.items()}
@@ -163,7 +152,8 @@ class ScenarioForm(Form):
         """For the permanent link, which leaves out defaults."""
         kept = QueryDict(mutable=True)
         for name, field in self.fields.items():
-            if name in (*SIDES, "kind") or self.values.get(name) != str(field.initial):
+            usual = "" if field.initial is None else str(field.initial)
+            if name in (*SIDES, "kind") or self.values.get(name) != usual:
                 kept.setlist(name, self.values.getlist(name))
         return kept.urlencode()
 

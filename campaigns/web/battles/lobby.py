@@ -14,13 +14,15 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from campaigns.models import User
 from campaigns.rosters.starters import STARTERS
-from campaigns.services import armies, battles
+from campaigns.services import armies, battles, house_rules, rulesets
 from campaigns.services.errors import Conflict
 from campaigns.templatetags.units import points
 from rules.errors import Refusal
+from rules.ruleset import STANDARD
 
 from ..access import signed_in, user_of
 from ..forms import Form
+from ..ruleset_form import RulesetPick
 from .fields import whole_number
 
 BATTLES_A_PAGE = 50
@@ -62,11 +64,13 @@ class NewBattleForm(JoinForm):
         widget=forms.RadioSelect,
         help_text="Any one attack can still go the other way.",
     )
+    ruleset = RulesetPick()
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request)
         self.offer("against", [(FRIEND, "A friend, by link or QR code"), *reversed(self.groups)])
         self.initial.setdefault("against", STARTER + list(STARTERS)[-1])
+        RulesetPick.offer(self, user_of(request))
 
 
 def _army_id(user: User, choice: str) -> str:
@@ -96,7 +100,9 @@ def new_battle(request: HttpRequest) -> HttpResponse:
         try:
             with form.showing_refusals():
                 ids = [_army_id(user, choice) for choice in chosen if choice != FRIEND]
-                return redirect(battles.start(user, ids, form.cleaned_data["dice"]).row)
+                saved = form.cleaned_data["ruleset"]
+                ruleset, label = (saved.ruleset, saved.label) if saved else (STANDARD, "")
+                return redirect(battles.start(user, ids, form.cleaned_data["dice"], ruleset, label).row)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
     return render(request, "battles/new.html", {"form": form}, status=form.status)
@@ -114,11 +120,23 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
                 return redirect(battles.join(user, token, _army_id(user, form.cleaned_data["army"])).row)
         except (Refusal, Conflict) as refusal:
             form.add_error(None, refusal.message)
-    return render(request, "battles/join.html", {"form": form, "listed": listed}, status=form.status)
+    context = _challenge("battles/join.html", listed, reverse("battle-join-rules", args=[token]))
+    return render(request, "rulesets/challenge.html", context | {"form": form}, status=form.status)
+
+
+def _challenge(page: str, listed: battles.Listed, rules_url: str) -> dict[str, Any]:
+    ruleset, label = rulesets.of_battle(listed)
+    return {
+        "page": page,
+        "listed": listed,
+        "rules_url": rules_url,
+        "rules_label": label,
+        "differences": len(house_rules.changes(STANDARD, ruleset)),
+    }
 
 
 def waiting_room(request: HttpRequest, listed: battles.Listed) -> HttpResponse:
-    context: dict[str, Any] = {"listed": listed}
+    context = _challenge("battles/waiting.html", listed, reverse("battle-rules", args=[listed.id]))
     if listed.join_token:
         route = reverse("battle-join", args=[listed.join_token])
         link = settings.PUBLIC_URL + route if settings.PUBLIC_URL else request.build_absolute_uri(route)
@@ -127,7 +145,7 @@ def waiting_room(request: HttpRequest, listed: battles.Listed) -> HttpResponse:
             "code": segno.make(link).svg_data_uri(scale=6, light="white"),
             "only_here": urlsplit(link).hostname in LOOPBACK,
         }
-    return render(request, "battles/waiting.html", context)
+    return render(request, "rulesets/challenge.html", context)
 
 
 @signed_in

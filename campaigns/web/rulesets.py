@@ -1,0 +1,161 @@
+"""A player's rulesets: the list, the form, each version, and the one that a battle has pinned."""
+
+from typing import Any
+
+import msgspec
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.models.ruleset import RulesetVersion
+from campaigns.services import battles, house_rules, rulesets
+from campaigns.services.errors import Conflict
+from rules.reading import ruleset_data
+from rules.ruleset import STANDARD, Ruleset
+
+from .access import signed_in, user_of
+from .forms import Form
+from .ruleset_form import RulesetForm
+
+
+class UploadForm(Form):
+    file = forms.FileField(
+        label="Ruleset file",
+        help_text=f"JSON, as downloaded from any Fluffhammer. Up to {rulesets.MAX_FILE_BYTES // 2**20} MB.",
+        error_messages={"required": "Choose a file to upload."},
+    )
+
+
+def _version(request: HttpRequest, ruleset_id: str) -> RulesetVersion:
+    number = request.GET.get("version")
+    return rulesets.by_key(user_of(request), f"{ruleset_id}.{number}" if number else ruleset_id)
+
+
+def _in_words(ruleset: Ruleset) -> dict[str, Any]:
+    data = ruleset_data(ruleset)
+    return {
+        "from_standard": house_rules.changes(STANDARD, ruleset),
+        "options": [
+            (option, house_rules.option_in_words(name, data[name]))
+            for name, option in house_rules.OPTIONS.items()
+        ],
+        "tables": [
+            (table, list(house_rules.rows_in_words(name, data[name]).items()))
+            for name, table in house_rules.TABLES.items()
+        ],
+    }
+
+
+def _saved(request: HttpRequest, one: RulesetVersion) -> HttpResponse:
+    messages.success(request, f"Saved {one.label}.")
+    return redirect(one.saved)
+
+
+@signed_in
+def ruleset_list(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    upload = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if upload.is_valid():
+        file = upload.cleaned_data["file"]
+        with upload.showing_refusals(on="file", source=file.name):
+            return _saved(request, rulesets.upload(user, file.name, file.read(rulesets.MAX_FILE_BYTES + 1)))
+    context = {"rulesets": rulesets.owned_by(user), "upload": upload}
+    return render(request, "rulesets/list.html", context, status=upload.status)
+
+
+@signed_in
+def new(request: HttpRequest) -> HttpResponse:
+    form = RulesetForm(request.POST if request.method == "POST" else None, STANDARD)
+    if form.is_valid():
+        name, note = form.cleaned_data["name"], form.cleaned_data["note"]
+        with form.showing_refusals():
+            return _saved(request, rulesets.create(user_of(request), name, form.ruleset(), note))
+    return render(request, "rulesets/form.html", {"form": form}, status=form.status)
+
+
+@signed_in
+def edit(request: HttpRequest, ruleset_id: str) -> HttpResponse:
+    user, one = user_of(request), _version(request, ruleset_id)
+    posted = request.POST if request.method == "POST" else None
+    form = RulesetForm(posted, one.ruleset, name=one.saved.name, based_on=one.saved.latest)
+    if form.is_valid():
+        name, note, based_on = (form.cleaned_data[key] for key in ("name", "note", "based_on"))
+        try:
+            with form.showing_refusals():
+                return _saved(request, rulesets.save(user, ruleset_id, name, form.ruleset(), note, based_on))
+        except Conflict as conflict:
+            form.add_error(None, f"{conflict.message} Save again to put yours on top: both are kept.")
+            form.data = {**request.POST.dict(), "based_on": one.saved.latest}
+            return render(request, "rulesets/form.html", {"form": form, "one": one}, status=conflict.status)
+    return render(request, "rulesets/form.html", {"form": form, "one": one}, status=form.status)
+
+
+@signed_in
+@require_safe
+def detail(request: HttpRequest, ruleset_id: str) -> HttpResponse:
+    one = _version(request, ruleset_id)
+    history = rulesets.history(user_of(request), ruleset_id)
+    context = {"one": one, "changes": rulesets.changes_in(one), "history": history}
+    return render(request, "rulesets/detail.html", context | _in_words(one.ruleset))
+
+
+@signed_in
+@require_safe
+def download(request: HttpRequest, ruleset_id: str) -> HttpResponse:
+    one = _version(request, ruleset_id)
+    text = msgspec.json.format(msgspec.json.encode(rulesets.as_file(one.saved.name, one.ruleset))) + b"\n"
+    filename = f"{slugify(one.saved.name, allow_unicode=True)[:60] or 'ruleset'}-v{one.number}.json"
+    headers = {"Content-Disposition": content_disposition_header(True, filename)}
+    return HttpResponse(text, content_type="application/json", headers=headers)
+
+
+@signed_in
+@require_POST
+def copy(request: HttpRequest, ruleset_id: str) -> HttpResponse:
+    one = _version(request, ruleset_id)
+    return _saved(request, rulesets.copy(user_of(request), one.saved.pk, one.number))
+
+
+@signed_in
+@require_POST
+def delete(request: HttpRequest, ruleset_id: str) -> HttpResponse:
+    rulesets.delete(user_of(request), ruleset_id)
+    messages.success(request, "The ruleset is deleted.")
+    return redirect("rulesets")
+
+
+def _pinned(request: HttpRequest, listed: battles.Listed, back: str) -> HttpResponse:
+    ruleset, label = rulesets.of_battle(listed)
+    context = {"label": label, "listed": listed, "back": back}
+    return render(request, "rulesets/pinned.html", context | _in_words(ruleset))
+
+
+@signed_in
+@require_safe
+def battle_rules(request: HttpRequest, battle_id: str) -> HttpResponse:
+    listed = battles.listing(user_of(request), battle_id)
+    return _pinned(request, listed, listed.row.get_absolute_url())
+
+
+@signed_in
+@require_safe
+def invitation_rules(request: HttpRequest, token: str) -> HttpResponse:
+    return _pinned(request, battles.invitation(user_of(request), token), reverse("battle-join", args=[token]))
+
+
+urlpatterns = [
+    path("rules/sets/", ruleset_list, name="rulesets"),
+    path("rules/sets/new/", new, name="ruleset-new"),
+    path("rules/sets/<str:ruleset_id>/", detail, name="ruleset"),
+    path("rules/sets/<str:ruleset_id>/edit/", edit, name="ruleset-edit"),
+    path("rules/sets/<str:ruleset_id>/download/", download, name="ruleset-download"),
+    path("rules/sets/<str:ruleset_id>/copy/", copy, name="ruleset-copy"),
+    path("rules/sets/<str:ruleset_id>/delete/", delete, name="ruleset-delete"),
+    path("battles/<str:battle_id>/ruleset/", battle_rules, name="battle-rules"),
+    path("join/<str:token>/ruleset/", invitation_rules, name="battle-join-rules"),
+]
