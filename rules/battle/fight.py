@@ -40,6 +40,8 @@ def square_up(play: Play, action: Strike) -> tuple[Squad, Engagement]:
     done = attacker.has("struck") or attacker.has("fought")
     play.forbid(done, "already_fought", f"{attacker.name} has already struck this turn.")
     play.forbid(target.zooming, "zooming", f"{target.name} is zooming, and cannot be charged.")
+    duel = any(figure.has("duelling") for figure in (*attacker.living, *target.living))
+    play.forbid(duel, "duel", "There is a duel in this combat, so log the whole fight.")
     play.check_chris_save(action.chris_save)
     if charges:
         check_may_charge(play, attacker)

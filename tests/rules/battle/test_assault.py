@@ -341,3 +341,12 @@ def test_too_many_blows_are_refused_before_the_quicker_side_rolls():
     game.charge()
     with pytest.raises(Impossible, match="limit"):
         fight(game)
+
+
+def test_one_units_blows_alone_cannot_get_round_a_duel():
+    game = Game(*(dummies(2, rules=["Character", "Fearless"]) for _ in range(2)))
+    game.charge()
+    fight(game, 1, 1, challenger="a1.0", rival="b1.0")
+    game.next_turn()
+    with pytest.raises(Breach, match="duel"):
+        game.do("strike", attacker="b1", target="a1")

@@ -282,3 +282,13 @@ def test_a_flyer_immobilised_while_hovering_never_zooms_again():
     strike(game, 4)
     game.next_turn(2)
     assert results(strike(game, 1)) == [1]
+
+
+def test_a_crash_hits_every_passenger_with_no_armour_save_and_whoever_is_beneath():
+    flyer = vehicle(type="flyer", capacity=6)
+    game = Game(marines(1, gun(s=8, pen=4, rules=["Skyfire"])), [flyer, marines(2), marines(3)])
+    game.do("deploy", unit="b2", transport="b1")
+    beneath = [{"step": "explosion", "pick": ["b3"]}, {"step": "models_in_blast", "count": 2}]
+    passengers, pinning, bystanders = [2, 1], [3, 3], [2, 2, 1, 2]
+    game.shoot(entries=beneath, hits=[6], wounds=[4], then=[6, *passengers, *pinning, *bystanders])
+    assert [game.left(unit) for unit in ("b1", "b2", "b3")] == [0, 1, 2]
