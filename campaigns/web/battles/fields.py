@@ -8,8 +8,12 @@
 A blank field is left out, and of several values for one field the last wins. `pick=` alone is no pick at
 all, so `pick.none=on` says "an empty list". A name that starts with "_" is the page's own. Whatever does not
 fit its type is passed on as text, for `read_command` to refuse by name.
+
+A form may hold more than its player means to send. `losses.needs=casualties wounds` leaves out each row that
+has neither, and `was.wounds=[2, 1]` leaves out `wounds` if it still has that value.
 """
 
+import json
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -41,7 +45,15 @@ def command_data(posted: Iterable[tuple[str, list[str]]]) -> dict[str, Any]:
     for path, _ in fields:
         if len(path) > MAX_DEPTH:
             raise BadInput(path[0], f"is nested more than {MAX_DEPTH} deep")
-    return {"kind": kind} | _record(fields, _shape_of(kind))
+    record = _record(fields, _shape_of(kind))
+    return {"kind": kind} | {
+        name: value for name, value in record.items() if given.get(f"was.{name}") != [as_shown(value)]
+    }
+
+
+def as_shown(value: object) -> str:
+    """For a `was.` field."""
+    return json.dumps(value, sort_keys=True)
 
 
 def whole_number(fields: QueryDict, name: str) -> int | None:
@@ -52,7 +64,7 @@ def whole_number(fields: QueryDict, name: str) -> int | None:
 
 
 def _is_the_commands(name: str) -> bool:
-    return name not in ENVELOPE and not name.startswith("_")
+    return name not in ENVELOPE and not name.startswith(("_", "was."))
 
 
 @cache
@@ -87,6 +99,12 @@ def _value(fields: Fields, shape: inspect.Type | None) -> Any:
 def _list(fields: Fields, item: inspect.Type) -> list[Any]:
     rows = _branches(fields)
     rows.pop("none", None)
+    if needs := {name for _, values in rows.pop("needs", ()) for name in values[-1].split()}:
+        rows = {
+            position: row
+            for position, row in rows.items()
+            if any(needs & set(path[:1]) and values[-1] != "0" for path, values in row)
+        }
     loose = [word for _, values in rows.pop("", ()) for value in values for word in _words(value, item)]
     numbered = sorted(rows, key=lambda position: (len(position), position))
     return [_scalar(word, item) for word in loose] + [_value(rows[position], item) for position in numbered]

@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 from campaigns.models import User
 from campaigns.narration import Line, Names, counted, cover_words, narrate
 from campaigns.services import battles
+from rules.battle.state import UnitState
 from rules.battle.table import Table
-from rules.clock import PHASES
-from rules.effects import BOOKKEEPING, LABELS
+from rules.clock import PHASES, Clock
+from rules.effects import BOOKKEEPING, LABELS, Effect
 from rules.ruleset import Terrain
-from rules.squad import Troop
+from rules.squad import Squad, Troop
 
 HARMFUL = {"falling_back", "immobilised", "weapon_destroyed", "crew_compromised"}
 HINDERING = {"gone_to_ground", "jinking", "concussed", "weapon_damaged", "drive_damaged"}
+OF_A_WEAPON = {"weapon_destroyed", "weapon_spent"}
+IN_INCHES = {"moved", "ran"}
 
 
 class Mark(NamedTuple):
@@ -76,20 +79,56 @@ class Scene:
             marks=self._marks(troop) if troop.living else [],
         )
 
+    def friends(self, side: int) -> list[Squad]:
+        return [squad for squad in self._squads if squad.lead.side == side]
+
+    @cached_property
+    def _squads(self) -> list[Squad]:
+        return self.table.squads()
+
+    def place_of(self, unit_id: str) -> UnitState:
+        """A character is wherever the unit that it joined is."""
+        return self.board.units[self.board.units[unit_id].host or unit_id]
+
+    def lasts(self, until: int) -> str:
+        """Such as "to the end of Red's turn 2"."""
+        now, end = self.board.clock, Clock(until)
+        if end.end_of_turn == now.end_of_turn:
+            return (
+                f"to the end of this {'turn' if until == end.end_of_turn else f'{end.phase.title()} phase'}"
+            )
+        part = "" if until == end.end_of_turn else f"{end.phase.title()} in "
+        return f"to the end of {part}turn {end.game_turn} ({self.names.sides[end.side]})"
+
+    def effect_name(self, troop: Troop, effect: Effect, *, numbered: bool = True) -> str:
+        name = LABELS[effect.name]
+        weapons = troop.figures[effect.model or 0].model.weapons
+        if effect.name in OF_A_WEAPON and effect.value < len(weapons):
+            name += f": {weapons[effect.value].profile_of or weapons[effect.value].name}"
+        elif effect.name in IN_INCHES and effect.value:
+            name += f' {effect.value}"'
+        one_of_many = numbered and effect.model is not None and len(troop.figures) > 1
+        return f"No. {(effect.model or 0) + 1}: {name}" if one_of_many else name
+
     def cover_of(self, unit_id: str) -> Terrain:
-        state = self.board.units[self.board.units[unit_id].host or unit_id]
+        state = self.place_of(unit_id)
         return Terrain(state.visual_cover, state.protective_cover)
 
     def _marks(self, troop: Troop) -> list[Mark]:
         state, names = self.board.units[troop.id], self.names
-        marks = []
-        if lost := sum(figure.full - figure.wounds for figure in troop.living):
-            noun = "hull point" if troop.unit.is_vehicle else "wound"
-            marks.append(Mark(f"{counted(lost, noun)} lost", "bad"))
-        marks += [Mark("In reserve", "dashed")] * state.reserve
-        marks += [Mark(f"In {names.unit(state.inside)}", "dashed")] if state.inside else []
+        place, marks = self.place_of(troop.id), []
+        lost = sum(figure.full - figure.wounds for figure in troop.living)
+        if troop.unit.is_vehicle:
+            hulls = ", ".join(f"{figure.wounds}/{figure.full}" for figure in troop.figures)
+            marks.append(Mark(f"Hull {hulls}", "bad" if lost else ""))
+            riders = [squad.lead.id for figure in troop.living for squad in self.table.passengers(figure)]
+            marks += [Mark(f"Carrying {names.units(riders)}", "dashed")] if riders else []
+        elif lost:
+            marks.append(Mark(f"{counted(lost, 'wound')} lost", "bad"))
+        marks += [Mark("In reserve", "dashed")] * place.reserve
+        marks += [Mark(f"In {names.unit(place.inside)}", "dashed")] if place.inside else []
         marks += [Mark(f"With {names.unit(state.host)}", "dashed")] if state.host else []
-        marks += [Mark(f"Fighting {names.units(state.engaged)}", "warn")] if state.engaged else []
+        marks += [Mark(f"Fighting {names.units(place.engaged)}", "warn")] if place.engaged else []
         cover = self.cover_of(troop.id)
         if words := cover_words(cover.visual, cover.protective):
             presets = self.battle.setup.ruleset.terrain.items()
@@ -97,14 +136,21 @@ class Scene:
                 Mark(next((name for name, one in presets if one == cover), f"Cover: {words}"), "good")
             )
         effects = Counter(
-            effect.name
+            self._effect_mark(troop, effect)
             for effect in state.effects
             if effect.name not in BOOKKEEPING and (effect.model is None or state.wounds[effect.model])
         )
-        for name, times in effects.items():
-            tone = "bad" if name in HARMFUL else "warn" if name in HINDERING else ""
-            marks.append(Mark(LABELS[name] + (f" \N{MULTIPLICATION SIGN}{times}" if times > 1 else ""), tone))
-        return marks
+        return marks + [
+            Mark(text + f" \N{MULTIPLICATION SIGN}{times}" * (times > 1), tone)
+            for (text, tone), times in effects.items()
+        ]
+
+    def _effect_mark(self, troop: Troop, effect: Effect) -> Mark:
+        text = self.effect_name(troop, effect, numbered=troop.unit.is_vehicle)
+        tone = "bad" if effect.name in HARMFUL else "warn" if effect.name in HINDERING else ""
+        return Mark(
+            f"{text}, {self.lasts(effect.until)}" if tone and effect.until is not None else text, tone
+        )
 
     def frame(self) -> dict[str, Any]:
         """What every page of a battle shows."""
@@ -124,6 +170,7 @@ class Scene:
             "clock": self.board.clock,
             "phases": PHASES,
             "active_side": self.names.sides[self.board.clock.side],
+            "points": self.board.outcome.points,
             "night": self.board.night,
             "verdict": self._verdict(),
         }

@@ -18,7 +18,7 @@ def _nothing(scene: Scene, typed: QueryDict, *pieces: Piece) -> dict[str, Any]:
 
 class Sheet(NamedTuple):
     name: str
-    """The kind of command that it posts, and the name of its template."""
+    """The name of its template, and the kind of command that it posts unless the template says another."""
     label: str
     scope: Literal["battle", "unit", "pair"]
     """What it is opened on: nothing, the picked unit, or an attacker and its target."""
@@ -26,3 +26,5 @@ class Sheet(NamedTuple):
     """Takes the scene, the form's fields so far, and the scope's pieces."""
     offered: Callable[..., bool] = in_play
     """Takes the scene and the scope's pieces."""
+    likely: Callable[..., bool] = lambda scene, *pieces: True
+    """Whether it earns a button of its own just now. Whatever else is offered waits under More."""

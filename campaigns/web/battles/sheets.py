@@ -10,11 +10,11 @@ from django.http import QueryDict
 
 from campaigns.services.errors import NotFound
 
-from . import assault, shooting
+from . import assault, last_word, moving, shooting
 from .scene import Piece, Scene
 from .sheet import Sheet, in_play
 
-MOST_MODELS_ONE_BY_ONE = 40
+MOST_BUTTONS = 8
 
 
 def _may_attack(scene: Scene, attacker: Piece, target: Piece) -> bool:
@@ -25,42 +25,46 @@ def _cover(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
     return shooting.cover_choices(scene, unit)
 
 
-def _adjust(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
-    """Models of one wound, and hordes, are only counted."""
-    if unit.full == unit.size or unit.size > MOST_MODELS_ONE_BY_ONE:
-        return {}
-    models = [
-        {"field": f"wounds.{figure.index}", "name": figure.name, "wounds": figure.wounds, "full": figure.full}
-        for figure in scene.table.troop(unit.id).figures
-    ]
-    return {"models": models, "noun": "Hull points left" if unit.is_vehicle else "Wounds left"}
-
-
 def _card(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
     return {"profile": scene.table.troop(unit.id).unit}
 
 
-def _finish(scene: Scene, typed: QueryDict) -> dict[str, Any]:
-    scores = enumerate(zip(scene.names.sides, scene.board.outcome.points, strict=True))
-    return {
-        "sides": [{"field": f"points.{n}", "name": name, "points": points} for n, (name, points) in scores]
-    }
+def _on_the_table(scene: Scene, unit: Piece) -> bool:
+    place = scene.place_of(unit.id)
+    return not (place.reserve or place.inside)
+
+
+def _menu(scene: Scene, typed: QueryDict, *unit: Piece) -> dict[str, Any]:
+    choice = offered(scene, "unit" if unit else "battle", *unit)
+    return {"menu": [sheet for sheet in choice if sheet.context is not _menu]}
 
 
 SHEETS = (
     Sheet("shoot", "Shoot", "pair", shooting.context, _may_attack),
+    *moving.SHEETS,
     *assault.SHEETS,
-    Sheet("cover", "Cover", "unit", _cover),
-    Sheet("adjust", "Adjust", "unit", _adjust, lambda scene, unit: scene.plays),
+    Sheet("cover", "Cover", "unit", _cover, likely=_on_the_table),
+    last_word.ADJUST,
     Sheet("card", "Card", "unit", _card, lambda scene, unit: True),
+    Sheet("unit_menu", "More", "unit", _menu),
     Sheet("note", "Add a note", "battle", offered=lambda scene: scene.plays),
-    Sheet("finish", "Finish", "battle", _finish),
+    *last_word.SHEETS,
+    Sheet("menu", "More", "battle", _menu),
 )
 SUBJECTS = {"battle": (), "unit": ("unit",), "pair": ("attacker", "target")}
 
 
 def offered(scene: Scene, scope: str, *pieces: Piece) -> list[Sheet]:
     return [sheet for sheet in SHEETS if sheet.scope == scope and sheet.offered(scene, *pieces)]
+
+
+def buttons(scene: Scene, scope: str, *pieces: Piece) -> list[Sheet]:
+    """The likeliest sheets, in two rows of a phone at most, and More if that leaves any out."""
+    choice = offered(scene, scope, *pieces)
+    menu = [sheet for sheet in choice if sheet.context is _menu]
+    likely = [sheet for sheet in choice if sheet not in menu and sheet.likely(scene, *pieces)]
+    shown = likely[: MOST_BUTTONS - len(menu)]
+    return shown + menu if len(shown + menu) < len(choice) else shown
 
 
 def opened(scene: Scene, typed: QueryDict) -> tuple[str, dict[str, Any]]:
@@ -76,4 +80,5 @@ def opened(scene: Scene, typed: QueryDict) -> tuple[str, dict[str, Any]]:
     if sheet is None:
         raise NotFound("That cannot be done just now.")
     context = {"sheet": sheet, "others": choice if scope == "pair" and choice[1:] else [], **pieces}
+    context["dice"] = scene.battle.setup.dice
     return f"battles/sheets/{sheet.name}.html", context | sheet.context(scene, typed, *pieces.values())

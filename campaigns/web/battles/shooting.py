@@ -21,6 +21,7 @@ from rules.squad import Figure, Squad
 
 from ..charts import percent
 from .fields import command_data
+from .last_word import DAMAGE_ROWS
 from .scene import Piece, Scene
 
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -53,7 +54,8 @@ def context(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> d
         ),
         "nearest": _nearest(targets),
         "wounded": _wounded(targets),
-        "dice": scene.battle.setup.dice,
+        "chris_save": scene.battle.setup.ruleset.chris_save and not target.is_vehicle,
+        "damage_rows": DAMAGE_ROWS,
         "verb": "Roll",
     }
     try:

@@ -96,7 +96,7 @@ def _live(scene: Scene) -> dict[str, Any]:
     for army in context["armies"]:
         for unit in army["units"]:
             piece = scene.piece(unit["id"])
-            unit["sheets"] = " ".join(sheet.name for sheet in sheets.offered(scene, "unit", piece))
+            unit["sheets"] = " ".join(sheet.name for sheet in sheets.buttons(scene, "unit", piece))
             unit["attacks"] = scene.seat.runs(piece.side) and scene.under_way and piece.left
     lines = scene.lines(progress.seq - RECENT_EVENTS, progress.seq)
     told = [line for line in reversed(lines) if not line.minor and line.seq > 1][:RECENT_LINES]
@@ -116,7 +116,7 @@ def _live(scene: Scene) -> dict[str, Any]:
         ],
         "latest": told[0] if told else None,
         "earlier": told[1:],
-        "battle_sheets": sheets.offered(scene, "battle"),
+        "battle_sheets": sheets.buttons(scene, "battle"),
     }
 
 

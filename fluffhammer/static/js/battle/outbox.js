@@ -39,7 +39,8 @@ function newKey() {
 }
 
 export function fieldsOf(form, submitter) {
-  const fields = new URLSearchParams(new FormData(form));
+  // Blanks mean nothing to the server, and a large army's would pass its limit on fields.
+  const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
   fields.delete("csrfmiddlewaretoken");
   if (submitter?.name) fields.append(submitter.name, submitter.value);
   return fields;

@@ -1,6 +1,6 @@
 // The bottom sheet. Its content comes from the server, which also redraws each [data-live] part as fields change.
 //   [data-live="NAME"]      is left alone once the player has changed a field called NAME or NAME.anything
-//   input[data-fill="a=1"]  sets other fields when it is picked
+//   [data-fill="a=1"]       an input or option that sets other fields when it is picked
 
 import { ask, parse, reachable, replace, table } from "./live.js";
 import { fieldsOf } from "./outbox.js";
@@ -60,7 +60,8 @@ export async function settled() {
 
 sheet.addEventListener("input", ({ target }) => {
   if (!body.contains(target) || ["note", "override"].includes(target.name)) return;
-  for (const [name, value] of new URLSearchParams(target.dataset.fill ?? "")) target.form.elements[name].value = value;
+  const { fill } = (target.selectedOptions?.[0] ?? target).dataset;
+  for (const [name, value] of new URLSearchParams(fill ?? "")) target.form.elements[name].value = value;
   changed.add(target.name.split(".")[0]);
   refusal.replaceChildren();
   redraw();

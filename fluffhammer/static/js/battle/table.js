@@ -42,7 +42,7 @@ document.addEventListener("click", (event) => {
   if (!button) return;
   const { unit, sheet: name, attacker, target, face, step } = button.dataset;
   if (unit) tap(button);
-  else if (name) open(name, attacker ? { attacker, target } : button.closest("#picked") ? { unit: picked } : {});
+  else if (name) open(name, attacker ? { attacker, target } : button.closest("#picked, [data-for-picked]") ? { unit: picked } : {});
   else if ("unpick" in button.dataset) pick(null);
   else if (face) {
     const faces = button.form.querySelector("[data-faces]");
