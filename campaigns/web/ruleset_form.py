@@ -83,7 +83,7 @@ class Section:
 
 
 class RulesetForm(Form):
-    """Fields are called `hull_points`, `distances-move` and, where players name the rows, `terrain-0-name`."""
+    """Fields are called `hull_points`, `distances-move` and, in rows that players name, `terrain-0-name`."""
 
     name = forms.CharField(max_length=MAX_RULESET_NAME)
     note = forms.CharField(label="Why this version? (optional)", max_length=MAX_VERSION_NOTE, required=False)
