@@ -16,7 +16,7 @@ from rules.attack.melee import (
 )
 from rules.attack.shooting import gathered
 from rules.attack.volley import Engagement, Exposure
-from rules.battle.charge import FACINGS
+from rules.battle.charge import facing_touched
 from rules.battle.combat import REFUSE, combat_of, round_of
 from rules.battle.commands import Fight, Orders, Strike
 from rules.battle.preview import preview
@@ -133,7 +133,7 @@ def _blows(scene: Scene, squad: Squad, orders: Orders) -> dict[str, Any]:
     this_round = round_of(squad, orders.weapons)
     volleys = gathered([blows_of(squad, figure, this_round, table.ruleset) for figure in fighters])
     if squad.has("charged"):
-        volleys += hammer_of_wrath(models[: orders.touching], FACINGS[squad.lead.value("charged") % 3])
+        volleys += hammer_of_wrath(models[: orders.touching], facing_touched(squad))
     if not (volleys and enemy.living):
         return {"summary": "Does not strike."}
     engagement = Engagement(tuple(sorted(volleys, key=lambda volley: -volley.step)), enemy, Exposure(), ())

@@ -89,7 +89,7 @@ def _obstacle(scene: Scene, typed: QueryDict, was: str, squad: Squad, rammer: Fi
         choice = menus.facings("facing", others[0])
     else:
         foe = squad.lead.side != rammer.troop.side
-        responses = [("", "Ask for each model"), ("dodge", "Dodge")]
+        responses = [("", "Ask each"), ("dodge", "Dodge")]
         responses += [("death_or_glory", "Death or Glory")] * foe
         choice = Menu("response", "Response", [*responses, ("neither", "Stand and take it")])
         folded += [_glory_weapons(others)] * foe

@@ -215,3 +215,29 @@ def test_the_likeliest_attack_follows_the_unit_and_the_phase(table):
     assert [wanted(key) for key in ("a1", "a2", "a3")] == ["shoot", "charge", "ram"]
     table.charge("a2", "b1")
     assert [wanted(key) for key in ("a1", "a2")] == ["charge", "melee"]
+
+
+def test_an_explosion_asks_who_is_near_and_the_log_names_the_blast(table):
+    table.send("_sheet=ram&attacker=a3&target=b3", {"path.0.distance": "12", "path.0.facing": "rear"})
+    table.answer(faces="6")
+    table.answer(faces="6")
+    table.answer(faces="2")
+    table.answer(pick="b5")
+    assert "Which side of Blue Buggies faces the blast?" in table.reads("live/")
+    table.answer(pick="rear")
+    table.answer(faces="6")
+    table.answer(faces="5")
+    assert 'Which other units are within 5" of Blue Tank?' in table.reads("live/")
+    table.answer(**{"pick.none": "on"})
+    assert (
+        "Red Tank rammed Blue Tank. Blue Tank: destroyed. Damage: Major Detonation. "
+        "The blast of Blue Tank caught Blue Buggies. Blue Buggies lost 1 hull point."
+    ) in table.reads("log/")
+
+
+def test_a_model_in_the_path_is_asked_what_it_does(table):
+    table.send("_sheet=ram&attacker=a3&target=b1")
+    assert "bears down on Marine. What does it do?" in table.reads("live/")
+    table.answer(pick="dodge")
+    table.answer(count=1)
+    assert "1 model of Blue Squad dodged. No harm done." in table.reads("log/")

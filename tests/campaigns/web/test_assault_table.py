@@ -35,8 +35,6 @@ def test_a_tank_blows_up_another_and_two_sergeants_duel(live_server, page, alice
     expect(page.locator("#question")).to_contain_text("Blue Tank explodes")
     page.locator("#prompt").get_by_label("Blue Raptors").check()
     button(page, "Confirm").click()
-    expect(page.locator("#question")).to_contain_text("How many models")
-    button(page, "1").click()
     roll(page, "To wound", "6")
     roll(page, "Save", "1")
     expect(page.locator("#latest")).to_contain_text("The blast of Blue Tank caught Blue Raptors.")
