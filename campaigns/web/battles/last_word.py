@@ -16,7 +16,7 @@ from .sheet import Sheet
 
 MOST_MODELS_ONE_BY_ONE = 40
 NEW_EFFECTS_AT_ONCE = 3
-DAMAGE_ROWS = ", ".join(f"{row} {damage.name}" for row, damage in DAMAGE_TABLE.items())
+DAMAGE_ROWS = ", ".join(f"{row}\N{NO-BREAK SPACE}{damage.name}" for row, damage in DAMAGE_TABLE.items())
 _FOR_GOOD: set[EffectName] = {
     "falling_back",
     "hovering",

@@ -68,7 +68,7 @@ def buttons(scene: Scene, scope: str, *pieces: Piece) -> list[Sheet]:
 
 
 def opened(scene: Scene, typed: QueryDict) -> tuple[str, dict[str, Any]]:
-    """The template and context of the sheet `_sheet`. "attack" is the first on offer for a pair of units."""
+    """The template and context of the sheet `_sheet`. "attack" is the likeliest for a pair of units."""
     name = typed.get("_sheet")
     scope = next((sheet.scope for sheet in SHEETS if sheet.name == name), "pair")
     ids = {role: typed.get(role, "") for role in SUBJECTS[scope]}
@@ -76,7 +76,10 @@ def opened(scene: Scene, typed: QueryDict) -> tuple[str, dict[str, Any]]:
         raise NotFound("There is no such unit in this battle.")
     pieces = {role: scene.piece(unit_id) for role, unit_id in ids.items()}
     choice = offered(scene, scope, *pieces.values())
-    sheet = next((sheet for sheet in choice if name in (sheet.name, "attack")), None)
+    if name == "attack" and choice:
+        wanted = assault.likeliest(scene, *pieces.values())
+        name = next((sheet for sheet in choice if sheet.name == wanted), choice[0]).name
+    sheet = next((sheet for sheet in choice if sheet.name == name), None)
     if sheet is None:
         raise NotFound("That cannot be done just now.")
     context = {"sheet": sheet, "others": choice if scope == "pair" and choice[1:] else [], **pieces}

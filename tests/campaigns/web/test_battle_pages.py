@@ -90,7 +90,7 @@ def test_a_repeat_rolls_nothing_and_a_stale_entry_is_shown_what_it_missed(red):
 
 def test_a_breach_is_explained_and_its_override_is_flagged_as_text(red):
     red.posts(SHOT, casualties=0)
-    assert "already fired" in red.reads(SHEET)
+    assert "already fired" in red.reads(SHEET.replace("=attack", "=shoot"))
     refused = red.posts(SHOT)
     assert (refused.status_code, 'name="override"' in refused.text) == (422, True)
     assert red.posts(SHOT, override="<b>Agreed</b>").status_code == 200
