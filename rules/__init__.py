@@ -1,1 +1,1 @@
-"""The game of Fluffhammer 40k. Pure: no Django, clock, I/O or global random state."""
+"""The game of Fluffhammer 40k. The caller brings the dice and does all the storing."""

@@ -1,4 +1,4 @@
-"""Cover is never a save of its own: it spoils the firer's aim, or adds to armour."""
+"""Cover spoils the firer's aim, or adds to armour."""
 
 from .dice import half
 

@@ -76,7 +76,7 @@ class Need(NamedTuple):
     def after(self, face: int) -> int | None:
         """The number that a second die needs after this first face, or None if the face stands.
 
-        No die is re-rolled twice: a granted re-roll replaces the ladder's second die.
+        A die gets one second chance at most, so a re-roll takes the place of the ladder's.
         """
         if face >= self.first or not self.possible:
             return None

@@ -135,7 +135,7 @@ class Unit(Record, frozen=True, kw_only=True):
 class Army(Record, frozen=True, kw_only=True):
     name: Name
     points: Points | None = None
-    """The total of its source, including costs that belong to no unit."""
+    """As its list states it, which can be more than its units add up to."""
     units: Annotated[tuple[Unit, ...], Meta(max_length=MAX_UNITS)]
 
     @property

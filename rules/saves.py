@@ -7,7 +7,7 @@ JINK_RATING = 3
 
 
 def save_rating(av: int, iv: int, pen: int, protective_cover: int = 0) -> int:
-    """Pen strips armour and cover, but never a force field."""
+    """Pen comes off AV and cover. IV is added afterwards, whole."""
     return min(MAX_RATING, iv + max(0, av + protective_cover - pen))
 
 

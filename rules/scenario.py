@@ -107,7 +107,7 @@ def squads_of(scenario: Scenario) -> tuple[Squad, Squad]:
     target = Squad([Troop("target", 1, under_ruleset(scenario.target, ruleset), ruleset)])
     if attack.gone_to_ground:
         if not target.may_go_to_ground:
-            message = "vehicles, walkers, bikes, monsters and Fearless units cannot go to ground"
+            message = "no vehicle, walker, bike, monster or Fearless unit can go to ground"
             raise BadInput("attack.gone_to_ground", message)
         target.gain("gone_to_ground")
     if attack.jink:

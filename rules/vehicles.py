@@ -22,11 +22,11 @@ class Damage(NamedTuple):
 
 
 DAMAGE_TABLE = {
-    1: Damage("Weapon Damaged", "all weapons snap fire to the end of its next turn"),
-    2: Damage("Weapon Destroyed", "a random weapon is lost; with none left, this is result 4", 1),
-    3: Damage("Drive Damaged", "a third of Movement to the end of its next turn"),
+    1: Damage("Weapon Damaged", "only snap shots, through its next turn"),
+    2: Damage("Weapon Destroyed", "one weapon, picked at random, is gone; result 4 if it has none", 1),
+    3: Damage("Drive Damaged", "one third speed, through its next turn"),
     4: Damage("Drive Destroyed", "immobilised for the game", 1),
-    5: Damage("Crew Compartment Compromised", "results 1 and 3 for the game", 1),
+    5: Damage("Crew Compartment Compromised", "only snap shots and one third speed, for good", 1),
     6: Damage("Crew Compartment Destroyed", "wrecked"),
     7: Damage("Detonation", 'wrecked, with hits on passengers and on units within 3"'),
     8: Damage("Major Detonation", 'removed, with harder hits on passengers and on units within 3+D6"'),

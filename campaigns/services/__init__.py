@@ -1,1 +1,1 @@
-"""The only way in. Services check permissions, so a page and its API route cannot differ."""
+"""Pages and API routes both call these functions, which decide who may do what."""

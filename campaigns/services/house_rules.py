@@ -75,7 +75,7 @@ OPTIONS = {
         },
     ),
     "chris_save": Option(
-        "The Chris Save", "A joke rule: the defender may name the AV for a save, and the log tells on them."
+        "The Chris Save", "A joke rule: defenders pick whatever AV they like, and the log tells on them."
     ),
 }
 

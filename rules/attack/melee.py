@@ -52,7 +52,7 @@ def may_sweep(figure: Figure) -> bool:
 
 
 def _has_second_weapon(figure: Figure, weapon: Weapon) -> bool:
-    """Two one-handed weapons. A pistol counts; a Specialist Weapon needs another; never Two-handed."""
+    """A weapon in each hand, pistols included. Specialist Weapons pair only with each other."""
     used = traits_of(weapon.rules)
     if used.two_handed:
         return False

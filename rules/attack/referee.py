@@ -1,7 +1,7 @@
 """The resolver's one source of dice and decisions.
 
-How many dice come next depends on the last ones, so an action is played from its start each time an answer
-arrives. Server dice, typed dice and the audit all go through here.
+Each pool's size follows from the one before, so an action is played from its start whenever an answer
+arrives. The server's dice, the players' and the audit's all come through here.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""The record of how an action went, in a form that a page can show."""
+"""The record of how an action went, step by step."""
 
 from typing import Literal
 

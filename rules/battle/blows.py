@@ -120,7 +120,7 @@ class Melee:
                 resolve_volley(referee, blows.volley, target, self.exposures[target.lead.id])
 
     def _sweep(self, blows: _Blows) -> None:
-        """Each sweep hits each model in contact once, friends too, and each hit stays on its model."""
+        """Everyone in contact, friend or foe, takes one hit a sweep, and none passes on."""
         pool = blows.volley.shots[0]
         for group in alike([figure for figure in blows.swept if figure.wounds and not figure.is_gun]):
             squad = self.combat.squad_of(group[0])

@@ -61,7 +61,7 @@ def _expire(table: Table) -> None:
 
 
 def enter(play: Play, phase: Phase, squad: Squad | None) -> None:
-    """An action of a later phase moves the turn on. With no `squad`, it is either side's to take."""
+    """Brings the turn forward to this phase. With no `squad`, it is either side's to take."""
     if squad is not None and squad.lead.side != play.clock.side:
         play.forbid(True, "wrong_turn", f"It is the other side's turn, so {squad.name} must wait.")
         return

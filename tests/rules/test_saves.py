@@ -118,7 +118,7 @@ def test_some_units_cannot_go_to_ground(target):
         Game(marines(), target).shoot(gone_to_ground=True)
 
 
-def test_a_guardsman_evades_only_the_first_wound_of_a_game_turn():
+def test_a_guardsman_who_evades_one_wound_falls_to_the_next():
     game = Game(marines(2), guardsmen())
     game.shoot(hits=[6, 6], wounds=[6, 6], saves=[4])
     assert game.left("b1") == 9
