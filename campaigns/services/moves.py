@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rules.attack.shooting import COMBAT_SPEED, _full_speed_weapons
+from rules.attack.shooting import COMBAT_SPEED, full_speed_weapons
 from rules.clock import PHASES, Phase
 from rules.movement import allowance, pack_of
 from rules.ruleset import Ruleset
@@ -41,7 +41,7 @@ def fire_after(squad: Squad, inches: int) -> str:
     """What a vehicle may fire after moving so far."""
     if all(figure.has("weapon_damaged") or figure.has("crew_compromised") for figure in squad.living):
         return "its damaged weapons snap fire"
-    steady = _full_speed_weapons(squad.living[0], inches)
+    steady = full_speed_weapons(squad.living[0], inches)
     if steady is None:
         return "all weapons fire at full BS"
     if not steady:

@@ -68,7 +68,7 @@ def _uses_marker(gun: Gun) -> bool:
     return gun.traits.blast or gun.is_template or gun.type.kind == "Bomb"
 
 
-def _full_speed_weapons(vehicle: Figure, moved: int) -> int | None:
+def full_speed_weapons(vehicle: Figure, moved: int) -> int | None:
     """How many weapons a vehicle fires at full BS after moving so far. None is all."""
     if not moved or vehicle.troop.unit.type != "vehicle" or vehicle.traits.heavy:
         return None
@@ -97,7 +97,7 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
     if bearer.is_vehicle:
         if mates[0].type.kind == "Ordnance" and gun is not mates[0]:
             return "beside Ordnance"
-        allowed = _full_speed_weapons(bearer, _moved(bearer, situation))
+        allowed = full_speed_weapons(bearer, _moved(bearer, situation))
         if allowed is not None and not any(gun is mate for mate in mates[:allowed]):
             return f'after moving {situation.moved}"'
     return ""
