@@ -1,5 +1,7 @@
 """What comes of reading an army: the army, and everything that a player should look over."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from rules.profiles import Army
@@ -17,9 +19,24 @@ class Notice(Struct, frozen=True, omit_defaults=True):
         return self.text
 
 
+class SourceLine(Struct, frozen=True):
+    """A profile before conversion. Each cell is a heading and its text, exactly as the file had them."""
+
+    name: str
+    kind: Literal["model", "weapon"]
+    cells: tuple[tuple[str, str], ...]
+
+
+class UnitSource(Struct, frozen=True):
+    lines: tuple[SourceLine, ...]
+
+
 class Imported(Struct, frozen=True):
+    """`sources` has one entry for each unit, in order, or none where the file needed no conversion."""
+
     army: Army
     warnings: tuple[Notice, ...] = ()
+    sources: tuple[UnitSource, ...] = ()
 
 
 def gaps(army: Army) -> tuple[Notice, ...]:
