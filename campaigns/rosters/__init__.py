@@ -1,4 +1,4 @@
-"""Armies from the files that players already have. No Django."""
+"""Armies and catalogues from the files that players already have. No Django."""
 
 import re
 
@@ -6,22 +6,70 @@ from rules.errors import BadInput
 from rules.reading import read_army
 
 from .archive import is_archive, unpack
+from .armoury import Armoury
 from .battlescribe import read_roster
+from .battlescribe.catalogue import read_catalogue
 from .battlescribe.markup import element_from_json, read_xml
 from .documents import parse_document
 from .imported import Imported, Notice, gaps
 from .text import check_size, decode
 
-__all__ = ["Imported", "Notice", "read_army_input"]
+__all__ = ["Armoury", "Imported", "Notice", "read_army_input", "read_catalogue_input", "read_input"]
+
+_NOT_AN_ARMY = "the file is BattleScribe game data, not a roster: load it in the armoury, under Armies"
+_NOT_A_CATALOGUE = "the file is a roster, not a catalogue: upload it under Armies, with Add an army"
+_CATALOGUES = "use a .cat, .catz or .gst file. Lists go under Armies, with Add an army"
+_XML = re.compile(r"\s*<")
+_GAME_DATA = re.compile(r"<(?:\w+:)?(?:catalogue|gameSystem)[\s>]")
+_OPENING = 4096
+
+
+def read_input(filename: str, data: bytes) -> Imported | Armoury:
+    """An army or a catalogue, told by its content. `filename` only names what has no name."""
+    return _read(filename, data, catalogues=True)
 
 
 def read_army_input(filename: str, data: bytes) -> Imported:
-    """Any army input, told by its content. `filename` only names a roster with no name. Raises BadInput."""
+    """Any army input. Raises BadInput."""
+    imported = _read(filename, data, catalogues=False)
+    assert isinstance(imported, Imported)
+    return imported
+
+
+def read_catalogue_input(filename: str, data: bytes) -> Armoury:
+    """A BattleScribe catalogue or game system. Raises BadInput."""
     check_size(data)
-    text = decode(unpack(data) if is_archive(data) else data)
-    stem = re.split(r"[/\\]", filename)[-1].rsplit(".", 1)[0]
-    if re.match(r"\s*<", text):
-        return read_roster(read_xml(text), stem)
+    text = "" if _is_workbook(data) else _text(data)
+    if not _XML.match(text):
+        raise BadInput("", f"the file is not a BattleScribe catalogue: {_CATALOGUES}")
+    if (root := read_xml(text)).tag == "roster":
+        raise BadInput("", _NOT_A_CATALOGUE)
+    return read_catalogue(root, _stem(filename))
+
+
+def _stem(filename: str) -> str:
+    return re.split(r"[/\\]", filename)[-1].rsplit(".", 1)[0]
+
+
+def _text(data: bytes) -> str:
+    return decode(unpack(data) if is_archive(data) else data)
+
+
+def _is_workbook(data: bytes) -> bool:
+    return False
+
+
+def _read(filename: str, data: bytes, *, catalogues: bool) -> Imported | Armoury:
+    check_size(data)
+    stem = _stem(filename)
+    text = _text(data)
+    if _XML.match(text):
+        # Told before parsing, which takes a large catalogue seconds.
+        if not catalogues and _GAME_DATA.search(text, 0, _OPENING):
+            raise BadInput("", _NOT_AN_ARMY)
+        root = read_xml(text)
+        is_catalogue = catalogues and root.tag != "roster"
+        return read_catalogue(root, stem) if is_catalogue else read_roster(root, stem)
     document = parse_document(text)
     if not isinstance(document, dict):
         raise BadInput("", 'an army file is one object, with a "name" and "units"')

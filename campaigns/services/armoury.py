@@ -23,6 +23,7 @@ from rules.reading import weapon_data
 from .errors import NotFound, TooMany
 
 MAX_CATALOGUES = 60
+MAX_ENTRIES = 5_000
 MAX_RESULTS = 200
 
 Kind = Literal["model", "weapon"]
@@ -51,6 +52,8 @@ def catalogue(user: User, catalogue_id: str) -> Catalogue:
 def load(user: User, filename: str, data: bytes) -> Catalogue:
     """A catalogue replaces an earlier one of the same name, as a newer revision should."""
     armoury = rosters.read_catalogue_input(filename, data)
+    if len(armoury.models) + len(armoury.weapons) + len(armoury.left_out) > MAX_ENTRIES:
+        raise BadInput("", f"the catalogue is past the limit of {MAX_ENTRIES:,} different models and weapons")
     with transaction.atomic():
         User.objects.select_for_update().get(pk=user.pk)  # Two uploads at once count one another.
         catalogues(user).filter(name=armoury.name).delete()

@@ -1,4 +1,4 @@
-"""`fluffhammer convert FILE`: any army input as an army file."""
+"""`fluffhammer convert FILE`: any army input as an army file, or a catalogue as models and weapons."""
 
 import argparse
 import json
@@ -8,25 +8,32 @@ from typing import TYPE_CHECKING
 from ..console import one_line, reading
 
 if TYPE_CHECKING:
-    from campaigns.rosters import Imported
+    from campaigns.rosters import Armoury, Imported
 
-HELP = "Convert a BattleScribe roster or an army file, and list every guess."
+HELP = "Convert a roster, spreadsheet, army file or catalogue, and list every guess."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", help="a .rosz, .ros, .json or .toml file; - for standard input"
+        "file",
+        metavar="FILE",
+        help="a .rosz, .ros, .xlsx, .csv, .tsv, .json, .toml, .cat, .catz or .gst file; - for standard input",
     )
-    parser.add_argument("--json", action="store_true", help="print the army file, with its warnings")
+    parser.add_argument(
+        "--json", action="store_true", help="print the army file, or the models and weapons, with warnings"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    from campaigns.rosters import read_army_input
+    from campaigns.rosters import Armoury, read_input
     from rules.reading import army_data
 
     with reading(args.file) as content:
-        imported = read_army_input("" if args.file == "-" else args.file, content)
-    if args.json:
+        imported = read_input("" if args.file == "-" else args.file, content)
+    if isinstance(imported, Armoury):
+        lines = [json.dumps(imported.data(), indent=2)] if args.json else map(one_line, _stock(imported))
+        print(*lines, sep="\n")
+    elif args.json:
         warnings = [notice.text for notice in imported.warnings]
         print(json.dumps(army_data(imported.army) | {"warnings": warnings}, indent=2))
     else:
@@ -36,6 +43,20 @@ def run(args: argparse.Namespace) -> int:
 
 def _so_many(number: float, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _stock(armoury: "Armoury") -> Iterator[str]:
+    totals = _so_many(len(armoury.models), "model"), _so_many(len(armoury.weapons), "weapon")
+    yield f"{armoury.name}: {', '.join(totals)}"
+    sections = {
+        "Models": [f"{typed.model.name} ({typed.type.replace('_', ' ')})" for typed in armoury.models],
+        "Weapons": [f"{w.name} ({w.type}, S {w.s}, Pen {w.pen})" for w in armoury.weapons],
+        "Left out": armoury.left_out,
+        "To check": armoury.guesses,
+    }
+    for title, lines in sections.items():
+        if lines:
+            yield from ("", f"{title}:", *(f"  - {line}" for line in lines))
 
 
 def _summary(imported: "Imported") -> Iterator[str]:

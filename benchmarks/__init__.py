@@ -1,0 +1,1 @@
+"""Speed, measured outside the tests. Each module runs as `python -m benchmarks.NAME`."""

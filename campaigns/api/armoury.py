@@ -1,0 +1,105 @@
+"""The caller's armoury, and the catalogues that stock it."""
+
+from typing import Annotated, Any
+
+from django.conf import settings
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import Meta, Struct, to_builtins
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.models.armoury import Catalogue
+from campaigns.services import armoury
+from rules.errors import BadInput
+
+from .base import MEGABYTE, ApiView
+from .schema import documented
+
+
+class CatalogueSummary(Struct):
+    id: str
+    name: str
+    model_count: int
+    weapon_count: int
+    left_out_count: int
+
+
+class StoredCatalogue(CatalogueSummary):
+    left_out: list[str]
+    guesses: list[str]
+
+
+class CatalogueUpload(Struct):
+    file: Annotated[str, Meta(extra_json_schema={"format": "binary"})]
+
+
+def _summary(row: Catalogue) -> CatalogueSummary:
+    return CatalogueSummary(row.pk, row.name, row.model_count, row.weapon_count, row.left_out_count)
+
+
+def _stored(row: Catalogue, status: int = 200) -> Response:
+    return Response(to_builtins(_summary(row)) | {"left_out": row.left_out, "guesses": row.guesses}, status)
+
+
+class Search(ApiView):
+    @documented(
+        "Search your armoury by name",
+        responses={200: list[armoury.Entry]},
+        parameters=[
+            OpenApiParameter("q", str, description="Words that the name must hold"),
+            OpenApiParameter("kind", str, enum=["model", "weapon"]),
+            OpenApiParameter("limit", int, description=f"30 unless given; at most {armoury.MAX_RESULTS}"),
+        ],
+    )
+    def get(self, request: Request) -> Response:
+        query = request.query_params
+        written = query.get("limit", "30")
+        limit = int(written) if written.isdecimal() and len(written) < 9 else 0
+        return Response(armoury.search(self.user, query.get("q", ""), query.get("kind"), limit))
+
+
+class OneEntry(ApiView):
+    @documented("Read a model or weapon in your armoury", responses={200: armoury.Entry})
+    def get(self, request: Request, entry_id: str) -> Response:
+        return Response(armoury.entry(self.user, entry_id))
+
+
+class Catalogues(ApiView):
+    parser_classes: list[Any] = [MultiPartParser]
+    max_body = settings.MAX_UPLOAD_BYTES + MEGABYTE // 16  # The file, and the form around it.
+
+    @documented("List your catalogues", responses={200: list[CatalogueSummary]})
+    def get(self, request: Request) -> Response:
+        return Response([_summary(row) for row in armoury.catalogues(self.user).defer("left_out", "guesses")])
+
+    @documented(
+        "Load a BattleScribe catalogue, in place of any of the same name",
+        request={"multipart/form-data": CatalogueUpload},
+        responses={201: StoredCatalogue},
+    )
+    def post(self, request: Request) -> Response:
+        file = request.FILES.get("file")
+        if file is None:
+            raise BadInput("file", "is required")
+        return _stored(armoury.load(self.user, file.name or "", file.read()), 201)
+
+
+class OneCatalogue(ApiView):
+    @documented("Read what a catalogue left out, and why", responses={200: StoredCatalogue})
+    def get(self, request: Request, catalogue_id: str) -> Response:
+        return _stored(armoury.catalogue(self.user, catalogue_id))
+
+    @documented("Remove a catalogue", responses={204: None})
+    def delete(self, request: Request, catalogue_id: str) -> Response:
+        armoury.delete(self.user, catalogue_id)
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("armoury/", Search.as_view(), name="armoury"),
+    path("armoury/<str:entry_id>/", OneEntry.as_view(), name="armoury-entry"),
+    path("catalogues/", Catalogues.as_view(), name="catalogues"),
+    path("catalogues/<str:catalogue_id>/", OneCatalogue.as_view(), name="catalogue"),
+]

@@ -1,0 +1,137 @@
+"""BattleScribe catalogues and game systems, 1.13 to 2.03, as an armoury."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from decimal import Decimal
+from xml.etree.ElementTree import Element
+
+from msgspec.structs import replace
+
+from rules.profiles import VEHICLE_TYPES, Weapon
+from rules.weapons import missing_cells
+
+from ..armoury import Armoury, TypedModel
+from ..cells import UNREADABLE
+from ..names import plain, tidy
+from ..stat_lines import StatLine, converted, is_stat_line, read_stat_line
+from ..weapon_lines import distinct_rules
+from .catalogue_editions import check_catalogue_edition
+from .catalogue_tree import CatalogueTree, Issue
+from .figures import Arm, Figure
+from .kit import built_in
+from .loadouts import loadout
+from .special_rules import own_rules
+from .tree import Profile, Selection, Text
+from .wargear import outfit
+
+_COLUMNS = {"pen": "AP", "av": "Save", "ld": "Ld"}
+
+
+def read_catalogue(root: Element, fallback_name: str) -> Armoury:
+    tree = CatalogueTree(root)
+    check_catalogue_edition(root, tree.profiles.values())
+    alike: dict[object, list[Element]] = defaultdict(list)
+    for element, profile in tree.profiles.items():
+        alike[profile.name.casefold(), plain(profile.table), frozenset(profile.cells.items())].append(element)
+    owners = tree.owners()
+    shelf = _Shelf()
+    for elements in alike.values():
+        profile = tree.profiles[elements[0]]
+        if is_stat_line(profile.cells):
+            shelf.add_model(profile, tree.issue([entry for it in elements for entry in owners.get(it, ())]))
+        elif profile.is_weapon:
+            shelf.add_weapon(profile)
+        elif {"s", "ap"} <= profile.cells.keys():
+            cause = "is a psychic power" if "warp charge" in profile.cells else "has no Range column"
+            shelf.left_out.append(f"{profile.name or 'A profile'} is left out: it {cause}.")
+    if not (shelf.models or shelf.weapons or shelf.left_out):
+        shelf.guesses.append("The catalogue holds no stat lines or weapon profiles of its own.")
+    return Armoury(
+        tidy(root.get("name", "")) or tidy(fallback_name) or "Catalogue",
+        tuple(dict.fromkeys(shelf.models)),
+        tuple(dict.fromkeys(shelf.weapons)),
+        tuple(dict.fromkeys(shelf.left_out)),
+        tuple(dict.fromkeys(shelf.guesses)),
+    )
+
+
+class _Shelf:
+    def __init__(self) -> None:
+        self.models: list[TypedModel] = []
+        self.weapons: list[Weapon] = []
+        self.left_out: list[str] = []
+        self.guesses: list[str] = []
+
+    def add_model(self, profile: Profile, issue: Issue) -> None:
+        line, doubts = _stat_line(profile)
+        if line.model.invulnerable:
+            issue = _by_name_only(issue)
+        kit = tuple(piece for piece in issue.kit if not isinstance(piece, Arm) or _is_usable(piece))
+        figure = Figure(line.model.name, line, 1, kit, issue.rules)
+        outfitted, weapons = outfit(figure), loadout(figure.arms)
+        rules, _ = own_rules([*(rule.name for rule in issue.rules), *outfitted.rules], weapons)
+        model = replace(outfitted.model, rules=distinct_rules((*line.model.rules, *rules)), weapons=weapons)
+        typed = TypedModel(converted(model), outfitted.type)
+        if gaps := [stat for _, stat in typed.unit().missing_stats()]:
+            self.left_out.append(f"{model.name} (model) is left out: {_causes(gaps, profile.cells)}.")
+        else:
+            self.models.append(typed)
+            self._guess(model.name, (*doubts, *outfitted.doubts))
+
+    def add_weapon(self, profile: Profile) -> None:
+        for arm in built_in(Selection("", "", 1, Decimal(), (profile,), (), ())):
+            assert isinstance(arm, Arm)
+            for weapon in arm.profiles:
+                if gaps := missing_cells(weapon):
+                    self.left_out.append(
+                        f"{weapon.name} (weapon) is left out: {_causes(gaps, profile.cells)}."
+                    )
+                else:
+                    self.weapons.append(weapon)
+            if not all(map(missing_cells, arm.profiles)):
+                self.guesses += [f"{doubt}." for doubt in arm.doubts if UNREADABLE not in doubt]
+
+    def _guess(self, name: str, doubts: tuple[str, ...]) -> None:
+        self.guesses += [f"{name}: {doubt}." for doubt in doubts if "left for you to fill in" not in doubt]
+
+
+def _by_name_only(issue: Issue) -> Issue:
+    """A Save cell that states a field outranks whatever a description seems to promise."""
+
+    def named(texts: tuple[Text, ...]) -> tuple[Text, ...]:
+        return tuple(Text(text.name) for text in texts)
+
+    kit = (
+        piece
+        if isinstance(piece, Arm)
+        else piece._replace(texts=named(piece.texts), rules=named(piece.rules))
+        for piece in issue.kit
+    )
+    return Issue(tuple(kit), named(issue.rules))
+
+
+def _is_usable(arm: Arm) -> bool:
+    return not any(map(missing_cells, arm.profiles))
+
+
+def _stat_line(profile: Profile) -> tuple[StatLine, tuple[str, ...]]:
+    cells, table, doubts = dict(profile.cells), profile.table, []
+    if "t" in cells and "type" not in cells and "pg" in cells and not table:
+        table = "Monstrous Creature"
+        doubts.append("it has no Unit Type, which in sixth edition marks a monstrous creature")
+    line = read_stat_line(profile.name, cells, table)
+    if line.type in VEHICLE_TYPES and not cells.get("bs") and line.model.bs is None:
+        line = line._replace(model=replace(line.model, bs=0))
+        doubts.append("BS is empty, and is read as 0")
+    return line, (*line.doubts, *doubts)
+
+
+def _causes(gaps: list[str], cells: Mapping[str, str]) -> str:
+    """In the catalogue's own columns and cells."""
+    labels = [_COLUMNS.get(gap) or (gap.upper() if len(gap) < 3 else gap.title()) for gap in gaps]
+    return "; ".join(
+        f'{label} "{tidy(text, 60)}" cannot be played'
+        if (text := cells.get(label.casefold()))
+        else f"{label} is empty"
+        for label in labels
+    )
