@@ -48,8 +48,8 @@ def _declared_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    # Every file that we read opens with ASCII, which UTF-16 pads with a zero byte.
-    zeros = [byte == 0 for byte in data[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else None
+    # Every file that we read is mostly ASCII, which UTF-16 pads with a zero byte.
+    even, odd = data[:2000:2].count(0), data[1:2000:2].count(0)
+    if max(even, odd) * 4 < len(data[:2000]) or min(even, odd) * 8 >= max(even, odd):
+        return None
+    return "utf-16-le" if odd > even else "utf-16-be"

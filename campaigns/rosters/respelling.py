@@ -1,0 +1,74 @@
+"""An army file as someone types it, in the one spelling that `read_army` takes."""
+
+from typing import Any
+
+from rules.errors import BadInput
+from rules.profiles import MAX_MODELS, MAX_RULES
+
+from .spreadsheets.columns import HEADINGS, Column
+from .spreadsheets.values import is_dash, read_value
+
+UNKNOWN = "?"
+"""TOML has no null, so this stands for a missing stat."""
+
+_PARTS = {"army": ("units", "unit"), "unit": ("models", "model"), "model": ("weapons", "weapon")}
+_KEYS = {"armor": "armour", "sv": "save", "inv": "invulnerable", "minrange": "min_range"}
+
+
+def respelt(data: Any, owner: str = "army") -> Any:
+    """Whatever has more than one reading, or none, is left for `read_army` to refuse."""
+    if not isinstance(data, dict) or len(data) > len(HEADINGS):
+        return data
+    listed, part = _PARTS.get(owner, ("", ""))
+    fields: dict[str, Any] = {}
+    for written, value in data.items():
+        key = "_".join(written.casefold().replace("-", " ").split())
+        key = _KEYS.get(key, key)
+        if Column(owner, key) not in HEADINGS and key not in (listed, "warnings"):
+            key = written
+        if key in fields:
+            raise BadInput(key, "is given twice")
+        fields[key] = value
+    for key, value in list(fields.items()):
+        if key == listed and isinstance(value, list) and len(value) <= MAX_MODELS:
+            fields[key] = [_part(each, part, f"{key}[{at}]") for at, each in enumerate(value)]
+        elif Column(owner, key) in HEADINGS and isinstance(value, str):
+            _respell(fields, Column(owner, key), value)
+        elif key in ("save", "invulnerable") and type(value) is int and 2 <= value <= 6:
+            fields[key] = f"{value}+"
+    return fields
+
+
+def _part(data: Any, owner: str, place: str) -> Any:
+    try:
+        return respelt(data, owner)
+    except BadInput as error:
+        raise error.inside(place) from None
+
+
+def _respell(fields: dict[str, Any], column: Column, text: str) -> None:
+    key = column.field
+    if key in ("name", "armour", "profile_of") or len(text) > 2 * MAX_RULES:
+        return
+    if text == UNKNOWN:
+        fields[key] = None
+        return
+    try:
+        value, doubt = read_value(column, " ".join(text.split()))
+    except ValueError as error:
+        if key in ("av", "iv") and "+" in text:
+            old = "save" if key == "av" else "invulnerable"
+            raise BadInput(key, f'"{text}" is an old save: give it as "{old}"') from error
+        if key == "pen" and is_dash(text):
+            fields[key] = 0
+        return
+    if doubt or value is None:
+        return
+    if key in ("type", "range", "save"):
+        value, more = value
+        if more:
+            other = {"type": "rules", "range": "min_range", "save": "invulnerable"}[key]
+            if other in fields:
+                return
+            fields[other] = more
+    fields[key] = value

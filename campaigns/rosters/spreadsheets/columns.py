@@ -1,0 +1,140 @@
+"""The columns of an army sheet, and the headings that players give them."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.errors import BadInput
+
+from ..names import plain, tidy
+
+MAX_ROWS = 20_000
+MAX_COLUMNS = 100
+MAX_TITLE_ROWS = 50
+TOO_LARGE = f"the sheet is past the limit of {MAX_ROWS:,} rows and {MAX_COLUMNS} columns"
+NO_HEADINGS = 'no row of headings was found: it needs "Unit" or "Model", and others such as "Count" and "WS"'
+
+
+class Column(NamedTuple):
+    owner: str
+    field: str
+
+
+# The first spelling is the one that is written.
+_SPELLINGS = {
+    "army": {"name": "Army|army name|list name", "points": "Army points|army pts"},
+    "unit": {
+        "number": "Unit no|unit number|unit id|unit #",
+        "name": "Unit|unit name|units|squad|squad name",
+        "type": "Unit type",
+        "points": "Points|pts|pt|cost|unit points|unit pts|unit cost|points cost",
+        "rules": "Unit rules|unit special rules",
+    },
+    "model": {
+        "number": "Model no|model number|model id|model #",
+        "name": "Model|model name",
+        "count": "Count|qty|quantity|number|models|model count|number of models|no of models",
+        "ws": "WS|weapon skill",
+        "bs": "BS|ballistic skill",
+        "s": "S|model s|model str|model strength",
+        "t": "T|toughness",
+        "w": "W|wounds",
+        "i": "I|initiative|init",
+        "a": "A|attacks|att",
+        "ld": "Ld|leadership",
+        "av": "AV|armour value",
+        "iv": "IV|invulnerable value|invulnerability value",
+        "armour": "Armour|armour name|armour type",
+        "save": "Save|sv|armour save|old save",
+        "invulnerable": "Invulnerable|inv|invul|invuln|inv save|inv sv|invuln save|invulnerable save",
+        "front": "Front|front armour|front av|av front|f",
+        "side": "Side|side armour|side av|av side",
+        "rear": "Rear|rear armour|rear av|av rear",
+        "hp": "HP|hull points",
+        "move": "Move|movement|m",
+        "capacity": "Capacity|transport capacity",
+        "rules": "Model rules|model special rules",
+    },
+    "weapon": {
+        "name": "Weapon|weapon name|weapons",
+        "type": "Weapon type",
+        "range": "Range|rng|weapon range|max range",
+        "min_range": "Min range|minimum range|weapon min range",
+        "s": "Weapon S|weapon str|weapon strength",
+        "pen": "Pen|penetration|weapon pen",
+        "ap": "AP|weapon ap|old ap",
+        "rules": "Weapon rules|weapon special rules",
+        "profile_of": "Profile of|weapon profile of",
+    },
+}
+HEADINGS = {
+    Column(owner, field): spellings.partition("|")[0]
+    for owner, fields in _SPELLINGS.items()
+    for field, spellings in fields.items()
+}
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"\([^()]*\)|[^\w#]|_", "", plain(heading[:60]))
+
+
+_MEANINGS = {
+    _key(spelling): [Column(owner, field)]
+    for owner, fields in _SPELLINGS.items()
+    for field, spellings in fields.items()
+    for spelling in spellings.split("|")
+} | {
+    spelling: [Column(owner, field) for owner in owners.split()]
+    for spellings, field, owners in (
+        ("s str strength", "s", "model weapon"),
+        ("type", "type", "unit weapon"),
+        ("rules specialrules special abilities", "rules", "unit model weapon"),
+        ("name", "name", "unit model weapon"),
+    )
+    for spelling in spellings.split()
+}
+_WEAPON_TYPE = re.compile(r"assault|pistol|rapid|heavy ?[\dd]|salvo|ordnance|melee")
+
+
+def letters(position: int) -> str:
+    """A column as a spreadsheet names it. The first is 0."""
+    return (letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
+
+
+def known_headings(row: Sequence[str]) -> int:
+    """How many headings the row holds, or 0 if it is not a row of headings."""
+    meant = {_MEANINGS[key][0] for cell in row[:MAX_COLUMNS] if cell and (key := _key(cell)) in _MEANINGS}
+    named = meant & {Column("unit", "name"), Column("model", "name")}
+    return len(meant) if named and len(meant) >= 2 else 0
+
+
+def heading_row(rows: Sequence[Sequence[str]]) -> int | None:
+    """The fullest, since a title or a row of group headings may hold a few of the same words."""
+    filled = [position for position, row in enumerate(rows) if any(row)][: MAX_TITLE_ROWS + 1]
+    best = max(filled, key=lambda position: known_headings(rows[position]), default=None)
+    return best if best is not None and known_headings(rows[best]) else None
+
+
+def find_columns(rows: Sequence[Sequence[str]], top: int) -> dict[Column, int]:
+    """Where each column is. A heading with several meanings, such as "S", takes one that is still free."""
+    meanings = {at: _MEANINGS[_key(cell)] for at, cell in enumerate(rows[top]) if _key(cell) in _MEANINGS}
+    found: dict[Column, int] = {}
+    for at in sorted(meanings, key=lambda at: (len(meanings[at]) > 1, meanings[at][0].field != "name")):
+        free = [column for column in meanings[at] if column not in found]
+        if not free:
+            raise BadInput(
+                f"row {top + 1}, column {letters(at)} ({tidy(rows[top][at], 40)})",
+                f"means the same as column {letters(found[meanings[at][-1]])}: rename or remove one",
+            )
+        names = {place: c.owner for c, place in found.items() if c.field == "name" and place < at}
+        owner = names[max(names)] if names else "unit"
+        alone = list(meanings.values()).count(meanings[at]) == 1
+        if free[0].field == "type" and len(free) > 1:
+            cells = [row[at] for row in rows[top + 1 : top + 200] if len(row) > at and row[at]]
+            if cells:
+                firing = sum(bool(_WEAPON_TYPE.match(plain(cell[:40]))) for cell in cells)
+                owner = "weapon" if firing * 2 > len(cells) else "unit"
+        elif free[0].field == "s" and alone and found.get(Column("model", "t"), -1) > max(names, default=0):
+            owner = "model"
+        found[next((column for column in free if column.owner == owner), free[0])] = at
+    return found

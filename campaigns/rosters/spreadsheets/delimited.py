@@ -1,0 +1,81 @@
+"""CSV, TSV and their kin."""
+
+import csv
+import io
+import re
+
+from rules.errors import BadInput
+
+from ..imported import Imported
+from .columns import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, NO_HEADINGS, TOO_LARGE, known_headings, letters
+from .sheet import read_sheet
+
+MAX_CELLS = 1_000_000
+
+_SEPARATORS = ",;\t|"
+_OPENING = 64 * 1024
+_DECLARED = re.compile(r'\s*+"?sep=([^\w\n"])"?[,;\t| ]*+\n', re.IGNORECASE)
+_DOCUMENT = re.compile(r"""(?:\s|#.*+)*+(?:[{<]|/[/*]|\[\s*+[{\["\]\d]|\[[\w.]++\]\s*\n|[\w."' -]++=)""")
+_END = "\x00"
+
+
+def _separator(text: str) -> str | None:
+    """The one that makes the most headings of some line."""
+    lines = [line for line in text[:_OPENING].split("\n") if line.strip(f'{_SEPARATORS} "')]
+    declared = _DECLARED.match(text[:_OPENING])
+    scores = [
+        (known_headings(next(csv.reader([line], delimiter=separator, skipinitialspace=True))), separator)
+        for line in lines[: MAX_TITLE_ROWS + 1]
+        for separator in _SEPARATORS + (declared[1].strip(" ") if declared else "")
+    ]
+    score, separator = max(scores, key=lambda scored: scored[0], default=(0, ""))
+    return separator if score else None
+
+
+def looks_like_table(text: str) -> bool:
+    """True too of a table with no headings, which is best told so."""
+    opening = text[:_OPENING].replace("\r", "\n")
+    if _DECLARED.match(opening):
+        return True
+    if _DOCUMENT.match(opening):
+        uncommented = re.sub(r"(?m)^\s*+#.*", "", opening)
+        return not re.match(r"\s*+[{<]", uncommented) and _separator(uncommented) is not None
+    lines = opening.strip().split("\n")[:5]
+    even = "=" not in opening and any(all(line.count(s) > 1 for line in lines) for s in _SEPARATORS)
+    return _separator(opening) is not None or (even and not opening.lstrip().startswith("["))
+
+
+def read_table(text: str, name: str) -> Imported:
+    """`name` is for an army whose sheet gives none. Raises BadInput, with the row and column."""
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    separator = _separator(text)
+    if separator is None:
+        raise BadInput("", NO_HEADINGS)
+    if text.count(separator) > MAX_CELLS:
+        raise BadInput("", f"the sheet is past the limit of {MAX_CELLS:,} cells")
+    if text.count("\n") > 2 * MAX_ROWS:
+        raise BadInput("", TOO_LARGE)
+    rows: list[list[str]] = []
+    try:
+        for row in csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True):
+            if row == [_END]:
+                break
+            if len(rows) == MAX_ROWS or any(row[MAX_COLUMNS:]):
+                raise BadInput(f"row {len(rows) + 1}", TOO_LARGE)
+            _check_quotes(row, len(rows), separator)
+            rows.append(row[:MAX_COLUMNS])
+    except csv.Error:
+        raise BadInput(
+            f"row {len(rows) + 1}", 'a cell is too long, or its quote (") is never closed'
+        ) from None
+    # The line that names the separator is no row in a spreadsheet, but is a line in an editor: it is counted.
+    return read_sheet(rows, name, ragged=True)
+
+
+def _check_quotes(row: list[str], number: int, separator: str) -> None:
+    """A stray quote swallows the rows below it, up to the next inch mark."""
+    for at, cell in enumerate(row):
+        if "\n" in cell and (cell.endswith(_END) or cell.count(separator) >= max(8, len(row) - 1)):
+            raise BadInput(
+                f"row {number + 1}, column {letters(at)}", 'opens a quote (") that is never closed'
+            )

@@ -1,0 +1,249 @@
+"""A grid of cells as an army."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from rules.conversion import converted_av, converted_iv, converted_pen
+from rules.errors import BadInput
+from rules.profiles import MAX_MODELS, MAX_UNITS, MAX_WEAPONS, Model, Unit, Weapon
+from rules.reading import read_army
+
+from ..imported import Imported, Notice, gaps
+from ..names import plain, tidy
+from .columns import HEADINGS, NO_HEADINGS, Column, find_columns, heading_row, letters
+from .entries import Entry, cells_of, gather
+from .values import is_dash, read_value
+from .writing import unguarded
+
+MAX_CELL = 32_767
+WAS = "was "
+"""Marks an old save or AP that is only on record, because its new value has been edited."""
+
+_INVISIBLE = dict.fromkeys((0x200B, 0x2060, 0xFEFF))
+_DASH_IS_ZERO = ("ws", "bs", "s", "i", "a", "ld", "av")
+_PATH = re.compile(r"(?:units\[(\d+)\]\.?)?(?:models\[(\d+)\]\.?)?(?:weapons\[(\d+)\]\.?)?(\w*)")
+_TOTAL = re.compile(r"(?:grand |army |sub-?)?totals?(?: points| pts)?:?|sum")
+
+
+class Merge(NamedTuple):
+    """A cell that is merged down its column. Positions are from 0."""
+
+    column: int
+    first: int
+    last: int
+
+
+def read_sheet(
+    rows: Sequence[Sequence[str]], name: str, merges: Sequence[Merge] = (), ragged: bool = False
+) -> Imported:
+    """`ragged` says that the rows are as long as they were written, so that a longer one has slipped."""
+    grid = [[cell and _clean(cell) for cell in row] for row in rows]
+    top = heading_row(grid)
+    if top is None:
+        raise BadInput("", NO_HEADINGS)
+    return _Sheet(grid, top).read(name, merges, ragged)
+
+
+def _clean(cell: str) -> str:
+    lines = unguarded(cell.translate(_INVISIBLE).strip()).split("\n")
+    return "\n".join(" ".join(line.split()) for line in lines).strip()
+
+
+class _Sheet:
+    def __init__(self, grid: list[list[str]], top: int) -> None:
+        self.grid, self.top = grid, top
+        self.columns = find_columns(grid, top)
+        self.notices: list[Notice] = []
+        self.position: tuple[int | None, int | None] = (None, None)
+
+    def read(self, name: str, merges: Sequence[Merge], ragged: bool) -> Imported:
+        self._unmerge(merges)
+        rows = self._rows(ragged)
+        army = Entry("army", self.top + 1)
+        for at, row in rows:
+            cells = cells_of("army", row)
+            for key in army.differs_in(cells):
+                cause = f"differs from row {army.rows[key] + 1}: a sheet holds one army"
+                raise self._refusal(Entry("army", at).take(at, cells), key, cause)
+            army.take(at, cells)
+        if Column("unit", "name") not in self.columns:
+            self._name_units_after_models(rows)
+        army.parts = [unit for unit in gather(rows) if self._is_unit(unit)]
+        if not army.parts and not army.cells:
+            raise BadInput(f"row {self.top + 1}", "there are no units below the headings")
+        if len(army.parts) > MAX_UNITS or sum(len(unit.parts) for unit in army.parts) > MAX_MODELS:
+            raise BadInput("", f"the sheet is past the limit of {MAX_UNITS} units and {MAX_MODELS:,} models")
+        data = {"name": tidy(name) or "Army"} | self._values(army)
+        data["units"] = [self._unit(unit, place) for place, unit in enumerate(army.parts)]
+        try:
+            read = read_army(data)
+        except BadInput as error:
+            raise self._placed(error, army) from None
+        return Imported(read, (*self.notices, *gaps(read)))
+
+    def _unmerge(self, merges: Sequence[Merge]) -> None:
+        """A merged name is one entry, as a blank says. Any other merged cell holds for all its rows."""
+        shared = {at for c, at in self.columns.items() if c.field != "name" or c.owner == "weapon"}
+        for column, first, last in merges:
+            if column in shared and self.top < first < len(self.grid):
+                for row in self.grid[first + 1 : last + 1]:
+                    if row and self.grid[first]:
+                        row[column] = self.grid[first][column]
+
+    def _rows(self, ragged: bool) -> list[tuple[int, dict[Column, str]]]:
+        headings, known = self.grid[self.top], set(self.columns.values())
+        rows, unknown = [], set()
+        for at, row in enumerate(self.grid[self.top + 1 :], self.top + 1):
+            filled = {place: cell for place, cell in enumerate(row) if cell}
+            if row == headings or all(re.fullmatch("[-:=]+", cell) for cell in filled.values()):
+                continue
+            if ragged and max(filled) >= len(headings):
+                raise BadInput(
+                    f"row {at + 1}, column {letters(max(filled))}",
+                    "is past the last heading: put quotes round any cell that holds the separator",
+                )
+            unknown |= filled.keys() - known
+            rows.append((at, {c: filled[place] for c, place in self.columns.items() if place in filled}))
+        for place in sorted(unknown):
+            heading = tidy(headings[place], 40)
+            cause = f'"{heading}" is not a known heading' if heading else "it has no heading"
+            self.notices.append(Notice(f"Column {letters(place)} is left out: {cause}."))
+        return rows
+
+    def _name_units_after_models(self, rows: list[tuple[int, dict[Column, str]]]) -> None:
+        self.notices.append(Notice("There is no Unit column, so each model entry is read as a unit."))
+        for _, row in rows:
+            if name := row.get(Column("model", "name")):
+                row[Column("unit", "name")] = name
+
+    def _is_unit(self, unit: Entry) -> bool:
+        name = unit.cells.get("name", "")
+        if unit.parts or (name and len(unit.cells) > 1 and not _TOTAL.fullmatch(plain(name[:40]))):
+            return True
+        self.notices.append(Notice(f"Row {unit.row + 1} is left out: it is read as a heading or a total."))
+        return False
+
+    def _place(self, entry: Entry, key: str) -> str:
+        row, at = entry.rows.get(key, entry.row) + 1, self.columns.get(Column(entry.owner, key))
+        if at is None:
+            heading = HEADINGS.get(Column(entry.owner, key))
+            return f"row {row} ({heading})" if heading else f"row {row}"
+        return f"row {row}, column {letters(at)} ({tidy(self.grid[self.top][at], 40)})"
+
+    def _about(self, entry: Entry, key: str, cause: str) -> str:
+        return f'"{tidy(entry.cells[key], 60)}" {cause}' if key in entry.cells else cause
+
+    def _refusal(self, entry: Entry, key: str, cause: str) -> BadInput:
+        return BadInput(self._place(entry, key), self._about(entry, key, cause))
+
+    def _warn(self, entry: Entry, key: str, cause: str) -> None:
+        text = f"R{self._place(entry, key)[1:]}: {self._about(entry, key, cause)}."
+        self.notices.append(Notice(text, *self.position))
+
+    def _placed(self, error: BadInput, entry: Entry) -> BadInput:
+        found = _PATH.match(error.field)
+        *steps, key = found.groups() if found else ("",)
+        for step in filter(None, steps):
+            entry = entry.parts[int(step)]
+        return BadInput("" if key == "units" else self._place(entry, key), error.message)
+
+    def _values(self, entry: Entry) -> dict[str, Any]:
+        """A dash is left out, unless it is a value of its column."""
+        values: dict[str, Any] = {}
+        for key, text in entry.cells.items():
+            if len(text) > MAX_CELL:
+                raise self._refusal(entry, key, f"is past the limit of {MAX_CELL:,} characters")
+            if key in ("save", "invulnerable", "ap") and _is_on_record(entry, key):
+                text = text[len(WAS) :]
+            elif key == "number" or (is_dash(text) and key not in ("name", "save", "invulnerable", "ap")):
+                continue
+            try:
+                cell = read_value(
+                    Column(entry.owner, key), text if key == "rules" else " ".join(text.split())
+                )
+            except ValueError as error:
+                raise self._refusal(entry, key, str(error)) from None
+            values[key] = cell.value
+            if cell.doubt:
+                self._warn(entry, key, cell.doubt)
+        if entry.doubt:
+            self._warn(entry, "name", entry.doubt)
+        if "type" in values:
+            values["type"], rules = values["type"]
+            values["rules"] = (*values.get("rules", ()), *rules)
+        return values
+
+    def _unit(self, entry: Entry, place: int) -> dict[str, Any]:
+        self.position = (place, None)
+        entry.parts = entry.parts or [Entry("model", entry.row)]
+        if "name" not in entry.cells:
+            raise self._refusal(entry, "name", "is empty, and the row does not go on with the unit above")
+        unit = self._values(entry)
+        if "type" not in unit:
+            given = {key for key, text in entry.parts[0].cells.items() if not is_dash(text)}
+            unit["type"] = "infantry" if "front" not in given else "walker" if "ws" in given else "vehicle"
+            self._warn(entry, "type", f"gives no unit type, and is read as {unit['type']}")
+        bare = Unit(name=unit["name"], type=unit["type"], models=())
+        unit["models"] = []
+        for position, model in enumerate(entry.parts):
+            self.position = (place, position)
+            if position and "name" not in model.cells:
+                raise self._refusal(model, "name", "is empty, but the row's stats differ from those above")
+            unit["models"].append(self._model(model, bare))
+        return unit
+
+    def _model(self, entry: Entry, unit: Unit) -> dict[str, Any]:
+        model = {"name": unit.name} | self._values(entry)
+        if saves := model.get("save"):
+            model["save"] = saves.armour
+            if saves.invulnerable and model.setdefault("invulnerable", saves.invulnerable) != saves[1]:
+                raise self._refusal(entry, "save", "disagrees with the Invulnerable column: clear one")
+        old = Model(**model)
+        self._convert(entry, model, "save", "av", converted_av(old))
+        self._convert(entry, model, "invulnerable", "iv", converted_iv(old))
+        for stat in unit.stats_of(old):
+            model.setdefault(
+                stat, 0 if stat in _DASH_IS_ZERO and is_dash(entry.cells.get(stat, "")) else None
+            )
+        # Dashes across the weapon's columns say that there is none.
+        entry.parts = [part for part in entry.parts if not all(map(is_dash, part.cells.values()))]
+        if len(entry.parts) > MAX_WEAPONS:
+            raise self._refusal(entry, "name", f"is past the limit of {MAX_WEAPONS} weapons")
+        return model | {"weapons": [self._weapon(weapon) for weapon in entry.parts]}
+
+    def _weapon(self, entry: Entry) -> dict[str, Any]:
+        if "name" not in entry.cells:
+            raise self._refusal(entry, "name", "is empty, but the row has a weapon's stats")
+        weapon = {"type": None, "s": None} | self._values(entry)
+        weapon["range"], least = weapon.get("range") or (None, 0)
+        if least and weapon.setdefault("min_range", least) != least:
+            raise self._refusal(entry, "range", "disagrees with the Min range column: clear one")
+        if weapon["type"] == "Melee" and is_dash(entry.cells.get("s", "")):
+            weapon["s"] = "User"
+        if weapon["type"] == "Melee" and weapon["s"] in (1, 2):
+            self._warn(
+                entry, "s", f"is read as Strength {weapon['s']}: for a bonus, write User+{weapon['s']}"
+            )
+        if is_dash(entry.cells.get("pen", "")):
+            weapon["pen"] = 0
+        self._convert(entry, weapon, "ap", "pen", converted_pen(Weapon(**weapon)))
+        return {"pen": None} | weapon
+
+    def _convert(self, entry: Entry, values: dict[str, Any], old: str, new: str, due: int | None) -> None:
+        if due is None:
+            return
+        if _is_on_record(entry, old):
+            values.setdefault(new, 0 if new == "iv" else None)
+        elif values.setdefault(new, due) != due:
+            was, now = (HEADINGS[Column(entry.owner, key)] for key in (old, new))
+            raise self._refusal(
+                entry,
+                new,
+                f"disagrees with {was} {values[old]}, which comes to {now} {due}: "
+                f'clear one, or write "{WAS}{values[old]}" under {was}',
+            )
+
+
+def _is_on_record(entry: Entry, key: str) -> bool:
+    return entry.cells.get(key, "").casefold().startswith(WAS)
