@@ -4,21 +4,27 @@ from typing import Annotated, Any
 
 from django.conf import settings
 from django.urls import path
-from msgspec import Meta, Struct, to_builtins
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import UNSET, Meta, Struct, UnsetType, to_builtins
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.models.army import Army, whole
-from campaigns.rosters import Notice
+from campaigns.models.army import Army, fingerprint, whole
+from campaigns.rosters.imported import SourceLine
 from campaigns.rosters.starters import STARTERS
-from campaigns.services import armies
+from campaigns.services import armies, army_units, army_warnings
+from campaigns.services.army_warnings import ArmyWarning
 from rules import profiles
 from rules.errors import BadInput
-from rules.reading import army_data, read_army
+from rules.reading import army_data, read_army, read_unit
 
 from .base import MEGABYTE, ApiView, JsonParser
 from .schema import documented
+
+REVISION = OpenApiParameter(
+    "revision", str, description="As last read. If it has changed since, the answer is 409."
+)
 
 
 class ArmySummary(Struct):
@@ -27,11 +33,29 @@ class ArmySummary(Struct):
     points: int | float
     unit_count: int
     model_count: int
+    incomplete_count: int
+    warning_count: int
+
+
+class UnitRef(Struct):
+    id: str
+    revision: str
 
 
 class StoredArmy(ArmySummary):
     units: list[profiles.Unit]
-    warnings: list[Notice]
+    unit_refs: list[UnitRef]
+    warnings: list[ArmyWarning]
+    revision: str
+
+
+class StoredUnit(UnitRef):
+    unit: profiles.Unit
+    source: list[SourceLine]
+
+
+class UnitPlace(Struct, forbid_unknown_fields=True):
+    position: Annotated[int, Meta(ge=0, lt=profiles.MAX_UNITS)]
 
 
 class Starter(Struct):
@@ -43,17 +67,32 @@ class ArmyUpload(Struct):
     file: Annotated[str, Meta(extra_json_schema={"format": "binary"})]
 
 
-class ArmyName(Struct, forbid_unknown_fields=True):
-    name: profiles.Name
+class ArmyHeading(Struct, forbid_unknown_fields=True):
+    name: profiles.Name | UnsetType = UNSET
+    points: profiles.Points | UnsetType | None = UNSET
 
 
 def _summary(army: Army) -> ArmySummary:
-    return ArmySummary(army.pk, army.name, whole(army.total_points), army.unit_count, army.model_count)
+    return ArmySummary(
+        army.pk,
+        army.name,
+        whole(army.total_points),
+        army.unit_count,
+        army.model_count,
+        army.incomplete_count,
+        army.warning_count,
+    )
 
 
 def _stored(army: Army, status: int = 200) -> Response:
     # Units are spelt as in an army file, where a missing stat is null and not left out.
-    details = {"units": army_data(army.profile())["units"], "warnings": army.warnings}
+    units = list(army.units.all())
+    details = {
+        "units": [unit.data for unit in units],
+        "unit_refs": [UnitRef(unit.pk, unit.revision) for unit in units],
+        "warnings": army_warnings.listed(army, units),
+        "revision": fingerprint(army.profile()),
+    }
     return Response(to_builtins(_summary(army)) | details, status=status)
 
 
@@ -84,13 +123,72 @@ class OneArmy(ApiView):
     def get(self, request: Request, army_id: str) -> Response:
         return _stored(armies.get(self.user, army_id))
 
-    @documented("Rename an army", request=ArmyName, responses={200: StoredArmy})
+    @documented("Rename an army, or state its points", request=ArmyHeading, responses={200: StoredArmy})
     def patch(self, request: Request, army_id: str) -> Response:
-        return _stored(armies.rename(self.user, army_id, self.body(ArmyName).name))
+        heading = self.body(ArmyHeading)
+        return _stored(armies.amend(self.user, army_id, heading.name, heading.points))
+
+    @documented("Replace an army", request=profiles.Army, responses={200: StoredArmy}, parameters=[REVISION])
+    def put(self, request: Request, army_id: str) -> Response:
+        revision = request.query_params.get("revision")
+        return _stored(armies.replace(self.user, army_id, read_army(request.data), revision))
 
     @documented("Delete an army", responses={204: None})
     def delete(self, request: Request, army_id: str) -> Response:
         armies.delete(self.user, army_id)
+        return Response(status=204)
+
+
+class ArmyCopy(ApiView):
+    @documented("Copy an army", responses={201: StoredArmy})
+    def post(self, request: Request, army_id: str) -> Response:
+        return _stored(armies.copy(self.user, army_id), 201)
+
+
+class Units(ApiView):
+    @documented("Add a unit to an army", request=profiles.Unit, responses={201: StoredArmy})
+    def post(self, request: Request, army_id: str) -> Response:
+        return _stored(army_units.add(self.user, army_id, read_unit(request.data)).army, 201)
+
+
+class OneUnit(ApiView):
+    @documented("Read a unit, and its profiles before conversion", responses={200: StoredUnit})
+    def get(self, request: Request, army_id: str, unit_id: str) -> Response:
+        row = army_units.get(self.user, army_id, unit_id)
+        return Response({"id": row.pk, "revision": row.revision, "unit": row.data, "source": row.source})
+
+    @documented("Replace a unit", request=profiles.Unit, responses={200: StoredArmy}, parameters=[REVISION])
+    def put(self, request: Request, army_id: str, unit_id: str) -> Response:
+        unit, revision = read_unit(request.data), request.query_params.get("revision")
+        return _stored(army_units.replace(self.user, army_id, unit_id, unit, revision).army)
+
+    @documented("Move a unit within its army", request=UnitPlace, responses={200: StoredArmy})
+    def patch(self, request: Request, army_id: str, unit_id: str) -> Response:
+        return _stored(army_units.move(self.user, army_id, unit_id, self.body(UnitPlace).position).army)
+
+    @documented("Delete a unit", responses={204: None})
+    def delete(self, request: Request, army_id: str, unit_id: str) -> Response:
+        army_units.delete(self.user, army_id, unit_id)
+        return Response(status=204)
+
+
+class UnitCopy(ApiView):
+    @documented("Copy a unit within its army", responses={201: StoredArmy})
+    def post(self, request: Request, army_id: str, unit_id: str) -> Response:
+        return _stored(army_units.copy(self.user, army_id, unit_id).army, 201)
+
+
+class Warnings(ApiView):
+    @documented("List an army's guesses and gaps", responses={200: list[ArmyWarning]})
+    def get(self, request: Request, army_id: str) -> Response:
+        army = armies.get(self.user, army_id)
+        return Response(army_warnings.listed(army, list(army.units.all())))
+
+
+class OneWarning(ApiView):
+    @documented("Mark a guess as checked", responses={204: None})
+    def delete(self, request: Request, army_id: str, warning_id: str) -> Response:
+        armies.check_off(self.user, army_id, [warning_id])
         return Response(status=204)
 
 
@@ -117,6 +215,12 @@ urlpatterns = [
     path("armies/", Armies.as_view(), name="armies"),
     path("armies/<str:army_id>/", OneArmy.as_view(), name="army"),
     path("armies/<str:army_id>/file/", ArmyFile.as_view(), name="army-file"),
+    path("armies/<str:army_id>/copy/", ArmyCopy.as_view(), name="army-copy"),
+    path("armies/<str:army_id>/units/", Units.as_view(), name="army-units"),
+    path("armies/<str:army_id>/units/<str:unit_id>/", OneUnit.as_view(), name="army-unit"),
+    path("armies/<str:army_id>/units/<str:unit_id>/copy/", UnitCopy.as_view(), name="army-unit-copy"),
+    path("armies/<str:army_id>/warnings/", Warnings.as_view(), name="army-warnings"),
+    path("armies/<str:army_id>/warnings/<str:warning_id>/", OneWarning.as_view(), name="army-warning"),
     path("starters/", Starters.as_view(), name="starters"),
     path("starters/<str:slug>/", OneStarter.as_view(), name="starter"),
 ]

@@ -1,22 +1,18 @@
 """A player's armies: the list, adding one, and its unit cards."""
 
-import json
-
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.models.army import Army
+from campaigns.models.army import Army, whole
+from campaigns.rosters.exports import FORMATS
 from campaigns.rosters.starters import STARTERS
 from campaigns.services import armies
-from rules.profiles import MAX_NAME
-from rules.reading import army_data
+from rules.profiles import MAX_NAME, MAX_POINTS
 
 from .access import signed_in, user_of
 from .forms import Form
@@ -26,7 +22,8 @@ class UploadForm(Form):
     # No `accept` list: phones grey out any file whose ending they do not know, such as .rosz.
     file = forms.FileField(
         label="Roster or army file",
-        help_text="A BattleScribe roster (.rosz or .ros), or an army file (JSON or TOML). "
+        help_text="A BattleScribe roster (.rosz or .ros), a spreadsheet (xlsx, CSV or TSV) "
+        "or an army file (JSON or TOML). "
         f"Up to {settings.MAX_UPLOAD_BYTES // 2**20} MB.",
         error_messages={"required": "Choose a file to upload."},
     )
@@ -35,14 +32,25 @@ class UploadForm(Form):
 class PasteForm(Form):
     text = forms.CharField(
         label="Army file",
-        help_text="JSON or TOML. To see the layout, take a starter and download it.",
+        help_text="JSON, TOML, or cells copied from a spreadsheet. The templates show the layout.",
         strip=False,
         widget=forms.Textarea({"rows": 12, "spellcheck": "false", "autocapitalize": "none"}),
     )
 
 
-class RenameForm(Form):
+class NameForm(Form):
     name = forms.CharField(max_length=MAX_NAME)
+
+
+class HeadingForm(NameForm):
+    points = forms.FloatField(
+        label="Total points",
+        required=False,
+        min_value=-MAX_POINTS,
+        max_value=MAX_POINTS,
+        show_hidden_initial=True,
+        help_text="Leave it empty to add up the units.",
+    )
 
 
 @signed_in
@@ -55,20 +63,33 @@ def army_list(request: HttpRequest) -> HttpResponse:
 
 @signed_in
 def new_army(request: HttpRequest) -> HttpResponse:
-    user, upload, paste = user_of(request), UploadForm(), PasteForm()
+    user, upload, paste, blank = user_of(request), UploadForm(), PasteForm(), NameForm()
     if "text" in request.POST:
         paste = PasteForm(request.POST)
         if paste.is_valid():
             with paste.showing_refusals(on="text", source="This text"):
-                return _added(request, armies.upload(user, "", paste.cleaned_data["text"].encode()))
+                return _added(
+                    request, armies.upload(user, "", paste.cleaned_data["text"].encode()), review=True
+                )
+    elif "name" in request.POST:
+        blank = NameForm(request.POST)
+        if blank.is_valid():
+            with blank.showing_refusals():
+                return _added(request, armies.blank(user, blank.cleaned_data["name"]))
     elif request.method == "POST":
         upload = UploadForm(request.POST, request.FILES)
         if upload.is_valid():
             file = upload.cleaned_data["file"]
             with upload.showing_refusals(on="file", source=file.name):
-                return _added(request, armies.upload(user, file.name, file.read()))
-    context = {"upload": upload, "paste": paste, "starters": STARTERS.items()}
-    return render(request, "armies/new.html", context, status=max(upload.status, paste.status))
+                return _added(request, armies.upload(user, file.name, file.read()), review=True)
+    context = {
+        "upload": upload,
+        "paste": paste,
+        "blank": blank,
+        "formats": FORMATS,
+        "starters": STARTERS.items(),
+    }
+    return render(request, "armies/new.html", context, status=max(upload.status, paste.status, blank.status))
 
 
 @signed_in
@@ -77,40 +98,37 @@ def take_starter(request: HttpRequest, slug: str) -> HttpResponse:
     return _added(request, armies.from_starter(user_of(request), slug))
 
 
-def _added(request: HttpRequest, army: Army) -> HttpResponse:
+def _added(request: HttpRequest, army: Army, *, review: bool = False) -> HttpResponse:
     messages.success(request, f"Added {army.name} to your armies.")
-    return redirect(army)
+    return redirect("army-review" if review else "army", army.pk)
 
 
 @signed_in
 def army_page(request: HttpRequest, army_id: str) -> HttpResponse:
     user = user_of(request)
     army = armies.get(user, army_id)
-    rename = RenameForm(request.POST if request.method == "POST" else None, initial={"name": army.name})
-    if rename.is_valid():
-        with rename.showing_refusals():
-            return redirect(armies.rename(user, army_id, rename.cleaned_data["name"]))
-    profile = army.profile()
+    stated = {"name": army.name, "points": None if army.points is None else whole(army.points)}
+    heading = HeadingForm(request.POST if request.method == "POST" else None, initial=stated)
+    if heading.is_valid():
+        with heading.showing_refusals():
+            # Only what was altered: the total may have moved since this page was drawn.
+            altered = {name: heading.cleaned_data[name] for name in heading.changed_data}
+            return redirect(armies.amend(user, army_id, **altered))
+    units = [(row, row.profile()) for row in army.units.all()]
     context = {
         "army": army,
-        "profile": profile,
-        "warnings": army.notices(),
-        "incomplete": [
-            (position, unit) for position, unit in enumerate(profile.units) if unit.missing_stats()
-        ],
-        "rename": rename,
+        "units": units,
+        "spare_points": round(army.total_points - sum(unit.points or 0 for _, unit in units), 2),
+        "heading": heading,
+        "formats": FORMATS,
     }
-    return render(request, "armies/detail.html", context, status=rename.status)
+    return render(request, "armies/detail.html", context, status=heading.status)
 
 
 @signed_in
-@require_safe
-def download(request: HttpRequest, army_id: str) -> HttpResponse:
-    army = armies.get(user_of(request), army_id)
-    text = json.dumps(army_data(army.profile()), indent=2, ensure_ascii=False) + "\n"
-    filename = f"{slugify(army.name, allow_unicode=True)[:60] or 'army'}.json"
-    headers = {"Content-Disposition": content_disposition_header(True, filename)}
-    return HttpResponse(text, content_type="application/json", headers=headers)
+@require_POST
+def copy(request: HttpRequest, army_id: str) -> HttpResponse:
+    return _added(request, armies.copy(user_of(request), army_id))
 
 
 @signed_in
@@ -126,6 +144,6 @@ urlpatterns = [
     path("armies/new/", new_army, name="army-new"),
     path("armies/starters/<slug:slug>/", take_starter, name="army-starter"),
     path("armies/<str:army_id>/", army_page, name="army"),
-    path("armies/<str:army_id>/download/", download, name="army-download"),
+    path("armies/<str:army_id>/copy/", copy, name="army-copy"),
     path("armies/<str:army_id>/delete/", delete, name="army-delete"),
 ]

@@ -31,7 +31,7 @@ def test_a_starter_is_stored_whole_and_shows_every_unit(owner, alice, slug):
 
 
 def test_a_downloaded_army_uploads_as_the_same_army(owner, alice, army):
-    file = owner.get(f"/armies/{army.pk}/download/")
+    file = owner.get(f"/armies/{army.pk}/export/json/")
     assert file["Content-Disposition"].startswith("attachment")
     owner.post("/armies/new/", {"file": SimpleUploadedFile("again.json", file.content)})
     assert [row.profile() for row in armies.owned_by(alice)] == [STARTER, STARTER]
@@ -72,7 +72,7 @@ def test_the_owner_renames_and_deletes(owner, alice, army):
 
 
 @pytest.mark.parametrize(
-    ("method", "tail"), [("get", ""), ("post", ""), ("get", "download/"), ("post", "delete/")]
+    ("method", "tail"), [("get", ""), ("post", ""), ("post", "copy/"), ("post", "delete/")]
 )
 def test_nobody_else_sees_or_changes_an_army(client, alice, bob, army, method, tail):
     send, url = getattr(client, method), f"/armies/{army.pk}/{tail}"
@@ -96,7 +96,10 @@ def test_markup_in_any_name_stays_text(owner, alice):
     for part in (unit, model, model["weapons"][0]):
         part.update(name=MARKUP, rules=[MARKUP])
     army = armies.create(alice, read_army(data), [Notice(MARKUP, 0)])
-    for url in ("/armies/", f"/armies/{army.pk}/"):
+    for url in (
+        "/armies/",
+        *(f"/armies/{army.pk}/{tail}" for tail in ("", "review/", f"units/{army.units.first().pk}/")),
+    ):
         text = owner.get(url).text
         assert "<script>alert" not in text
         assert "&lt;script&gt;alert" in text
@@ -107,8 +110,9 @@ def test_warnings_and_gaps_lead_to_their_unit(owner, alice):
     data["units"][1]["models"][0]["bs"] = None
     army = armies.create(alice, read_army(data), [Notice("The count is a guess.", 2)])
     text = owner.get(f"/armies/{army.pk}/").text
-    assert 'The count is a guess. <a class="nowrap" href="#unit-2">' in text
-    assert '<a href="#unit-1">' in text
+    assert f'review/#review-{army.units.all()[1].pk}"' in text
+    assert "1 incomplete unit" in owner.get("/armies/").text
+    assert "The count is a guess." in owner.get(f"/armies/{army.pk}/review/").text
     assert "cannot fight without: BS." in text
 
 
