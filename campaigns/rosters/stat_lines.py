@@ -10,6 +10,7 @@ from rules.conversion import converted_av, converted_iv
 from rules.profiles import MAX_WOUNDS, VEHICLE_TYPES, Model, UnitType
 
 from .cells import DASHES, MAX_CELL, Cell, doubts, read_attacks, read_saves, read_stat
+from .imported import SourceLine
 from .names import plain, tidy
 
 CHARACTER = "Character"
@@ -58,6 +59,7 @@ class StatLine(NamedTuple):
     model: Model
     type: UnitType
     doubts: tuple[str, ...] = ()
+    source: SourceLine | None = None
 
     @property
     def is_character(self) -> bool:

@@ -1,5 +1,6 @@
-"""BattleScribe rosters, 1.15 to 2.03, as armies."""
+"""BattleScribe rosters, 1.14 to 2.03, as armies."""
 
+import re
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
@@ -9,11 +10,14 @@ from rules.reading import army_data, read_army
 
 from ..imported import Imported, Notice
 from ..names import tidy
+from .borrowing import Lender
 from .editions import check_edition
 from .figures import Squad
 from .muster import muster
 from .tree import read_tree
-from .units import build_unit, points_value
+from .units import build_unit, points_value, source_of
+
+_DEFAULT_NAME = re.compile(r"(?i)(?:(?:new|unnamed|untitled) (?:roster|list))?")
 
 
 def read_roster(root: Element, fallback_name: str) -> Imported:
@@ -38,11 +42,16 @@ def read_roster(root: Element, fallback_name: str) -> Imported:
         notices.append(Notice(f"The roster's total is {total} points, but its selections come to {parts}."))
     if not squads:
         notices.append(Notice("The roster holds no units."))
+    lender = Lender(roster.profiles)
+    for squad in squads:
+        lender.complete(squad)
+    names = [roster.name, tidy(fallback_name)]
     built = [build_unit(squad, place) for place, squad in enumerate(squads)]
     army = Army(
-        name=roster.name or tidy(fallback_name) or "Roster",
+        name=next((name for name in names if not _DEFAULT_NAME.fullmatch(name)), roster.name or "Roster"),
         points=points_value(roster.points),
         units=tuple(unit for unit, _ in built),
     )
     # The same checks as any army file, so that what is imported can always be stored and read back.
-    return Imported(read_army(army_data(army)), (*(n for _, its in built for n in its), *notices))
+    army = read_army(army_data(army))
+    return Imported(army, (*(n for _, its in built for n in its), *notices), tuple(map(source_of, squads)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rules.profiles import VEHICLE_TYPES, Weapon
 
+from ..imported import SourceLine
 from ..names import plain
 from ..stat_lines import StatLine
 from .tree import Text
@@ -23,6 +24,7 @@ class Arm(NamedTuple):
     name: str
     profiles: tuple[Weapon, ...]
     doubts: tuple[str, ...] = ()
+    sources: tuple[SourceLine, ...] = ()
 
 
 class Item(NamedTuple):

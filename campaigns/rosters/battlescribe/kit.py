@@ -17,6 +17,7 @@ from ..weapon_lines import GRENADE, distinct_rules, read_weapon_line, rule_name
 from .figures import Arm, Item
 from .special_rules import is_weapon_rule
 from .tree import Profile, Selection, Text
+from .wargear import wargear_in
 
 _RULES_IN_NAMES = {"Twin-linked": r"twin.?linked|\btl\b|jumele", "Master-crafted": r"master.?crafted"}
 _SEVERAL_WEAPONS = re.compile(r" (?:and|&|\+|with) | w/|, ")
@@ -50,12 +51,26 @@ def built_in(selection: Selection) -> list[Arm | Item]:
             words = nouns(re.sub(r":.*", "", profile.name))
             ammunition = words[-1:] in (("missile",), ("shell",), ("round",))
             stems.setdefault(words[-1:] if ammunition else words, []).append(profile)
-    arms = [arm for group in stems.values() for arm in _arms(_stem(group), group, ())]
-    return [*arms, *(_item(p.name, [p]) for p in _wargear_profiles(selection))]
+    arms = [arm for group in stems.values() for arm in arms_of(_stem(group), group, ())]
+    items = [_item(p.name, [p]) for p in _wargear_profiles(selection)]
+    return [*(_as_named(arm, selection.name) for arm in arms), *items, *wargear_in(selection.name, after=1)]
 
 
-def stock_of(selection: Selection, owners: int, around: str = "", times: int = 1) -> Iterator[Stock]:
-    """Everything in a selection that holds no models. `owners` is the `number` of its parent."""
+def _as_named(arm: Arm, around: str) -> Arm:
+    """With the rules that a name around it gives it: "Tarantula with Twin-linked Lascannon"."""
+    parts = [(weapon, _part(around, weapon)) for weapon in arm.profiles]
+    return arm._replace(
+        profiles=tuple(_with_rules(w, part, []) if likeness(part, w.name) else w for w, part in parts)
+    )
+
+
+def stock_of(
+    selection: Selection, owners: int, around: str = "", times: int = 1, *, wrapped: bool = False
+) -> Iterator[Stock]:
+    """Everything in a selection that holds no models. `owners` is the `number` of its parent.
+
+    It is `wrapped` if its parent has no weapon profile, and so may be just a name for this one.
+    """
     name = selection.name
     if _NOT_KIT.search(plain(name)):
         return
@@ -66,7 +81,9 @@ def stock_of(selection: Selection, owners: int, around: str = "", times: int = 1
     wargear = _wargear_profiles(selection)
     pieces: list[Arm | Item] = []
     if weapons:
-        arms = _arms(name, weapons, selection.rules)
+        upgrades = [Text(c.name) for c in selection.children if not c.is_armed and is_weapon_rule(c.name)]
+        arms = arms_of(name, weapons, (*selection.rules, *upgrades))
+        arms = [_as_named(arm, around.rpartition(" > ")[2]) for arm in arms] if wrapped else arms
         if sponsons and len(arms) == 1:
             quantity *= 2
             arms = [arms[0]._replace(doubts=(*arms[0].doubts, f'"{name}" is read as two sponson weapons'))]
@@ -79,14 +96,19 @@ def stock_of(selection: Selection, owners: int, around: str = "", times: int = 1
         pieces.append(Arm(name, (Weapon(name=name, pen=None),), (doubt,)))
     elif wargear or selection.rules or _is_wargear(selection):
         pieces.append(_item(name, wargear, selection.rules))
+    items = [plain(piece.name) for piece in pieces if isinstance(piece, Item)]
+    inner = [plain(child.name) for child in selection.children]
+    pieces += [item for item in wargear_in(name) if plain(item.name) not in (*items, *inner)]
     for piece in pieces:
         yield Stock(piece, quantity, label, not selection.total_cost)
     for child in selection.children:
+        if weapons and not child.is_armed and is_weapon_rule(child.name):
+            continue
         # "Two sponsons" over one heavy bolter means two; over two, or over "2x Heavy Bolter", it still does.
         counted = len(selection.children) > 1 or child.quantity(selection.number) > selection.number
         inherited = 1 if counted else max(1, selection.quantity(owners) // selection.number)
         inside = re.sub("(?i)sponsons", "sponson", label) if counted or weapons else label
-        yield from stock_of(child, selection.number, inside[-400:], times * inherited)
+        yield from stock_of(child, selection.number, inside[-400:], times * inherited, wrapped=not weapons)
 
 
 def _is_wargear(selection: Selection) -> bool:
@@ -112,9 +134,9 @@ def _stem(profiles: list[Profile]) -> str:
     return (names.pop() if len(names) == 1 else " ".join(nouns(profiles[0].name)[-1:]).title()) or "Weapon"
 
 
-def _arms(name: str, profiles: list[Profile], rules: tuple[Text, ...]) -> list[Arm]:
+def arms_of(name: str, profiles: list[Profile], rules: tuple[Text, ...]) -> list[Arm]:
     """The profiles under one name are one weapon, unless they are grenades or the name lists several."""
-    lines = list(dict.fromkeys(read_weapon_line(profile.name or name, profile.cells) for profile in profiles))
+    lines = {read_weapon_line(profile.name or name, profile.cells): profile.source for profile in profiles}
     listed = {rule.name for line in lines for w in line.weapons for s in w.rules if (rule := find_rule(s))}
     attached = [
         rule.name
@@ -124,17 +146,16 @@ def _arms(name: str, profiles: list[Profile], rules: tuple[Text, ...]) -> list[A
     ]
     several = len(lines) > 1 and _SEVERAL_WEAPONS.search(plain(name)) and "missile" not in plain(name)
     arms = []
-    for line in lines:
+    for line, source in lines.items():
         weapons = tuple(
             _with_rules(w, name if not several else _part(name, w), attached) for w in line.weapons
         )
         title = weapons[0].profile_of or weapons[0].name
-        arms.append(Arm(title, weapons, tuple(f"{title}: {doubt}" for doubt in line.doubts)))
+        arms.append(Arm(title, weapons, tuple(f"{title}: {doubt}" for doubt in line.doubts), (source,)))
     if len(arms) == 1 or several or any(GRENADE in arm.profiles[0].rules for arm in arms):
         return arms
-    return [
-        Arm(name, tuple(w for arm in arms for w in arm.profiles), tuple(d for a in arms for d in a.doubts))
-    ]
+    doubts = tuple(doubt for arm in arms for doubt in arm.doubts)
+    return [Arm(name, tuple(w for arm in arms for w in arm.profiles), doubts, tuple(lines.values()))]
 
 
 def _part(name: str, weapon: Weapon) -> str:

@@ -13,6 +13,9 @@ MAX_DEPTH = 100
 MAX_TAGS = 1_000_000
 MAX_ROSTER_TAGS = 250_000
 MAX_ATTRIBUTES = 3_000_000
+MAX_ROSTER_ATTRIBUTES = 600_000
+MAX_RUN = 250_000
+"""Characters in one tag or one text, which the parser would otherwise hold and rescan whole."""
 
 _TOO_DEEP = f"the file is nested more than {MAX_DEPTH} deep"
 _ROOT = re.compile(r"<(?:\w+:)?([A-Za-z][\w.-]*)")
@@ -22,23 +25,31 @@ _ENDING = 4096
 
 class _Builder(TreeBuilder):
     depth = 0
+    tags = 0
 
     def start(self, tag: str, attributes: dict[str, str], /) -> Element:
+        self.tags += 1
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise BadInput("", _TOO_DEEP)
         return super().start(tag.rpartition("}")[2], attributes)
 
     def end(self, tag: str, /) -> Element:
+        self.tags += 1
         self.depth -= 1
         return super().end(tag.rpartition("}")[2])
 
 
 def read_xml(text: str) -> Element:
     _check_before_parsing(text)
-    parser = DefusedXMLParser(target=_Builder(), forbid_dtd=True)
+    builder = _Builder()
+    parser = DefusedXMLParser(target=builder, forbid_dtd=True)
     try:
-        parser.feed(text.lstrip())
+        for start in range(max(0, text.find("<")), len(text), MAX_RUN):
+            before, part = builder.tags, text[start : start + MAX_RUN]
+            parser.feed(part)
+            if builder.tags == before and len(part) == MAX_RUN:
+                raise BadInput("", f"a tag or a text is past the limit of {MAX_RUN:,} characters")
         root: Element = parser.close()
     except DefusedXmlException:
         raise BadInput(
@@ -65,6 +76,8 @@ def _check_before_parsing(text: str) -> None:
         raise BadInput("", "the file is XML, but not a BattleScribe roster")
     if root and root[1] == "roster" and text.count("<") > MAX_ROSTER_TAGS:
         raise BadInput("", f"the roster is past the limit of {MAX_ROSTER_TAGS:,} tags")
+    if root and root[1] == "roster" and text.count("=") > MAX_ROSTER_ATTRIBUTES:
+        raise BadInput("", f"the roster is past the limit of {MAX_ROSTER_ATTRIBUTES:,} attributes")
     if root and len(text) > _ENDING and not re.search(rf"{root[1]}\s*>", text[-_ENDING:]):
         raise BadInput("", "the file is cut short: save or download it again")
 

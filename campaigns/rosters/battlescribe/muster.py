@@ -4,6 +4,7 @@ A selection's `type` cannot be trusted, so this goes by where the stat lines sit
 """
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 from rules.errors import BadInput
@@ -11,6 +12,7 @@ from rules.profiles import MAX_MODELS
 
 from ..names import likeness, nouns, plain
 from ..stat_lines import StatLine
+from .drones import dock
 from .figures import Figure, Squad, family_of, is_companion
 from .kit import built_in, is_weapon_entry, stock_of
 from .sharing import carry, share_out
@@ -19,7 +21,14 @@ from .tree import Selection
 _SQUAD = re.compile(
     r"\b(?:squad|squadron|battery|mob|brood|court|council|conclave|talon|retinue|maniple)s?\b"
 )
-_FORMATION = re.compile(r"\b(?:platoon|formation|detachment|decurion|cadre|demi.company|warband|host)\b")
+_FORMATION = re.compile(
+    r"\b(?:formation|decurion|demi.company|spearhead)\b"
+    r"|^(?:command|core|auxill?iary|hq|elites?|troops|fast attack|heavy support)(?:$|:)"
+)
+_SCENERY = re.compile(
+    r"defen[cs]e (?:line|emplacement)|landing pad|relay pipe|honoured imperium"
+    r"|barricade|tank ?trap|tanglewire"
+)
 _LEADER = re.compile(r"sergeant|champion|superior|alpha|prime|justicar|leader|commander")
 _KIT_NAME = re.compile(r"(?:armour|weapon|wargear|grenade|pack|shield|upgrade|option|tactic|bike|gun|ammo)$")
 _FAMILIES = ("foot", "walker", "vehicle", "flyer")
@@ -30,7 +39,7 @@ def muster(selection: Selection) -> list[Squad]:
     squads = _Muster()
     squads.add_unit(selection)
     found = [squad for squad in squads.found if squad.figures]
-    is_entry = selection.type != "upgrade" or selection.is_armed
+    is_entry = (selection.type != "upgrade" or selection.is_armed) and not _is_scenery(selection)
     if not found and selection.total_cost > 0 and is_entry:
         stocks = [stock for child in selection.children for stock in stock_of(child, selection.number)]
         figure = _figure(selection, None, selection.number)
@@ -72,6 +81,7 @@ class _Muster:
         """The models that `entry` adds to `squad`. `lent` is a stat line from nearby, if it has none."""
         if entry.number > MAX_MODELS:
             raise BadInput(entry.name, f"{entry.number:,} models is past the limit of {MAX_MODELS:,} an army")
+        entry = _with_promotions_inside(entry)
         members = _members(entry)
         promotion = next((child for child in members if _is_promotion(child, entry)), None)
         members = {child: line for child, line in members.items() if child is not promotion}
@@ -86,13 +96,17 @@ class _Muster:
             if figures := self.figures(child, entry.number, line, squad):
                 joined.append((child, child.total_cost - (self.accounted - before), figures))
         family = _main_family(own or [figure for *_, figures in joined for figure in figures])
-        for stranger in [figure for figure in own if figure.family != family]:
-            self.split_off(stranger.name, Decimal(), [stranger])
+        strangers = [figure for figure in own if figure.family != family]
         own = [figure for figure in own if figure.family == family]
-        others = []
+        hosts = own or [f for *_, figures in joined for f in figures if f.family == family]
+        others = dock(hosts, strangers) or []
+        for stranger in () if others else strangers:
+            self.split_off(stranger.name, Decimal(), [stranger])
         for child, points, figures in joined:
             rides = bool(own) and family != "foot" and "Transport" in _rules_of(figures)
-            if rides or any(figure.line and figure.family != family for figure in figures):
+            if docked := dock(hosts, figures):
+                others += docked
+            elif rides or any(figure.line and figure.family != family for figure in figures):
                 self.split_off(child.name if child.lines else figures[0].name, points, figures)
             else:
                 others += figures
@@ -169,9 +183,14 @@ def _is_called(name: str, line: StatLine) -> bool:
     return bool(words) and words[-1] in its_words and likeness(name, line.model.name) >= 0.5
 
 
+def _is_scenery(entry: Selection) -> bool:
+    """A defence line is bought like a model, but has no stats for anyone to fill in."""
+    return not entry.lines and bool(_SCENERY.search(plain(entry.name)))
+
+
 def _is_bare_model(entry: Selection) -> bool:
     """A model with no stat line, as against a weapon or a Chapter that is marked as one."""
-    if entry.type != "model" or entry.holds_lines or is_weapon_entry(entry):
+    if entry.type != "model" or entry.holds_lines or is_weapon_entry(entry) or _is_scenery(entry):
         return False
     return not _KIT_NAME.search(" ".join(nouns(entry.name))) and (
         entry.total_cost > 0 or entry.number > 1 or entry.is_armed
@@ -224,6 +243,23 @@ def _is_rank_and_file(child: Selection, entry: Selection) -> bool:
     )
 
 
+def _with_promotions_inside(entry: Selection) -> Selection:
+    """Some catalogues list "Veteran Sergeant" beside the Sergeant whom it improves."""
+    leaders = [c for c in entry.children if c.lines and c.lines[0].is_character and c.number == entry.number]
+    for upgrade in leaders:
+        if upgrade.type != "upgrade" or upgrade.children or upgrade.is_armed:
+            continue
+        words = set(nouns(upgrade.lines[0].model.name))
+        for old in leaders:
+            if {"veteran"} == words - set(nouns(old.lines[0].model.name)) and len(words) > 1:
+                promoted = replace(old, children=(*old.children, upgrade))
+                kept = (
+                    promoted if child is old else child for child in entry.children if child is not upgrade
+                )
+                return replace(entry, children=tuple(kept))
+    return entry
+
+
 def _is_promotion(child: Selection, entry: Selection) -> bool:
     """A Sergeant's "Veteran Sergeant" is a better stat line for the same model."""
     if not (entry.lines and child.lines) or child.quantity(entry.number) != entry.number:
@@ -254,6 +290,8 @@ def _own_figures(
     """The models that a selection is, besides those that it holds."""
     count = entry.quantity(owners)
     inner = [line for child in members for part in child.walk() for line in part.lines]
+    if _is_scenery(entry):
+        return []
     if not entry.lines:
         followed = all(is_companion(line.model.name) or "Transport" in line.model.rules for line in inner)
         apart = inner and followed and not any(likeness(entry.name, line.model.name) for line in inner)
@@ -311,13 +349,27 @@ def _units_among(
         is_group = not child.lines or any(inner.holds_lines for inner in child.children)
         if lent or (lines and all(is_companion(line.model.name) for line in lines) and (own or in_squad)):
             continue
-        if child.type == "unit":
-            apart = is_group or not in_squad or bool(_SQUAD.search(plain(child.name)))
+        if child.type == "unit" and not is_group:
+            # The troopers of a squad are sometimes marked as units.
+            apart = bool(own) and not in_squad and not likeness(child.name, entry.name)
+            apart = apart or bool(_SQUAD.search(plain(child.name)))
+        elif child.type == "unit":
+            apart = not (in_squad and nouns(child.name)[-1:] == ("team",))
         else:
             apart = is_group and bool(_SQUAD.search(plain(child.name))) and (bool(own) or not in_squad)
         if apart:
             units.add(child)
-    troops = [u for u in units if not any("Transport" in line.model.rules for line in u.lines)]
-    if not own and not in_squad and (_FORMATION.search(name) or len(troops) > 1):
+    troops = [unit for unit in units if not _is_transport(unit)]
+    namesakes = any(likeness(child.name, entry.name) >= 0.5 for child in members if child not in units)
+    if not own and not in_squad and (_FORMATION.search(name) or len(troops) > int(namesakes)):
         return set(members)
     return units
+
+
+def _is_transport(entry: Selection) -> bool:
+    first = next((line for part in entry.walk() for line in part.lines), None)
+    return (
+        first is not None
+        and family_of(first) != "foot"
+        and ("Transport" in first.model.rules or bool(re.search(r"drop pod|transport", plain(entry.name))))
+    )

@@ -1,5 +1,6 @@
 """A roster as one tree of selections, whichever version of BattleScribe wrote it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -11,6 +12,7 @@ from rules.errors import BadInput
 from rules.profiles import MAX_POINTS
 
 from ..cells import MAX_CELL, heading
+from ..imported import SourceLine
 from ..names import count_in, plain, tidy
 from ..stat_lines import StatLine, is_stat_line, read_stat_line
 
@@ -19,6 +21,9 @@ MAX_PROFILES = 20_000
 MAX_CHOICES = 250
 MAX_NUMBER = 100_000
 MAX_TEXT = 5 * MAX_CELL
+MAX_COLUMNS = 40
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 class Profile(NamedTuple):
@@ -26,6 +31,16 @@ class Profile(NamedTuple):
     table: str
     """The profile's type, such as "Unit" or "Wargear Item". Its cells are the better guide to what it is."""
     cells: dict[str, str]
+    written: tuple[tuple[str, str], ...] = ()
+    """The cells before any tidying."""
+
+    @property
+    def source(self) -> SourceLine:
+        return SourceLine(self.name, "model" if is_stat_line(self.cells) else "weapon", self.written)
+
+    @property
+    def line(self) -> StatLine:
+        return read_stat_line(self.name, self.cells, self.table)._replace(source=self.source)
 
     @property
     def is_weapon(self) -> bool:
@@ -62,8 +77,7 @@ class Selection:
 
     @cached_property
     def lines(self) -> tuple[StatLine, ...]:
-        lines = (read_stat_line(p.name, p.cells, p.table) for p in self.profiles if is_stat_line(p.cells))
-        return tuple(dict.fromkeys(lines))
+        return tuple(dict.fromkeys(p.line for p in self.profiles if is_stat_line(p.cells)))
 
     @cached_property
     def holds_lines(self) -> bool:
@@ -84,6 +98,8 @@ class Roster(NamedTuple):
     game: str
     points: Decimal
     selections: tuple[Selection, ...]
+    profiles: tuple[Profile, ...] = ()
+    """Every profile, with those that belong to a force or to the roster itself."""
 
 
 def read_tree(root: Element) -> Roster:
@@ -93,25 +109,33 @@ def read_tree(root: Element) -> Roster:
     selections = tuple(map(_selection, _outermost(root)))
     stated = _cost(root)
     points = sum((s.total_cost for s in selections), Decimal()) if stated is None else stated
-    return Roster(tidy(root.get("name", "")), tidy(root.get("gameSystemName", ""), 80), points, selections)
+    profiles = [profile for top in selections for part in top.walk() for profile in part.profiles]
+    profiles += map(read_profile, _outermost(root, "profile"))
+    name, game = tidy(root.get("name", "")), tidy(root.get("gameSystemName", ""), 80)
+    return Roster(name, game, points, selections, tuple(profiles))
 
 
 def read_profile(element: Element) -> Profile:
     table = element.get("typeName") or element.get("profileTypeName") or element.get("type") or ""
-    cells = {
-        heading(tidy(cell.get("name", ""))): tidy(cell.get("value") or cell.text or "", MAX_TEXT)
-        for cell in element.iterfind("characteristics/characteristic")
-    }
-    return Profile(tidy(element.get("name", "")), tidy(table), cells)
+    written = tuple(
+        (_storable(cell.get("name", "")), _storable(cell.get("value") or cell.text or ""))
+        for cell in element.findall("characteristics/characteristic")[:MAX_COLUMNS]
+    )
+    cells = {heading(tidy(name)): tidy(text, MAX_TEXT) for name, text in written}
+    return Profile(tidy(element.get("name", "")), tidy(table), cells, written)
 
 
-def _outermost(element: Element) -> Iterator[Element]:
+def _storable(text: str) -> str:
+    return _UNSTORABLE.sub(" ", text[:MAX_TEXT])
+
+
+def _outermost(element: Element, tag: str = "selection") -> Iterator[Element]:
     """Versions differ in what lies between a roster and its selections: forces, categories or nothing."""
     for child in element:
-        if child.tag == "selection":
+        if child.tag == tag:
             yield child
-        else:
-            yield from _outermost(child)
+        elif child.tag != "selection":
+            yield from _outermost(child, tag)
 
 
 def _selection(element: Element) -> Selection:

@@ -1,6 +1,5 @@
 """A counted squad as a unit of the army file."""
 
-import re
 from collections import Counter
 from decimal import Decimal
 
@@ -9,18 +8,16 @@ from msgspec.structs import replace
 from rules.profiles import MAX_WEAPONS, VEHICLE_TYPES, Model, Unit, UnitType
 from rules.special import traits_of
 
-from ..imported import Notice
+from ..imported import Notice, UnitSource
 from ..names import plain
 from ..stat_lines import CHARACTER, GUN, converted, type_name
 from ..weapon_lines import distinct_rules
 from .figures import Figure, Squad
 from .loadouts import loadout
 from .special_rules import own_rules
-from .wargear import Outfitted, outfit
+from .wargear import MEDIC, Outfitted, outfit
 
 STEADY_LEADERSHIP = 10
-
-_MEDIC = re.compile(r"medi.?(?:pack|kit)|narthecium|dok's tools")
 
 
 def points_value(points: Decimal) -> int | float:
@@ -36,9 +33,9 @@ def build_unit(squad: Squad, place: int) -> tuple[Unit, list[Notice]]:
     if unmanned:
         doubts.append(f"its guns have no crew, so they fire by themselves, at Ld {STEADY_LEADERSHIP}")
     weapons = list({w for figure in squad.figures for arm in figure.arms for w in arm.profiles})
-    shared = (
-        ["Feel No Pain"] if any(_MEDIC.search(plain(i.name)) for f in squad.figures for i in f.items) else []
-    )
+    medicine = [item.name for f in squad.figures for item in f.items if MEDIC.search(plain(item.name))]
+    shared = ["Feel No Pain"] if medicine else []
+    doubts += [f"{name} gives the whole unit Feel No Pain" for name in medicine[:1]]
     entries: dict[Model, tuple[int, list[str]]] = {}
     for figure, outfitted in zip(squad.figures, outfits, strict=True):
         rules, stray = own_rules([*(rule.name for rule in figure.rules), *outfitted.rules, *shared], weapons)
@@ -64,6 +61,12 @@ def build_unit(squad: Squad, place: int) -> tuple[Unit, list[Notice]]:
         name=squad.name, type=unit_type, points=points_value(squad.points), rules=tuple(common), models=models
     )
     return unit, _notices(unit, place, doubts, [its_doubts for _, its_doubts in entries.values()])
+
+
+def source_of(squad: Squad) -> UnitSource:
+    lines = [figure.line.source for figure in squad.figures if figure.line]
+    lines += [source for figure in squad.figures for arm in figure.arms for source in arm.sources]
+    return UnitSource(tuple(dict.fromkeys(line for line in lines if line)))
 
 
 def _model(figure: Figure, model: Model, rules: tuple[str, ...], unmanned: bool, *, alone: bool) -> Model:

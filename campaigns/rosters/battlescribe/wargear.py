@@ -12,9 +12,10 @@ from rules.special import find_rule
 from ..names import nouns, plain
 from ..stat_lines import type_name
 from .figures import Figure, Item
+from .marks import MARK, marked
 from .tree import Text
 
-BIKER_TOUGHNESS = 5
+MEDIC = re.compile(r"medi.?(?:pack|kit)|narthecium|dok's tools")
 MAX_RULE_ABOUT_A_SAVE = 400
 """A longer rule that mentions an invulnerable save is a table of options, not a grant."""
 
@@ -43,6 +44,7 @@ _SUITS = (
     Suit(r"mega.?armour", "Mega armour", "2+"),
     Suit(r"sempiternal weave", "Sempiternal weave", "2+"),
     Suit(r"iridium", "Iridium battlesuit", "2+"),
+    Suit(r"fleshmetal", "Fleshmetal", "2+"),
     Suit(r"power armour", "Power armour", "3+"),
     Suit(r"carapace armour", "Carapace armour", "4+"),
     Suit(r"(?:scout|recon) armour", "Scout armour", "4+"),
@@ -55,6 +57,8 @@ _FIELDS: dict[str, OldSave] = {
     "rosarius": "4+",
     "conversion field": "4+",
     "sigil of corruption": "4+",
+    "wolf amulet": "4+",
+    "belt of russ": "4+",
     "refractor field": "5+",
     "aura of dark glory": "5+",
     "combat shield": "6+",
@@ -67,6 +71,9 @@ _MOUNTS: tuple[tuple[str, UnitType], ...] = (
     (r"bike$", "bike"),
     (r"thunderwolf(?: mount)?$|^juggernaut|^steed\b", "cavalry"),
 )
+_MOUNT_SAVES: dict[str, OldSave] = {"eldar jetbike": "3+", "warbike": "4+"}
+_JOINS = re.compile(r"(?i) (?:with|in|on|and|&|\+|-) | w/(?!o)|[,()]")
+_ARMS = re.compile(r"(?<!smoke )(?<!chaff )(?<!flare )(?<!assault )(?<!decoy )launcher$|missile$")
 _ROLLS: dict[str, OldSave] = {"2": "2+", "3": "3+", "4": "4+", "5": "5+", "6": "6+"}
 _INVULNERABLE = re.compile(r"([2-6])\+\+|([2-6])\+ ?inv|invul\w* (?:save|sv) of ([2-6])\+")
 _ARMOUR = re.compile(r"([2-6])\+ ?(?:armour|sv\b)|armour save of ([2-6])\+")
@@ -87,7 +94,18 @@ def outfit(figure: Figure) -> Outfitted:
     if unit_type not in VEHICLE_TYPES and not model.is_gun:
         model = _suited(model, figure, items, used, doubts)
         model, unit_type = _mounted(model, unit_type, items, used, doubts)
-    model = _shielded(model, figure, items, used, doubts)
+    model = _shielded(model, figure, [i for i in items if not _is_judged_by_name(i)], used, doubts)
+    gods = {found[1]: item for item in items if (found := MARK.search(plain(item.name)))}
+    if figure.line and unit_type not in VEHICLE_TYPES and "monstrous" not in unit_type:
+        for god, item in gods.items():
+            model, effect = marked(god, model, unit_type, figure.line.model)
+            doubts.append(f"{item.name} {effect}")
+            used.add(item)
+    doubts += [
+        f"{item.name} has no weapon profile in the roster, and is only listed among the rules"
+        for item in items
+        if not (item.texts or item.rules) and _ARMS.search(" ".join(nouns(item.name)))
+    ]
     rules = [rule.name for item in items for rule in item.rules if find_rule(rule.name)]
     rules += [item.name for item in items if item not in used and not item.capacity]
     if any(_ASSAULT_GRENADES.search(plain(a.name)) and "launch" not in plain(a.name) for a in figure.arms):
@@ -96,6 +114,28 @@ def outfit(figure: Figure) -> Outfitted:
         model = replace(model, capacity=capacity)
         rules.append("Transport")
     return Outfitted(model, unit_type, tuple(rules), tuple(doubts))
+
+
+def _is_judged_by_name(item: Item) -> bool:
+    """Its description speaks of a save that it does not simply give."""
+    return bool(MEDIC.search(plain(item.name)) or MARK.search(plain(item.name)))
+
+
+def wargear_in(name: str, *, after: int = 0) -> list[Item]:
+    """The shield of "Hammer and Storm Shield", or the bike of "Captain on Bike" `after` its first part."""
+    parts = [part.strip() for part in _JOINS.split(name)[after:]]
+    return [
+        Item(part) for part in parts if _is_known(part) and not re.search(r"(?i)\b(?:no|without|w/o) ", part)
+    ]
+
+
+def _is_known(name: str) -> bool:
+    text = plain(name)
+    return bool(is_suit(Item(name)) or _mount(name) or MARK.search(text) or any(f in text for f in _FIELDS))
+
+
+def _mount(name: str) -> UnitType | None:
+    return next((mount for pattern, mount in _MOUNTS if re.search(pattern, " ".join(nouns(name)))), None)
 
 
 def _better(new: str, old: str | None) -> bool:
@@ -170,16 +210,20 @@ def _mounted(
 ) -> tuple[Model, UnitType]:
     for item in items:
         words = " ".join(nouns(item.name))
-        mount = next((mount for pattern, mount in _MOUNTS if re.search(pattern, words)), None)
+        mount = _mount(item.name)
         if words in ("wing", "daemonic flight") and unit_type == "monstrous_creature":
             mount = "jump_monstrous_creature"
         elif mount is None or unit_type not in ("infantry", mount):
             continue
         used.add(item)
+        if (save := _MOUNT_SAVES.get(words)) and _better(save, model.save):
+            model = replace(model, save=save, armour=None)
+            doubts.append(f"{item.name} improves its save to {save}")
         if mount == unit_type:
             continue
         unit_type, change = mount, f"{item.name} changes its type to {type_name(mount)}"
-        if mount in ("bike", "jetbike") and model.t is not None and model.t < BIKER_TOUGHNESS:
+        # Cells that allow for the bike already have Toughness above Strength.
+        if mount in ("bike", "jetbike") and model.t is not None and model.t <= min(model.s or 0, 9):
             change += f" and its Toughness to {model.t + 1}"
             model = replace(model, t=model.t + 1)
         doubts.append(change + (": check its stats" if mount == "cavalry" else ""))

@@ -13,9 +13,11 @@ COLUMNS = {
     "Weapon": "Range|Strength|AP|Type",
     "Wargear Item": "Description",
     "Transport": "Capacity",
+    "Monstrous Creature": "WS|BS|S|T|W|I|A|LD|Save|Pg",
+    "Flyer": "Type|HP|BS|Front|Side|Rear",
     "Later": "M|WS|BS|S|T|W|A|Ld|Save",
 }
-VERSIONS = ("1.15", "2.00", "2.01", "2.02", "2.03")
+VERSIONS = ("1.14b", "1.15", "2.00", "2.01", "2.02", "2.03")
 
 
 def trooper(name, kind="Infantry", save="5+", t=3):
@@ -44,7 +46,7 @@ def unit(name, *parts, **fields):
 
 
 def _cost(element, version, cost):
-    if version == "1.15":
+    if version < "2":
         element.set("points", f"{cost:.1f}")
     else:
         SubElement(SubElement(element, "costs"), "cost", name="pts", value=f"{cost:.1f}")
@@ -66,7 +68,7 @@ def _write(parent, chosen, version):
             SubElement(within("rules"), "rule", name=part)
         else:
             table, name, cells = part
-            key = "type" if version == "1.15" else "profileTypeName" if version < "2.02" else "typeName"
+            key = "type" if version < "2" else "profileTypeName" if version < "2.02" else "typeName"
             row = SubElement(
                 SubElement(within("profiles"), "profile", {"name": name, key: table}), "characteristics"
             )
@@ -82,8 +84,8 @@ def _write(parent, chosen, version):
 def roster(*picks, version="2.03", game="Warhammer 40,000 7th Edition", name="Patrol"):
     root = Element("roster", name=name, battleScribeVersion=version, gameSystemName=game)
     root.set("xmlns", "http://www.battlescribe.net/schema/rosterSchema")
-    force = SubElement(SubElement(root, "forces"), "force")
-    if version < "2.01":
+    force = root if version < "1.15" else SubElement(SubElement(root, "forces"), "force")
+    if "1.15" <= version < "2.01":
         force = SubElement(SubElement(force, "categories"), "category", name="Troops")
     selections = SubElement(force, "selections")
     _cost(root, version, sum(_write(selections, chosen, version) for chosen in picks))

@@ -78,12 +78,21 @@ def test_a_platoons_squads_are_units_and_a_chapter_is_not():
     )
 
 
-def test_drones_follow_a_commander_but_leave_a_vehicle():
+def test_drones_stay_with_a_commander_or_a_vehicle_but_leave_a_transport():
     drones = pick("Two Gun Drones", trooper("Gun Drone"), gun("Carbine"))
     skimmer = model("Skiff", ("Vehicle", "Skiff", "3|11|10|10|2|Fast, Skimmer"), drones, cost=40)
-    army = imported(model("Commander", leader("Commander"), drones), skimmer).army
-    assert [(u.type, u.size) for u in army.units] == [("infantry", 3), ("vehicle", 1), ("infantry", 2)]
-    assert carried(army.units[0]) == {"Carbine": 2}
+    barge = model("Barge", ("Vehicle", "Barge", "3|12|11|10|3|Skimmer, Transport"), drones)
+    result = imported(model("Commander", leader("Commander"), drones), skimmer, barge)
+    units = result.army.units
+    assert [(u.type, u.size) for u in units] == [
+        ("infantry", 3),
+        ("vehicle", 3),
+        ("vehicle", 1),
+        ("infantry", 2),
+    ]
+    assert carried(units[0]) == carried(units[1]) == {"Carbine": 2}
+    assert (units[1].models[1].front, units[1].models[1].t, units[1].missing_stats()) == (7, 3, [])
+    assert any((n.unit, n.model) == (1, 1) and "armour 7" in n.text for n in result.warnings)
 
 
 def test_a_gun_and_its_crew_are_one_artillery_unit():
@@ -173,6 +182,8 @@ def test_another_edition_is_named_in_one_sentence():
         (lambda: b'<!DOCTYPE roster [<!ENTITY a "b">]><roster>&a;</roster>', "entities"),
         (lambda: b"<roster>" + b"<a>" * 200 + b"</roster>", "nested"),
         (lambda: b"<roster>\n<a></roster>", "line 2"),
+        (lambda: b"<roster>" + b"x" * 600_000 + b"</roster>", "250,000 characters"),
+        (lambda: b"<roster>" + b'<a b="" c="" d="" e=""/>' * 160_000 + b"</roster>", "attributes"),
         (lambda: b"<html></html>", "web page"),
         (lambda: b"<catalogue/>", "not a roster"),
         (lambda: roster(model("Grot", trooper("Grot"), number=2001)), "2,000"),
@@ -198,11 +209,13 @@ def test_real_rosters_give_their_points_models_and_weapons(samples):
     for name, expected in json.loads((folder / "expected.json").read_bytes())["rosters"].items():
         army = read_army_input(name, (folder / "rosters" / name).read_bytes()).army
         assert (army.points, army.size) == (expected["total_points"], expected["total_models"])
-        units = [u for u in army.units if u.name != "Gun Drone"]
-        for squad, wanted in zip(units, expected["units"], strict=True):
+        for squad, wanted in zip(army.units, expected["units"], strict=True):
             assert (squad.name, squad.points) == (wanted["name"], wanted["points"])
-            if squad.name != "Piranhas":
-                assert (squad.size, carried(squad)) == (wanted["models"], wanted["weapons"])
+            assert (squad.size, carried(squad)) == (wanted["models"], wanted["weapons"])
+            lines = Counter(
+                "(none)" if m.ws is m.bs is None else m.name for m in squad.models for _ in range(m.count)
+            )
+            assert lines == wanted["model_profiles"]
 
 
 def test_real_rosters_of_other_editions_are_refused(samples):

@@ -1,0 +1,41 @@
+"""Profiles that a roster leaves off one selection, but has elsewhere under the same name."""
+
+from collections.abc import Iterable
+
+from ..names import nouns
+from ..stat_lines import is_stat_line
+from .figures import Arm, Figure, Item, Squad, family_of
+from .kit import arms_of
+from .tree import Profile
+
+
+class Lender:
+    def __init__(self, profiles: Iterable[Profile]) -> None:
+        self.models: dict[tuple[str, ...], Profile] = {}
+        self.weapons: dict[tuple[str, ...], Profile] = {}
+        for profile in profiles:
+            if words := nouns(profile.name):
+                if is_stat_line(profile.cells):
+                    self.models.setdefault(words, profile)
+                elif profile.is_weapon:
+                    self.weapons.setdefault(words, profile)
+
+    def complete(self, squad: Squad) -> None:
+        for figure in squad.figures:
+            figure.kit = tuple(map(self._armed, figure.kit))
+            if figure.line is None:
+                self._lend_line(figure, squad)
+
+    def _lend_line(self, figure: Figure, squad: Squad) -> None:
+        profile = self.models.get(nouns(figure.name))
+        if profile and all(other.family == family_of(profile.line) for other in squad.figures if other.line):
+            figure.line = line = profile.line
+            doubt = f'"{figure.name}" has no stat line, and takes this one from elsewhere in the roster'
+            figure.doubts = (*line.doubts, doubt)
+
+    def _armed(self, piece: Arm | Item) -> Arm | Item:
+        if isinstance(piece, Item) or piece.sources or not (profile := self.weapons.get(nouns(piece.name))):
+            return piece
+        arm = arms_of(piece.name, [profile], ())[0]
+        doubt = f"{piece.name} has no profile, and takes one from elsewhere in the roster"
+        return arm._replace(doubts=(*arm.doubts, doubt))

@@ -1,0 +1,34 @@
+"""A vehicle's drones are listed as part of its unit, where every model needs armour facings."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from ..names import plain
+from .figures import Figure
+
+TOUGHNESS_TO_ARMOUR = 4
+"""A hit glances armour 8 on the same roll that wounds Toughness 4."""
+
+
+def dock(vehicles: list[Figure], drones: list[Figure]) -> list[Figure] | None:
+    """The drones as light hulls. None if they are no drones, or are a transport's or a flyer's to launch."""
+    carrier = vehicles[0].line if vehicles else None
+    if carrier is None or carrier.type != "vehicle" or {"Transport", "Immobile"} & {*carrier.model.rules}:
+        return None
+    docked = []
+    for drone in drones:
+        line = drone.line
+        if line is None or "drone" not in plain(drone.name) or not (line.model.t and line.model.w):
+            return None
+        armour, wounds = line.model.t + TOUGHNESS_TO_ARMOUR, line.model.w
+        hull = structs.replace(
+            line.model, front=armour, side=armour, rear=armour, hp=wounds, rules=carrier.model.rules
+        )
+        doubt = (
+            f"it stays with its vehicle, so T {line.model.t} and W {wounds} play as armour {armour} and "
+            f"{wounds} HP, with no save; to detach it, give it a unit of its own"
+        )
+        hull_line = line._replace(model=hull, type=carrier.type)
+        docked.append(replace(drone, line=hull_line, doubts=(*drone.doubts, doubt)))
+    return docked
