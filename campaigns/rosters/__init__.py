@@ -12,6 +12,7 @@ from .battlescribe.catalogue import read_catalogue
 from .battlescribe.markup import element_from_json, read_xml
 from .documents import parse_document
 from .imported import Imported, Notice, gaps
+from .spreadsheets import is_workbook, looks_like_table, read_table, read_workbook
 from .text import check_size, decode
 
 __all__ = ["Armoury", "Imported", "Notice", "read_army_input", "read_catalogue_input", "read_input"]
@@ -39,7 +40,7 @@ def read_army_input(filename: str, data: bytes) -> Imported:
 def read_catalogue_input(filename: str, data: bytes) -> Armoury:
     """A BattleScribe catalogue or game system. Raises BadInput."""
     check_size(data)
-    text = "" if _is_workbook(data) else _text(data)
+    text = "" if is_workbook(data) else _text(data)
     if not _XML.match(text):
         raise BadInput("", f"the file is not a BattleScribe catalogue: {_CATALOGUES}")
     if (root := read_xml(text)).tag == "roster":
@@ -55,13 +56,11 @@ def _text(data: bytes) -> str:
     return decode(unpack(data) if is_archive(data) else data)
 
 
-def _is_workbook(data: bytes) -> bool:
-    return False
-
-
 def _read(filename: str, data: bytes, *, catalogues: bool) -> Imported | Armoury:
     check_size(data)
     stem = _stem(filename)
+    if is_workbook(data):  # Before the other archives, as a workbook is one too.
+        return read_workbook(data, stem)
     text = _text(data)
     if _XML.match(text):
         # Told before parsing, which takes a large catalogue seconds.
@@ -70,6 +69,8 @@ def _read(filename: str, data: bytes, *, catalogues: bool) -> Imported | Armoury
         root = read_xml(text)
         is_catalogue = catalogues and root.tag != "roster"
         return read_catalogue(root, stem) if is_catalogue else read_roster(root, stem)
+    if looks_like_table(text):
+        return read_table(text, stem)
     document = parse_document(text)
     if not isinstance(document, dict):
         raise BadInput("", 'an army file is one object, with a "name" and "units"')

@@ -12,7 +12,7 @@ from rules.weapons import missing_cells
 
 from ..armoury import Armoury, TypedModel
 from ..cells import UNREADABLE
-from ..names import plain, tidy
+from ..names import nouns, plain, tidy
 from ..stat_lines import StatLine, converted, is_stat_line, read_stat_line
 from ..weapon_lines import distinct_rules
 from .catalogue_editions import check_catalogue_edition
@@ -34,7 +34,7 @@ def read_catalogue(root: Element, fallback_name: str) -> Armoury:
     for element, profile in tree.profiles.items():
         alike[profile.name.casefold(), plain(profile.table), frozenset(profile.cells.items())].append(element)
     owners = tree.owners()
-    shelf = _Shelf()
+    shelf = _Shelf({_hull(p): p.cells["hp"] for p in tree.profiles.values() if p.cells.get("hp")})
     for elements in alike.values():
         profile = tree.profiles[elements[0]]
         if is_stat_line(profile.cells):
@@ -56,13 +56,17 @@ def read_catalogue(root: Element, fallback_name: str) -> Armoury:
 
 
 class _Shelf:
-    def __init__(self) -> None:
+    def __init__(self, hull_points: Mapping[object, str]) -> None:
+        self.hull_points = hull_points
         self.models: list[TypedModel] = []
         self.weapons: list[Weapon] = []
         self.left_out: list[str] = []
         self.guesses: list[str] = []
 
     def add_model(self, profile: Profile, issue: Issue) -> None:
+        if not profile.cells.get("hp") and (hp := self.hull_points.get(_hull(profile))):
+            profile = profile._replace(cells=profile.cells | {"hp": hp})
+            self._guess(profile.name, ("HP is empty, and is taken from another profile of the same hull",))
         line, doubts = _stat_line(profile)
         if line.model.invulnerable:
             issue = _by_name_only(issue)
@@ -93,6 +97,10 @@ class _Shelf:
 
     def _guess(self, name: str, doubts: tuple[str, ...]) -> None:
         self.guesses += [f"{name}: {doubt}." for doubt in doubts if "left for you to fill in" not in doubt]
+
+
+def _hull(profile: Profile) -> object:
+    return nouns(profile.name), *map(profile.cells.get, ("front", "side", "rear", "armour value"))
 
 
 def _by_name_only(issue: Issue) -> Issue:
