@@ -37,11 +37,19 @@ def read_document(data: bytes) -> object:
 def parse_document(text: str) -> object:
     if sum(map(text.count, ",[{")) > MAX_VALUES:
         raise BadInput("", f"the file holds more than the limit of {MAX_VALUES:,} values")
+    text = _unpasted(text)
     is_json = text.lstrip().startswith(("{", "[", "//", "/*")) and not _TOML_TABLE.match(text)
     try:
         return _json(text) if is_json else _toml(text)
     except RecursionError:
         raise BadInput("", _TOO_DEEP) from None
+
+
+def _unpasted(text: str) -> str:
+    """Without what copying from a chat or a web page adds: a code fence, and non-breaking spaces."""
+    if (fence := re.match(r"\s*+```\w*+(?=\n)", text)) and text.rstrip().endswith("```"):
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _place(text: str, position: int) -> str:

@@ -3,8 +3,9 @@
 from typing import Any
 
 from rules.errors import BadInput
-from rules.profiles import MAX_MODELS, MAX_RULES
+from rules.profiles import MAX_MODELS
 
+from .cells import MAX_CELL
 from .spreadsheets.columns import HEADINGS, Column
 from .spreadsheets.values import is_dash, read_value
 
@@ -48,7 +49,10 @@ def _part(data: Any, owner: str, place: str) -> Any:
 
 def _respell(fields: dict[str, Any], column: Column, text: str) -> None:
     key = column.field
-    if key in ("name", "armour", "profile_of") or len(text) > 2 * MAX_RULES:
+    if key in ("name", "armour", "profile_of"):
+        fields[key] = text.strip() or text
+        return
+    if len(text) > MAX_CELL:
         return
     if text == UNKNOWN:
         fields[key] = None

@@ -68,14 +68,14 @@ def read_table(text: str, name: str) -> Imported:
         raise BadInput(
             f"row {len(rows) + 1}", 'a cell is too long, or its quote (") is never closed'
         ) from None
-    # The line that names the separator is no row in a spreadsheet, but is a line in an editor: it is counted.
     return read_sheet(rows, name, ragged=True)
 
 
 def _check_quotes(row: list[str], number: int, separator: str) -> None:
     """A stray quote swallows the rows below it, up to the next inch mark."""
+    swallowed = re.escape(separator) + rf"(?:{re.escape(separator)}|\d)"
     for at, cell in enumerate(row):
-        if "\n" in cell and (cell.endswith(_END) or cell.count(separator) >= max(8, len(row) - 1)):
+        if "\n" in cell and (cell.endswith(_END) or len(re.findall(swallowed, cell)) > 2):
             raise BadInput(
                 f"row {number + 1}, column {letters(at)}", 'opens a quote (") that is never closed'
             )

@@ -3,10 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from rules.errors import BadInput
+from rules.profiles import MAX_MODELS, MAX_UNITS
+
 from ..names import plain
 from .columns import Column
 
 Cells = dict[str, str]
+
+TOO_MANY = f"the sheet is past the limit of {MAX_UNITS} units and {MAX_MODELS:,} models"
 
 
 @dataclass
@@ -39,7 +44,7 @@ def cells_of(owner: str, row: dict[Column, str]) -> Cells:
 
 
 def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[Entry]:
-    split = [(at, *(cells_of(owner, row) for owner in ("unit", "model", "weapon"))) for at, row in rows]
+    split = [(at, cells_of("unit", row), cells_of("model", row), cells_of("weapon", row)) for at, row in rows]
     # Someone who leaves cells blank to go on means a new entry when they write them all out again.
     blank_units = any(model and not unit for _, unit, model, _ in split)
     blank_models = any(weapon and not model for _, _, model, weapon in split)
@@ -55,6 +60,8 @@ def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[Entry]:
             weapons = _entry(models, "model", at, model, again).parts
             if weapon:
                 weapons.append(Entry("weapon", at).take(at, weapon))
+        if len(units) > MAX_UNITS or len(models) > MAX_MODELS:
+            raise BadInput(f"row {at + 1}", TOO_MANY)
     return units
 
 

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from rules.conversion import converted_av, converted_iv, converted_pen
 from rules.errors import BadInput
-from rules.profiles import MAX_MODELS, MAX_UNITS, MAX_WEAPONS, Model, Unit, Weapon
+from rules.profiles import MAX_MODELS, MAX_WEAPONS, Model, Unit, Weapon
 from rules.reading import read_army
 
 from ..imported import Imported, Notice, gaps
-from ..names import plain, tidy
+from ..names import tidy
 from .columns import HEADINGS, NO_HEADINGS, Column, find_columns, heading_row, letters
-from .entries import Entry, cells_of, gather
+from .entries import TOO_MANY, Entry, cells_of, gather
 from .values import is_dash, read_value
 from .writing import unguarded
 
@@ -38,7 +39,8 @@ def read_sheet(
     rows: Sequence[Sequence[str]], name: str, merges: Sequence[Merge] = (), ragged: bool = False
 ) -> Imported:
     """`ragged` says that the rows are as long as they were written, so that a longer one has slipped."""
-    grid = [[cell and _clean(cell) for cell in row] for row in rows]
+    clean = cache(_clean)
+    grid = [[cell and clean(cell) for cell in row] for row in rows]
     top = heading_row(grid)
     if top is None:
         raise BadInput("", NO_HEADINGS)
@@ -46,6 +48,8 @@ def read_sheet(
 
 
 def _clean(cell: str) -> str:
+    if cell.isalnum():
+        return cell
     lines = unguarded(cell.translate(_INVISIBLE).strip()).split("\n")
     return "\n".join(" ".join(line.split()) for line in lines).strip()
 
@@ -72,8 +76,8 @@ class _Sheet:
         army.parts = [unit for unit in gather(rows) if self._is_unit(unit)]
         if not army.parts and not army.cells:
             raise BadInput(f"row {self.top + 1}", "there are no units below the headings")
-        if len(army.parts) > MAX_UNITS or sum(len(unit.parts) for unit in army.parts) > MAX_MODELS:
-            raise BadInput("", f"the sheet is past the limit of {MAX_UNITS} units and {MAX_MODELS:,} models")
+        if sum(len(unit.parts) for unit in army.parts) > MAX_MODELS:
+            raise BadInput("", TOO_MANY)
         data = {"name": tidy(name) or "Army"} | self._values(army)
         data["units"] = [self._unit(unit, place) for place, unit in enumerate(army.parts)]
         try:
@@ -93,10 +97,14 @@ class _Sheet:
 
     def _rows(self, ragged: bool) -> list[tuple[int, dict[Column, str]]]:
         headings, known = self.grid[self.top], set(self.columns.values())
-        rows, unknown = [], set()
+        rows: list[tuple[int, dict[Column, str]]] = []
+        unknown: set[int] = set()
         for at, row in enumerate(self.grid[self.top + 1 :], self.top + 1):
             filled = {place: cell for place, cell in enumerate(row) if cell}
-            if row == headings or all(re.fullmatch("[-:=]+", cell) for cell in filled.values()):
+            if row == headings or all(re.fullmatch(r"[-:=]+|```\w*", cell) for cell in filled.values()):
+                continue
+            if self._is_total_or_note(filled, begun=bool(rows)):
+                self._leave_out(at)
                 continue
             if ragged and max(filled) >= len(headings):
                 raise BadInput(
@@ -118,11 +126,19 @@ class _Sheet:
                 row[Column("unit", "name")] = name
 
     def _is_unit(self, unit: Entry) -> bool:
-        name = unit.cells.get("name", "")
-        if unit.parts or (name and len(unit.cells) > 1 and not _TOTAL.fullmatch(plain(name[:40]))):
+        if unit.parts or ("name" in unit.cells and len(unit.cells) > 1):
             return True
-        self.notices.append(Notice(f"Row {unit.row + 1} is left out: it is read as a heading or a total."))
+        self._leave_out(unit.row)
         return False
+
+    def _is_total_or_note(self, filled: dict[int, str], begun: bool) -> bool:
+        (place, first), *rest = filled.items()
+        if _TOTAL.fullmatch(first.casefold()):
+            return bool(rest) and all(re.fullmatch(r"[\d\s.,]+(?:pts|points)?", cell) for _, cell in rest)
+        return not rest and begun and place == self.columns.get(Column("army", "name"))
+
+    def _leave_out(self, at: int) -> None:
+        self.notices.append(Notice(f"Row {at + 1} is left out: it is read as a heading, a note or a total."))
 
     def _place(self, entry: Entry, key: str) -> str:
         row, at = entry.rows.get(key, entry.row) + 1, self.columns.get(Column(entry.owner, key))
@@ -194,7 +210,7 @@ class _Sheet:
         return unit
 
     def _model(self, entry: Entry, unit: Unit) -> dict[str, Any]:
-        model = {"name": unit.name} | self._values(entry)
+        model: dict[str, Any] = {"name": unit.name} | self._values(entry)
         if saves := model.get("save"):
             model["save"] = saves.armour
             if saves.invulnerable and model.setdefault("invulnerable", saves.invulnerable) != saves[1]:
@@ -215,7 +231,7 @@ class _Sheet:
     def _weapon(self, entry: Entry) -> dict[str, Any]:
         if "name" not in entry.cells:
             raise self._refusal(entry, "name", "is empty, but the row has a weapon's stats")
-        weapon = {"type": None, "s": None} | self._values(entry)
+        weapon: dict[str, Any] = {"type": None, "s": None} | self._values(entry)
         weapon["range"], least = weapon.get("range") or (None, 0)
         if least and weapon.setdefault("min_range", least) != least:
             raise self._refusal(entry, "range", "disagrees with the Min range column: clear one")
