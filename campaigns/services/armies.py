@@ -117,7 +117,7 @@ def delete(user: User, army_id: str) -> None:
 
 @contextmanager
 def editing(user: User, army_id: str) -> Iterator[tuple[Army, list[ArmyUnit]]]:
-    """The one way to change an army: alter it or its list of units, and all is checked and stored, or none."""
+    """The one way to change an army: alter it or its units, and all is checked and stored, or none."""
     with transaction.atomic():
         army = _found(owned_by(user).select_for_update(no_key=True), army_id)
         units = list(army.units.all())

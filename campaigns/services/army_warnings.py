@@ -1,4 +1,4 @@
-"""What is left to look over in an army. Guesses are stored until fixed or checked; gaps are worked out afresh."""
+"""What is left to look over. Guesses are stored until fixed or checked; gaps are worked out afresh."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence

@@ -20,7 +20,7 @@ _CHOICES = {
 }
 _LABELS = {key: label for key, (label, _) in STATS.items()} | {
     "save": "Old save",
-    "invulnerable": "Old invulnerable",
+    "invulnerable": "Old invuln.",
     "ap": "Old AP",
     "armour": "Armour's name",
     "min_range": "Least range",

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from rules.conversion import converted_av, converted_iv, converted_pen
 from rules.errors import BadInput
@@ -78,7 +78,7 @@ class Draft:
 
     @property
     def unit_type(self) -> UnitType:
-        return cast(UnitType, self.cells["type"]) if self.cells["type"] in TYPES else "infantry"
+        return next((slug for slug in TYPES if slug == self.cells["type"]), "infantry")
 
     @property
     def is_untouched(self) -> bool:

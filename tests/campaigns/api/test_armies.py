@@ -17,7 +17,8 @@ def test_an_army_file_is_added_listed_renamed_and_deleted(api, alice):
     assert added.status_code == 201
     url = f"{URL}{added.json()['id']}/"
     assert client.get(f"{url}file/").json() == data
-    assert client.patch(url, {"name": "Renamed"}).json() == added.json() | {"name": "Renamed"}
+    renamed = client.patch(url, {"name": "Renamed"}).json()
+    assert {key for key, value in added.json().items() if renamed[key] != value} == {"name", "revision"}
     assert [(a["name"], a["points"], a["model_count"]) for a in client.get(URL).json()] == [
         ("Renamed", 999.5, STARTER.size)
     ]

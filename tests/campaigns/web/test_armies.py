@@ -63,6 +63,13 @@ def test_a_full_account_is_told_its_limit_and_keeps_what_was_pasted(owner, army,
     assert "One too many" in page.text
 
 
+def test_an_empty_army_is_created_given_points_and_copied(owner, alice):
+    url = owner.post("/armies/new/", {"name": "Levy"}).url
+    owner.post(url, {"name": "Levy", "points": "25"})
+    owner.post(f"{url}copy/")
+    assert {(a.name, a.total_points) for a in armies.owned_by(alice)} == {("Levy", 25), ("Levy (copy)", 25)}
+
+
 def test_the_owner_renames_and_deletes(owner, alice, army):
     assert owner.post(f"/armies/{army.pk}/", {"name": " "}).status_code == 400
     owner.post(f"/armies/{army.pk}/", {"name": "Second  Company"})
