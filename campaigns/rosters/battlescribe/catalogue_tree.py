@@ -16,6 +16,7 @@ from .kit import built_in, stock_of
 from .tree import MAX_TEXT, Profile, Selection, Text, read_profile
 
 MAX_PROFILES = 100_000
+MAX_LINKS = 100_000
 MAX_KIT_DEPTH = 6
 MAX_COPIES = 8
 
@@ -36,6 +37,8 @@ class CatalogueTree:
         elements = list(root.iter("profile"))
         if len(elements) > MAX_PROFILES:
             raise BadInput("", f"the catalogue holds more than the limit of {MAX_PROFILES:,} profiles")
+        if sum(1 for tag in _LINKS for _ in root.iter(tag)) > MAX_LINKS:
+            raise BadInput("", f"the catalogue holds more than the limit of {MAX_LINKS:,} links")
         self._root = root
         self._by_id = {
             element.get("id", ""): element

@@ -132,6 +132,12 @@ def test_another_edition_is_refused_by_name(columns, game, found):
         convert(W.profile("Thing", dict.fromkeys(columns.split(), 3)), game=game)
 
 
+@pytest.mark.parametrize("tag", ["profile", "link"])
+def test_a_catalogue_past_a_limit_is_refused(tag):
+    with pytest.raises(BadInput, match=f"limit of 100,000 {tag}s"):
+        convert(f"<{tag}/>" * 100_001)
+
+
 def test_a_file_in_the_wrong_place_is_told_where_to_go():
     with pytest.raises(BadInput, match="load it in the armoury"):
         read_army_input("", dune_watch())
