@@ -72,10 +72,14 @@ def read_table(text: str, name: str) -> Imported:
 
 
 def _check_quotes(row: list[str], number: int, separator: str) -> None:
-    """A stray quote swallows the rows below it, up to the next inch mark."""
-    swallowed = re.escape(separator) + rf"(?:{re.escape(separator)}|\d)"
+    """A stray quote swallows the cells after it, up to the next inch mark."""
     for at, cell in enumerate(row):
-        if "\n" in cell and (cell.endswith(_END) or len(re.findall(swallowed, cell)) > 2):
+        if cell.endswith(_END) or (separator in cell and _is_many_cells(cell, separator)):
             raise BadInput(
                 f"row {number + 1}, column {letters(at)}", 'opens a quote (") that is never closed'
             )
+
+
+def _is_many_cells(cell: str, separator: str) -> bool:
+    mark = re.escape(separator)
+    return len(re.findall(rf"{mark}(?:{mark}|\d)", cell)) > (2 if "\n" in cell else 6)

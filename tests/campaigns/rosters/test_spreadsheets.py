@@ -136,7 +136,7 @@ def test_blank_stats_unknown_columns_and_totals_are_warned_of():
     )
     imported = read(text)
     assert imported.army.units[0].models[0].ld is None
-    for words, warning in zip(('"Paint"', "Row 3", "fill in ld"), imported.warnings, strict=True):
+    for words, warning in zip(("Row 3", '"Paint"', "fill in ld"), imported.warnings, strict=True):
         assert words in warning.text
 
 
