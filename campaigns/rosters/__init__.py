@@ -2,7 +2,10 @@
 
 import re
 
+from msgspec.structs import replace
+
 from rules.errors import BadInput
+from rules.profiles import Army
 from rules.reading import read_army
 
 from .archive import is_archive, unpack
@@ -12,10 +15,19 @@ from .battlescribe.catalogue import read_catalogue
 from .battlescribe.markup import element_from_json, read_xml
 from .documents import parse_document
 from .imported import Imported, Notice, gaps
+from .names import tidy
 from .spreadsheets import is_workbook, looks_like_table, read_table, read_workbook
 from .text import check_size, decode
 
-__all__ = ["Armoury", "Imported", "Notice", "read_army_input", "read_catalogue_input", "read_input"]
+__all__ = [
+    "Armoury",
+    "Imported",
+    "Notice",
+    "named_after",
+    "read_army_input",
+    "read_catalogue_input",
+    "read_input",
+]
 
 _NOT_AN_ARMY = "the file is BattleScribe game data, not a roster: load it in the armoury, under Armies"
 _NOT_A_CATALOGUE = "the file is a roster, not a catalogue: upload it under Armies, with Add an army"
@@ -23,6 +35,7 @@ _CATALOGUES = "use a .cat, .catz or .gst file. Lists go under Armies, with Add a
 _XML = re.compile(r"\s*<")
 _GAME_DATA = re.compile(r"<(?:\w+:)?(?:catalogue|gameSystem)[\s>]")
 _OPENING = 4096
+_NEVER_NAMED = re.compile(r"(?i)(?:new|unnamed|untitled) (?:roster|list)")
 
 
 def read_input(filename: str, data: bytes) -> Imported | Armoury:
@@ -46,6 +59,12 @@ def read_catalogue_input(filename: str, data: bytes) -> Armoury:
     if (root := read_xml(text)).tag == "roster":
         raise BadInput("", _NOT_A_CATALOGUE)
     return read_catalogue(root, _stem(filename))
+
+
+def named_after(army: Army, filename: str) -> Army:
+    """A shelf of armies all called "New Roster" helps nobody."""
+    name = tidy(_stem(filename))
+    return replace(army, name=name) if name and _NEVER_NAMED.fullmatch(army.name) else army
 
 
 def _stem(filename: str) -> str:

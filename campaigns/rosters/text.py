@@ -30,6 +30,9 @@ def decode(data: bytes) -> str:
         if data.startswith(start):
             raise BadInput("", f"the file is {kind}, not text")
     encoding = _declared_encoding(data)
+    if encoding in (None, "utf-8"):
+        # As text, one emoji makes every later copy four times the size.
+        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -71,6 +72,7 @@ class WeaponLine(NamedTuple):
     doubts: tuple[str, ...]
 
 
+@lru_cache(maxsize=4096)
 def rule_name(spelling: str) -> str:
     """A special rule under a name that the engine knows, if it is one of those; else as written."""
     for pattern, name in _RESPELT:

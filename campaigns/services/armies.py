@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 
 from campaigns.models import User
 from campaigns.models.army import Army, ArmyUnit, fingerprint
-from campaigns.rosters import Notice, read_army_input
+from campaigns.rosters import Notice, named_after, read_army_input
 from campaigns.rosters.imported import UnitSource
 from campaigns.rosters.starters import STARTERS
 from rules import profiles
@@ -52,7 +52,7 @@ def create(
 
 def upload(user: User, filename: str, data: bytes) -> Army:
     imported = read_army_input(filename, data)
-    return create(user, imported.army, imported.warnings, imported.sources)
+    return create(user, named_after(imported.army, filename), imported.warnings, imported.sources)
 
 
 def blank(user: User, name: str) -> Army:
@@ -85,10 +85,6 @@ def amend(
         if points is not msgspec.UNSET:
             army.points = points
     return army
-
-
-def rename(user: User, army_id: str, name: str) -> Army:
-    return amend(user, army_id, name)
 
 
 def replace(user: User, army_id: str, new: profiles.Army, revision: str | None = None) -> Army:

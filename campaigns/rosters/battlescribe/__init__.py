@@ -1,6 +1,5 @@
 """BattleScribe rosters, 1.14 to 2.03, as armies."""
 
-import re
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
@@ -16,8 +15,6 @@ from .figures import Squad
 from .muster import muster
 from .tree import read_tree
 from .units import build_unit, points_value, source_of
-
-_DEFAULT_NAME = re.compile(r"(?i)(?:(?:new|unnamed|untitled) (?:roster|list))?")
 
 
 def read_roster(root: Element, fallback_name: str) -> Imported:
@@ -45,10 +42,9 @@ def read_roster(root: Element, fallback_name: str) -> Imported:
     lender = Lender(roster.profiles)
     for squad in squads:
         lender.complete(squad)
-    names = [roster.name, tidy(fallback_name)]
     built = [build_unit(squad, place) for place, squad in enumerate(squads)]
     army = Army(
-        name=next((name for name in names if not _DEFAULT_NAME.fullmatch(name)), roster.name or "Roster"),
+        name=roster.name or tidy(fallback_name) or "Roster",
         points=points_value(roster.points),
         units=tuple(unit for unit, _ in built),
     )

@@ -73,7 +73,7 @@ def _check_before_parsing(text: str) -> None:
     if root and root[1].casefold() == "html":
         raise BadInput("", "the file is a web page: use the .rosz or .ros file that BattleScribe saves")
     if root and root[1] not in _ROOTS:
-        raise BadInput("", "the file is XML, but not a BattleScribe roster")
+        raise BadInput("", "the file is XML, but not a BattleScribe roster or catalogue")
     if root and root[1] == "roster" and text.count("<") > MAX_ROSTER_TAGS:
         raise BadInput("", f"the roster is past the limit of {MAX_ROSTER_TAGS:,} tags")
     if root and root[1] == "roster" and text.count("=") > MAX_ROSTER_ATTRIBUTES:

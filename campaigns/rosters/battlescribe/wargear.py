@@ -59,6 +59,7 @@ _FIELDS: dict[str, OldSave] = {
     "sigil of corruption": "4+",
     "wolf amulet": "4+",
     "belt of russ": "4+",
+    "phase shifter": "4+",
     "refractor field": "5+",
     "aura of dark glory": "5+",
     "combat shield": "6+",
@@ -81,6 +82,7 @@ _CONDITION = re.compile(
     r"\b(?:against|within|until|if|when|whilst|while|unless|instead|facing|during|once|may|can|enemy|vs|melee"
     r"|combat(?! shield)|phase|turn|improve\w*|increase\w*|re-?roll\w*|embarked)\b"
 )
+_MENU = re.compile(r"\bchoose\b|one of the following|listed below")
 _OTHER_ROLL = re.compile(r"^(?!.*invul).*(?:feel no pain|fnp)")
 _ASSAULT_GRENADES = re.compile(r"(?:frag|assault|plasma)\b.*grenade|grenades? \(frag|stikkbomb")
 
@@ -180,9 +182,10 @@ def _granted(pattern: re.Pattern[str], texts: tuple[Text, ...]) -> tuple[OldSave
     """(the save that the texts give outright, whether they give one only at times)."""
     at_times = False
     for text in texts:
+        is_menu = _MENU.search(plain(text.description))
         for sentence in re.split(r"[.;] ", plain(text.description)):
             if (found := pattern.search(sentence)) and not _OTHER_ROLL.search(sentence):
-                if not _CONDITION.search(sentence):
+                if not (is_menu or _CONDITION.search(sentence)):
                     return _ROLLS[next(filter(None, found.groups()))], False
                 at_times = True
     return None, at_times

@@ -21,6 +21,7 @@ from rules.errors import Refusal
 from rules.ruleset import STANDARD
 
 from ..access import signed_in, user_of
+from ..builder.review import with_link_to_fix
 from ..forms import Form
 from ..ruleset_form import RulesetPick
 from .fields import whole_number
@@ -104,7 +105,7 @@ def new_battle(request: HttpRequest) -> HttpResponse:
                 ruleset, label = (saved.ruleset, saved.label) if saved else (STANDARD, "")
                 return redirect(battles.start(user, ids, form.cleaned_data["dice"], ruleset, label).row)
         except Refusal as refusal:
-            form.add_error(None, refusal.message)
+            form.add_error(None, with_link_to_fix(refusal, user, chosen))
     return render(request, "battles/new.html", {"form": form}, status=form.status)
 
 
@@ -119,7 +120,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             with form.showing_refusals():
                 return redirect(battles.join(user, token, _army_id(user, form.cleaned_data["army"])).row)
         except (Refusal, Conflict) as refusal:
-            form.add_error(None, refusal.message)
+            form.add_error(None, with_link_to_fix(refusal, user, [form.cleaned_data["army"]]))
     context = _challenge("battles/join.html", listed, reverse("battle-join-rules", args=[token]))
     return render(request, "rulesets/challenge.html", context | {"form": form}, status=form.status)
 

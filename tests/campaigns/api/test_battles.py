@@ -146,7 +146,7 @@ def test_a_challenge_shows_nothing_of_the_army_until_its_owner_accepts(api, alic
     assert api(alice).post(address + "accept/").status_code == 403
     assert api(alice).post(address + "actions/", SHOOT).status_code == 409
     assert api(bob).get(BATTLES).json()[0]["can_accept"]
-    armies.rename(bob, theirs, "Open Host")
+    armies.amend(bob, theirs, "Open Host")
     assert api(bob).post(address + "accept/").json()["status"] == "playing"
     armies.delete(bob, theirs)
     state = api(alice).get(address).json()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaigns.rosters import read_army_input
+from campaigns.rosters import named_after, read_army_input
 from campaigns.rosters.imported import SourceLine
 
 from .lists import CHIMERA, gun, imported, leader, model, pick, roster, trooper, unit, weapon
@@ -58,7 +58,7 @@ def test_a_profiles_table_gives_the_type_that_its_cells_leave_out():
     ],
 )
 def test_a_roster_that_was_never_named_takes_its_files_name(name, file, taken):
-    assert read_army_input(file, roster(RIFLES, name=name)).army.name == taken
+    assert named_after(read_army_input(file, roster(RIFLES, name=name)).army, file).name == taken
 
 
 def test_a_childs_number_is_the_total_over_all_its_bearers():
