@@ -1,6 +1,7 @@
 """An army file as someone types it, in the one spelling that `read_army` takes."""
 
 from typing import Any
+from unicodedata import normalize
 
 from rules.errors import BadInput
 from rules.profiles import MAX_MODELS
@@ -50,7 +51,7 @@ def _part(data: Any, owner: str, place: str) -> Any:
 def _respell(fields: dict[str, Any], column: Column, text: str) -> None:
     key = column.field
     if key in ("name", "armour", "profile_of"):
-        fields[key] = text.strip() or text
+        fields[key] = normalize("NFC", text).strip() or text
         return
     if len(text) > MAX_CELL:
         return

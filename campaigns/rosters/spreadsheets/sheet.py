@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from rules.conversion import converted_av, converted_iv, converted_pen
 from rules.errors import BadInput
@@ -48,9 +49,9 @@ def read_sheet(
 
 
 def _clean(cell: str) -> str:
-    if cell.isalnum():
+    if cell.isascii() and cell.isalnum():
         return cell
-    lines = unguarded(cell.translate(_INVISIBLE).strip()).split("\n")
+    lines = unguarded(normalize("NFC", cell).translate(_INVISIBLE).strip()).split("\n")
     return "\n".join(" ".join(line.split()) for line in lines).strip()
 
 

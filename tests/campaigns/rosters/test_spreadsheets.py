@@ -241,3 +241,8 @@ def test_a_file_pasted_from_a_chat_gives_the_same_army(format):
 def test_a_total_and_a_note_under_a_download_are_left_out():
     imported = read(write(template(), "csv") + b"Total,,,,790\r\nPainted by June\r\n")
     assert (imported.army, len(imported.warnings)) == (template(), 2)
+
+
+@every_format
+def test_an_accent_is_the_same_however_it_is_stored(format):
+    assert read(write(Army(name="Le\u0301gion", units=()), format)).army.name == "Légion"
