@@ -16,6 +16,7 @@ from .battlescribe.markup import element_from_json, read_xml
 from .documents import parse_document
 from .imported import Imported, Notice, gaps
 from .names import tidy
+from .respelling import respelt
 from .spreadsheets import is_workbook, looks_like_table, read_table, read_workbook
 from .text import check_size, decode
 
@@ -95,13 +96,5 @@ def _read(filename: str, data: bytes, *, catalogues: bool) -> Imported | Armoury
         raise BadInput("", 'an army file is one object, with a "name" and "units"')
     if "roster" in document and "units" not in document:
         return read_roster(element_from_json("roster", document["roster"]), stem)
-    _respell_unit_types(document.get("units"))
-    army = read_army(document)
+    army = read_army(respelt(document))
     return Imported(army, gaps(army))
-
-
-def _respell_unit_types(units: object) -> None:
-    """Someone who types a file writes "Jump Infantry"."""
-    for unit in units if isinstance(units, list) else ():
-        if isinstance(unit, dict) and isinstance(unit.get("type"), str):
-            unit["type"] = "_".join(unit["type"].casefold().replace("-", " ").split())
