@@ -6,7 +6,7 @@ from rest_framework.request import Request
 
 from campaigns.rosters import exports
 from campaigns.services import armies
-from campaigns.web.army_files import attachment
+from campaigns.services.downloads import army_file
 
 from .base import ApiView
 from .schema import documented
@@ -22,7 +22,7 @@ _FILES: dict[int | tuple[int, str], type] = {
 class ArmyExport(ApiView):
     @documented(f"Download an army as {_KINDS}", responses=_FILES)
     def get(self, request: Request, army_id: str, kind: str) -> HttpResponse:
-        return attachment(armies.get(self.user, army_id).profile(), kind)
+        return army_file(armies.get(self.user, army_id).profile(), kind)
 
 
 class ArmyTemplate(ApiView):
@@ -30,7 +30,7 @@ class ArmyTemplate(ApiView):
 
     @documented(f"Download a small army to write over, as {_KINDS}", responses=_FILES)
     def get(self, request: Request, kind: str) -> HttpResponse:
-        return attachment(exports.template(), kind)
+        return army_file(exports.template(), kind)
 
 
 urlpatterns = [
