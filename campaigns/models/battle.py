@@ -28,6 +28,7 @@ class Battle(Record):
     ruleset = models.TextField(help_text="As JSON, for the first event to pin.")
     ruleset_name = models.CharField(max_length=MAX_NAME, blank=True)
     join_token = models.CharField(max_length=32, blank=True, db_index=True)
+    watch_token = models.CharField(max_length=32, blank=True, db_index=True, help_text="For spectators.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     # Once play starts these follow the log, so that a list of battles replays none of them.
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
@@ -59,6 +60,7 @@ class Seat(Record):
     army = models.ForeignKey(Army, null=True, on_delete=models.SET_NULL, related_name="+")
     army_name = models.CharField(max_length=MAX_NAME, blank=True)
     accepted = models.BooleanField(default=False)
+    delegated = models.BooleanField(default=False, help_text="The opponent may act for this side too.")
 
     class Meta:
         ordering = ["side"]

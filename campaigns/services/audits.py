@@ -11,7 +11,6 @@ from campaigns.ledger.chain import read_receipt
 from campaigns.ledger.codec import Undecodable
 from campaigns.ledger.replay import BATTLE
 from campaigns.ledger.report import Check, Report, conclude, failed
-from campaigns.models import User
 from campaigns.models import battle as rows
 from campaigns.models.event import Checkpoint
 from rules.battle.evolve import OutOfPlace
@@ -19,7 +18,7 @@ from rules.battle.state import Battle
 from rules.shapes import read
 
 from . import battle_logs, play
-from .seats import Listed, listing
+from .seats import Listed, Viewer, listing
 
 MAX_RECEIPTS = 200
 
@@ -32,10 +31,10 @@ class _Receipts(msgspec.Struct):
     ]
 
 
-def audit(user: User, battle_id: str, receipts: Sequence[str] = ()) -> Report:
+def audit(viewer: Viewer, battle_id: str, receipts: Sequence[str] = ()) -> Report:
     # Read first: play may go on meanwhile, but the stream's row can then only be ahead of this.
-    last_stored = store.last_stored(listing(user, battle_id).stream.pk)
-    listed = listing(user, battle_id)
+    last_stored = store.last_stored(listing(viewer, battle_id).stream.pk)
+    listed = listing(viewer, battle_id)
     held = [read_receipt(text) for text in read({"receipt": receipts}, _Receipts).receipt]
     stream = listed.stream
     lines = (line.encode() for page in store.pages(stream.pk, stream.seq) for line in page)

@@ -7,12 +7,11 @@ from campaigns import store
 from campaigns.ledger.codec import line_of
 from campaigns.ledger.header import FORMAT, Header, NoteText, SeatName
 from campaigns.ledger.replay import BATTLE
-from campaigns.models import User
 from campaigns.models.note import Note
 from rules.battle import events as e
 from rules.battle.commands import Command
 
-from .seats import Listed, listing
+from .seats import Listed, Viewer, listing
 
 ERASED = "(erased)"
 
@@ -27,10 +26,10 @@ class Logged:
 
 
 def events(
-    user: User, battle_id: str, first: int = 1, last: int | None = None, *, newest: int | None = None
+    viewer: Viewer, battle_id: str, first: int = 1, last: int | None = None, *, newest: int | None = None
 ) -> list[Logged]:
     """Events `first` to `last`, oldest first, or only the `newest` so many of them. Three queries."""
-    stream = listing(user, battle_id).stream
+    stream = listing(viewer, battle_id).stream
     last = stream.seq if last is None else max(0, min(last, stream.seq))
     first = max(1, first if newest is None else max(first, last - newest + 1))
     found = [BATTLE.codec.decode(line) for line in store.lines(stream.pk, min(first, last + 1), last)]
@@ -54,9 +53,9 @@ def _texts(stream_id: str, hashes: Iterable[str]) -> dict[str, str]:
     return {"": ""} | dict.fromkeys(wanted, ERASED) | dict(kept)
 
 
-def export(user: User, battle_id: str) -> Iterator[bytes]:
+def export(viewer: Viewer, battle_id: str) -> Iterator[bytes]:
     """JSON Lines, in pieces, up to the event that is latest now. A refusal comes before the first piece."""
-    return exported(header(listing(user, battle_id)))
+    return exported(header(listing(viewer, battle_id)))
 
 
 def header(listed: Listed) -> Header:

@@ -4,7 +4,7 @@ from .audits import audit
 from .battle_logs import Logged, events, export
 from .challenges import Terms, accept, decline, join, start
 from .play import Contribution, Stale, Viewed, act, contribute, get, view
-from .seats import Listed, NotStarted, Side, invitation, latest_seq, listing, of
+from .seats import Listed, NotStarted, Side, Viewer, Visitor, glance, invitation, latest_seq, listing, of
 
 __all__ = [
     "Contribution",
@@ -15,6 +15,8 @@ __all__ = [
     "Stale",
     "Terms",
     "Viewed",
+    "Viewer",
+    "Visitor",
     "accept",
     "act",
     "audit",
@@ -23,6 +25,7 @@ __all__ = [
     "events",
     "export",
     "get",
+    "glance",
     "invitation",
     "join",
     "latest_seq",

@@ -18,7 +18,7 @@ from rules.shapes import read
 
 from . import armies, play
 from .errors import Conflict, Forbidden, NotFound, TooMany
-from .seats import NO_SUCH_BATTLE, Listed, invitation, listing
+from .seats import NO_SUCH_BATTLE, Listed, invitation, listing, playing
 
 MAX_BATTLES = 10_000
 MAX_WAITING = 100
@@ -70,7 +70,7 @@ def start(
 def accept(user: User, battle_id: str) -> Listed:
     """Both armies are pinned as they stand now. Accepting twice changes nothing."""
     with store.atomic():
-        row = _locked(listing(user, battle_id))
+        row = _locked(playing(user, battle_id))
         if row.status == Battle.Status.DECLINED:
             raise Conflict("This challenge was declined.")
         if row.status == Battle.Status.WAITING:
@@ -83,7 +83,7 @@ def accept(user: User, battle_id: str) -> Listed:
 def decline(user: User, battle_id: str) -> None:
     """Turns a challenge down. From whoever made it, withdraws it without trace."""
     with store.atomic():
-        row = _locked(listing(user, battle_id))
+        row = _locked(playing(user, battle_id))
         if row.stream_id:
             raise Conflict("This battle has started. Finish or abandon it instead.")
         if row.host_id in (user.pk, None):

@@ -22,7 +22,7 @@ from rules.errors import BadInput, Impossible
 from rules.shapes import read
 
 from .errors import Conflict, TooMany
-from .seats import Listed, listing
+from .seats import Listed, Viewer, listing, playing
 
 MAX_EVENTS = 20_000
 MAX_NOTES = 2_000
@@ -76,9 +76,9 @@ class Viewed(Listed):
         return str(Receipt(self.id, self.seq, self.head))
 
 
-def get(user: User, battle_id: str, at: int | None = None) -> Viewed:
+def get(viewer: Viewer, battle_id: str, at: int | None = None) -> Viewed:
     """Now, or just after event `at`. Raises NotStarted for a battle that still waits."""
-    return view(listing(user, battle_id), at)
+    return view(listing(viewer, battle_id), at)
 
 
 def view(listed: Listed, at: int | None = None) -> Viewed:
@@ -102,7 +102,7 @@ def act(
     user: User, battle_id: str, data: Any, expected_seq: int | None = None, key: str | None = None
 ) -> Viewed:
     """Carries out one command, given as plain data. A refusal stores nothing and shows no die."""
-    listed = listing(user, battle_id)
+    listed = playing(user, battle_id)
     command = commands.read_command(data)
     expected_seq = read({"expected_seq": expected_seq}, _Expected).expected_seq
     request = msgspec.json.encode(command)
@@ -128,7 +128,7 @@ def act(
 
 def contribute(user: User, battle_id: str, phrase: str) -> Viewed:
     """Stirs a player's phrase into the server's dice, so that the host cannot have picked them."""
-    listed = listing(user, battle_id)
+    listed = playing(user, battle_id)
     contribution = digest(read({"phrase": phrase}, Contribution).phrase.encode())
     with store.writing(BATTLE, listed.stream.pk) as log:
         listed.row.stream = log.stream

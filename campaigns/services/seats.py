@@ -13,14 +13,26 @@ from campaigns.models import battle as rows
 from campaigns.models.event import Stream
 from rules.battle.state import Seat
 
-from .errors import Conflict, NotFound
+from .errors import Conflict, Forbidden, NotFound
 
 JOIN_LINK_LIFE = timedelta(days=14)
 NO_SUCH_BATTLE = "You have no such battle."
+ONLOOKER = Seat(id="", sides=())
 
 
 class NotStarted(Conflict):
     default = "This battle has not started: it needs a second army."
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Someone who may hold spectators' links, with or without an account."""
+
+    user: User | None = None
+    tokens: tuple[str, ...] = ()
+
+
+Viewer = User | Visitor
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,8 @@ class Side:
     army: str
     yours: bool
     accepted: bool
+    delegated: bool
+    """The opponent may act for this side too."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +59,10 @@ class Listed:
     @property
     def id(self) -> str:
         return self.row.pk
+
+    @property
+    def plays(self) -> bool:
+        return self.seat.runs(0) or self.seat.runs(1)
 
     @property
     def started(self) -> bool:
@@ -82,12 +100,22 @@ def of(user: User, *, offset: int = 0, limit: int | None = None) -> list[Listed]
     return [_listed(user, list(both)) for _, both in groupby(ordered, lambda seat: seat.battle_id)]
 
 
-def listing(user: User, battle_id: str) -> Listed:
+def listing(viewer: Viewer, battle_id: str) -> Listed:
     """One battle, whether or not it has started."""
-    seats = list(_seats().filter(battle_id=battle_id)) if battle_id.isalnum() else []
-    if not any(seat.user_id == user.pk for seat in seats):
-        raise NotFound(NO_SUCH_BATTLE)
-    return _listed(user, seats)
+    return _found(viewer, _seats(), battle_id)
+
+
+def playing(viewer: Viewer, battle_id: str) -> Listed:
+    """The same, for someone about to change it."""
+    listed = listing(viewer, battle_id)
+    if not listed.plays:
+        raise Forbidden("You are watching this battle. Only its players can do that.")
+    return listed
+
+
+def glance(viewer: Viewer, battle_id: str) -> Listed:
+    """For polling: one small query, which leaves out the state."""
+    return _found(viewer, _seats().defer("battle__stream__snapshot"), battle_id)
 
 
 def invitation(user: User, token: str) -> Listed:
@@ -99,21 +127,44 @@ def invitation(user: User, token: str) -> Listed:
     return listed
 
 
-def latest_seq(user: User, battle_id: str) -> int:
-    """For polling: one small query. It is 0 until the battle starts."""
-    seats = rows.Seat.objects.filter(battle_id=battle_id if battle_id.isalnum() else "", user=user)
-    for seq in seats.order_by().values_list("battle__stream__seq", flat=True)[:1]:
-        return seq or 0
-    raise NotFound(NO_SUCH_BATTLE)
+def latest_seq(viewer: Viewer, battle_id: str) -> int:
+    """It is 0 until the battle starts."""
+    listed = glance(viewer, battle_id)
+    return listed.stream.seq if listed.started else 0
+
+
+def _rights(visitor: Visitor, seats: Sequence[rows.Seat]) -> Seat | None:
+    """Who may see a battle, and for which sides they act. None may not see it; no sides may only watch."""
+    if own := [seat for seat in seats if _owns(visitor, seat)]:
+        return Seat(id=own[0].pk, sides=tuple(seat.side for seat in seats if seat in own or seat.delegated))
+    token = seats[0].battle.watch_token
+    return ONLOOKER if token and token in visitor.tokens else None
+
+
+def _owns(visitor: Visitor, seat: rows.Seat) -> bool:
+    return visitor.user is not None and seat.user_id == visitor.user.pk
+
+
+def _visitor(viewer: Viewer) -> Visitor:
+    return viewer if isinstance(viewer, Visitor) else Visitor(viewer)
+
+
+def _found(viewer: Viewer, among: QuerySet[rows.Seat], battle_id: str) -> Listed:
+    seats = list(among.filter(battle_id=battle_id)) if battle_id.isalnum() else []
+    if not seats or (acting := _rights(_visitor(viewer), seats)) is None:
+        raise NotFound(NO_SUCH_BATTLE)
+    return _as_seen(_visitor(viewer), acting, seats)
 
 
 def _listed(user: User, seats: Sequence[rows.Seat]) -> Listed:
-    own = [seat for seat in seats if seat.user_id == user.pk]
-    acting = Seat(id=own[0].pk if own else "", sides=tuple(seat.side for seat in own))
-    return Listed(seats[0].battle, acting, tuple(_side(seat, seat in own) for seat in seats))
+    return _as_seen(Visitor(user), _rights(Visitor(user), seats) or ONLOOKER, seats)
+
+
+def _as_seen(visitor: Visitor, acting: Seat, seats: Sequence[rows.Seat]) -> Listed:
+    return Listed(seats[0].battle, acting, tuple(_side(seat, _owns(visitor, seat)) for seat in seats))
 
 
 def _side(seat: rows.Seat, yours: bool) -> Side:
     shown = yours or seat.accepted
     player = seat.user.username if shown and seat.user else ""
-    return Side(seat.pk, player, seat.army_name if shown else "", yours, seat.accepted)
+    return Side(seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, seat.delegated)

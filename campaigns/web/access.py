@@ -17,9 +17,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.models import User
 from campaigns.services.errors import DATABASE_DOWN, Forbidden, NotFound, ServiceError, status_of
+from campaigns.services.seats import NO_SUCH_BATTLE, Viewer, Visitor
 from rules.errors import BadInput, Refusal
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+WATCHED = "watched"
+"""The session's key for the spectators' links that it has opened."""
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +36,11 @@ def signed_in(view: View) -> View:
     return _guarded(view, "signed_in")
 
 
+def watching(view: View) -> View:
+    """For players and spectators. The view reads its battle as `viewer_of(request)`, which does the check."""
+    return _guarded(view, "watching")
+
+
 def site_admin(view: View) -> View:
     return _guarded(view, "site_admin")
 
@@ -40,6 +49,11 @@ def user_of(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise Forbidden("Log in first.")
     return request.user
+
+
+def viewer_of(request: HttpRequest) -> Viewer:
+    user = request.user if isinstance(request.user, User) else None
+    return Visitor(user, tuple(request.session.get(WATCHED, ())))
 
 
 def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
@@ -51,11 +65,12 @@ def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
     )
 
 
-def _guarded(view: View, access: Literal["public", "signed_in", "site_admin"]) -> View:
+def _guarded(view: View, access: Literal["public", "watching", "signed_in", "site_admin"]) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
-            if access != "public" and not request.user.is_authenticated:
+            spectator = access == "watching" and WATCHED in request.session
+            if access != "public" and not (spectator or request.user.is_authenticated):
                 return _to_login(request)
             if access == "site_admin" and not user_of(request).is_admin:
                 raise Forbidden("Only a site admin can do that.")
@@ -63,6 +78,8 @@ def _guarded(view: View, access: Literal["public", "signed_in", "site_admin"]) -
                 raise NotFound
             return view(request, *args, **kwargs)
         except (ServiceError, BadInput, Refusal) as error:
+            if access == "watching" and isinstance(error, NotFound) and str(error) == NO_SUCH_BATTLE:
+                return _shut_out(request)
             return error_page(request, status_of(error), str(error))
         except (OperationalError, InterfaceError) as error:
             logger.error("The database failed: %s", error)
@@ -70,6 +87,12 @@ def _guarded(view: View, access: Literal["public", "signed_in", "site_admin"]) -
 
     guarded.__dict__["access"] = access
     return cast(View, guarded)
+
+
+def _shut_out(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return _to_login(request)
+    return error_page(request, 404, NO_SUCH_BATTLE)
 
 
 def _to_login(request: HttpRequest) -> HttpResponse:

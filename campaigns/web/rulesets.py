@@ -18,7 +18,7 @@ from campaigns.services.errors import Conflict
 from rules.reading import ruleset_data
 from rules.ruleset import STANDARD, Ruleset
 
-from .access import signed_in, user_of
+from .access import signed_in, user_of, viewer_of, watching
 from .forms import Form
 from .ruleset_form import RulesetForm
 
@@ -135,10 +135,10 @@ def _pinned(request: HttpRequest, listed: battles.Listed, back: str) -> HttpResp
     return render(request, "rulesets/pinned.html", context | _in_words(ruleset))
 
 
-@signed_in
+@watching
 @require_safe
 def battle_rules(request: HttpRequest, battle_id: str) -> HttpResponse:
-    listed = battles.listing(user_of(request), battle_id)
+    listed = battles.listing(viewer_of(request), battle_id)
     return _pinned(request, listed, listed.row.get_absolute_url())
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from campaigns.models import User
 from campaigns.narration import Line, Names, counted, cover_words, narrate
 from campaigns.services import battles
 from rules.battle.state import UnitState
@@ -40,8 +39,8 @@ class Piece(NamedTuple):
 
 
 class Scene:
-    def __init__(self, user: User, viewed: battles.Viewed) -> None:
-        self.user = user
+    def __init__(self, viewer: battles.Viewer, viewed: battles.Viewed) -> None:
+        self.viewer = viewer
         self.viewed = viewed
         self.battle = viewed.battle
         self.board = viewed.battle.board
@@ -56,14 +55,14 @@ class Scene:
 
     @property
     def plays(self) -> bool:
-        return self.seat.runs(0) or self.seat.runs(1)
+        return self.viewed.plays
 
     @property
     def under_way(self) -> bool:
         return self.board.outcome.status == "playing"
 
     def lines(self, first: int = 1, last: int | None = None) -> list[Line]:
-        return narrate(battles.events(self.user, self.viewed.id, first, last), self.names)
+        return narrate(battles.events(self.viewer, self.viewed.id, first, last), self.names)
 
     def piece(self, unit_id: str) -> Piece:
         troop = self.table.troop(unit_id)
@@ -154,7 +153,7 @@ class Scene:
 
     def frame(self) -> dict[str, Any]:
         """What every page of a battle shows."""
-        return {"battle_id": self.viewed.id, "names": self.names, "seq": self.viewed.seq}
+        return {"battle_id": self.viewed.id, "names": self.names, "seq": self.viewed.seq, "plays": self.plays}
 
     def position(self) -> dict[str, Any]:
         """The clock and both armies."""

@@ -14,7 +14,7 @@ from campaigns.services.errors import NotFound, ServiceError, status_of
 from rules.battle.consent import open_requests
 from rules.errors import BadInput, Breach, Refusal
 
-from ..access import signed_in, user_of
+from ..access import signed_in, user_of, viewer_of, watching
 from . import lobby, sheets
 from .fields import command_data, whole_number
 from .prompt import prompt_of
@@ -24,27 +24,27 @@ RECENT_EVENTS = 24
 RECENT_LINES = 6
 
 
-@signed_in
+@watching
 @require_safe
 @never_cache
 def battle_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    user = user_of(request)
-    listed = battles.listing(user, battle_id)
+    viewer = viewer_of(request)
+    listed = battles.listing(viewer, battle_id)
     if not listed.started:
         return lobby.waiting_room(request, listed)
-    context = _live(Scene(user, battles.view(listed)))
+    context = _live(Scene(viewer, battles.view(listed)))
     unit_sheets = [sheet for sheet in sheets.SHEETS if sheet.scope == "unit"]
     return render(request, "battles/table.html", context | {"unit_sheets": unit_sheets})
 
 
-@signed_in
+@watching
 @require_safe
 def live(request: HttpRequest, battle_id: str) -> HttpResponse:
     """Polled each second, so "nothing new" reads no state."""
-    user = user_of(request)
-    if request.GET.get("seq") == str(battles.latest_seq(user, battle_id)):
+    viewer = viewer_of(request)
+    if request.GET.get("seq") == str(battles.latest_seq(viewer, battle_id)):
         return HttpResponse(status=204)
-    return render(request, "battles/live.html", _live(Scene(user, battles.get(user, battle_id))))
+    return render(request, "battles/live.html", _live(Scene(viewer, battles.get(viewer, battle_id))))
 
 
 @signed_in
