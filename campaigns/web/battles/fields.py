@@ -11,6 +11,7 @@ fit its type is passed on as text, for `read_command` to refuse by name.
 
 A form may hold more than its player means to send. `losses.needs=casualties wounds` leaves out each row that
 has neither, and `was.wounds=[2, 1]` leaves out `wounds` if it still has that value.
+`entries.given=count` leaves out each row whose count is blank, but keeps a 0.
 """
 
 import json
@@ -105,6 +106,8 @@ def _list(fields: Fields, item: inspect.Type) -> list[Any]:
             for position, row in rows.items()
             if any(needs & set(path[:1]) and values[-1] != "0" for path, values in row)
         }
+    if given := {values[-1] for _, values in rows.pop("given", ())}:
+        rows = {at: row for at, row in rows.items() if any(given & set(path[:1]) for path, _ in row)}
     loose = [word for _, values in rows.pop("", ()) for value in values for word in _words(value, item)]
     numbered = sorted(rows, key=lambda position: (len(position), position))
     return [_scalar(word, item) for word in loose] + [_value(rows[position], item) for position in numbered]

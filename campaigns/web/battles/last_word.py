@@ -5,7 +5,9 @@ from typing import Any
 from django.http import QueryDict
 from msgspec.structs import asdict
 
-from rules.battle.commands import Choices
+from campaigns.narration import Line
+from rules.battle import consent
+from rules.battle.commands import Choices, Undo
 from rules.effects import BOOKKEEPING, LABELS, EffectName
 from rules.squad import Troop
 from rules.vehicles import DAMAGE_TABLE
@@ -64,6 +66,25 @@ def _effects(scene: Scene, troop: Troop) -> dict[str, Any]:
     }
 
 
+def _line(scene: Scene, number: str) -> Line | None:
+    seq = int(number) if number.isdecimal() and len(number) < 10 else 0
+    return next(iter(scene.lines(seq, seq)), None) if 0 < seq <= scene.viewed.seq else None
+
+
+def _may_undo(scene: Scene) -> bool:
+    return scene.plays and bool(scene.battle.progress.standing) and not scene.battle.progress.pending
+
+
+def _undo(scene: Scene, typed: QueryDict) -> dict[str, Any]:
+    standing = scene.battle.progress.standing
+    assert standing
+    needed = consent.is_needed(scene.battle, scene.seat, Undo(action=standing.seq))
+    return {"line": _line(scene, str(standing.seq)), "needs_consent": needed}
+
+
+UNDO = Sheet("undo", "Undo", "battle", _undo, _may_undo)
+
+
 def _adjust(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
     troop = scene.table.troop(unit.id)
     wounds = [figure.wounds for figure in troop.figures]
@@ -85,6 +106,7 @@ def _adjust(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
         "noun": "Hull points left" if unit.is_vehicle else "Wounds left",
         "engaged": scene.names.units(scene.place_of(unit.id).engaged),
         "seq": scene.viewed.seq,
+        "line": _line(scene, typed.get("corrects", "")),
     }
 
 

@@ -10,7 +10,8 @@ from django.http import QueryDict
 
 from campaigns.services.errors import NotFound
 
-from . import assault, last_word, moving, shooting
+from . import assault, last_word, moving, offline, shooting
+from .last_word import UNDO
 from .scene import Piece, Scene
 from .sheet import Sheet, in_play
 
@@ -70,6 +71,10 @@ def buttons(scene: Scene, scope: str, *pieces: Piece) -> list[Sheet]:
 def opened(scene: Scene, typed: QueryDict) -> tuple[str, dict[str, Any]]:
     """The template and context of the sheet `_sheet`. "attack" is the likeliest for a pair of units."""
     name = typed.get("_sheet")
+    if name == "offline":
+        return "battles/sheets/offline.html", offline.context(scene)
+    if name == UNDO.name and UNDO.offered(scene):
+        return "battles/sheets/undo.html", {"sheet": UNDO} | UNDO.context(scene, typed)
     scope = next((sheet.scope for sheet in SHEETS if sheet.name == name), "pair")
     ids = {role: typed.get(role, "") for role in SUBJECTS[scope]}
     if not set(ids.values()) <= scene.board.units.keys():

@@ -10,6 +10,7 @@ from campaigns.narration import counted
 from rules.attack.firing import WeaponChoice, guns_of
 from rules.attack.volley import Engagement
 from rules.battle.commands import Shoot, read_command
+from rules.battle.play import label_of
 from rules.battle.preview import preview, range_bands, suggested_weapons
 from rules.battle.table import model_id
 from rules.cover import POINT_BLANK
@@ -22,16 +23,21 @@ from rules.squad import Figure, Squad
 from ..charts import percent
 from .fields import command_data
 from .last_word import DAMAGE_ROWS
+from .menus import MOST_OF_A_KIND
 from .scene import Piece, Scene
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
-def cover_choices(scene: Scene, unit: Piece) -> dict[str, Any]:
-    cover = scene.cover_of(unit.id)
+def terrain_choices(scene: Scene, cover: Terrain | None = None) -> list[dict[str, Any]]:
     presets = [("Open", Terrain()), *scene.battle.setup.ruleset.terrain.items()]
     chosen = next((name for name, preset in presets if preset == cover), None)
-    return {"cover": cover, "terrain": [{"name": n, "gives": t, "chosen": n == chosen} for n, t in presets]}
+    return [{"name": name, "gives": preset, "chosen": name == chosen} for name, preset in presets]
+
+
+def cover_choices(scene: Scene, unit: Piece) -> dict[str, Any]:
+    cover = scene.cover_of(unit.id)
+    return {"cover": cover, "terrain": terrain_choices(scene, cover)}
 
 
 def context(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> dict[str, Any]:
@@ -86,14 +92,22 @@ def _wounded(targets: Squad) -> str:
 
 
 def _nearest(targets: Squad) -> list[tuple[str, str]]:
-    """Each kind of model, with the ids of those that are left."""
-    kinds: dict[int, list[Figure]] = {}
+    """Each kind of model and then each model, with their ids. Nothing, where the order cannot matter."""
+    if len({(id(figure.model), figure.wounds) for figure in targets.living}) < 2:
+        return []
+    kinds: dict[str, list[Figure]] = {}
     for figure in targets.living:
-        kinds.setdefault(id(figure.model), []).append(figure)
-    named = [
-        (" ".join(map(model_id, alike)), f"{len(alike)} {TIMES} {alike[0].name}") for alike in kinds.values()
+        kinds.setdefault(label_of(figure), []).append(figure)
+    groups = [
+        (" ".join(map(model_id, alike)), f"{len(alike)} {TIMES} {label}")
+        for label, alike in kinds.items()
+        if len(alike) > 1
     ]
-    return named if len(named) > 1 else []
+    return groups + [
+        (model_id(figure), label + f" #{number}" * (len(alike) > 1))
+        for label, alike in kinds.items()
+        for number, figure in enumerate(alike[:MOST_OF_A_KIND], 1)
+    ]
 
 
 def _weapons(firers: Squad, choices: tuple[WeaponChoice, ...]) -> dict[str, Any]:

@@ -29,7 +29,9 @@ def phone(live_server, new_page):
         site = live_server.url.replace("localhost", "shop.lan")
         log_in(page, user, site)
         page.add_init_script(COUNT_TAPS)
-        page.goto(f"{site}/battles/{battle_id}/")
+        with page.expect_response("**/*_sheet=offline") as spares:
+            page.goto(f"{site}/battles/{battle_id}/")
+        spares.value.finished()
         assert not page.evaluate("isSecureContext")
         return page
 
@@ -128,6 +130,7 @@ def test_entries_made_offline_outlast_the_page_and_the_login(phone, alice, bob, 
 
     def enter_offline(attacker, target):
         aim(red, attacker, target)
+        red.get_by_label("Casualties only").check()
         red.get_by_role("spinbutton", name="Models lost").fill("1")
         button(red, "Keep this attack").click()
         expect(red.get_by_role("dialog")).to_be_hidden()
@@ -153,5 +156,5 @@ def test_entries_made_offline_outlast_the_page_and_the_login(phone, alice, bob, 
     expect(red.locator("#outbox")).to_contain_text("Blue Rhino took cover (Forest)")
     button(red, "Send it anyway").click()
     expect(red.locator("#clock [aria-current]")).to_have_text("Assault")
-    assert red.evaluate("localStorage.length") == 0
+    assert not [key for key in red.evaluate("Object.keys(localStorage)") if key.startswith("outbox")]
     console_errors[:] = [error for error in console_errors if "ERR_INTERNET_DISCONNECTED" not in error]

@@ -12,17 +12,17 @@ let sending = false;
 function stored() {
   try {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
-    return keys.map((key) => JSON.parse(localStorage[key])).sort((one, other) => one.made - other.made);
+    return keys.map((key) => ({ ...JSON.parse(localStorage[key]), kept: true })).sort((one, other) => one.made - other.made);
   } catch {
     return [];
   }
 }
 
 function store(entry) {
-  const { key, fields, label, made, seen } = entry;
+  const { key, fields, label, made, seen, tried } = entry;
   try {
     if (entry.watched || !entries.includes(entry)) localStorage.removeItem(prefix + key);
-    else localStorage[prefix + key] = JSON.stringify({ key, fields, label, made, seen });
+    else localStorage[prefix + key] = JSON.stringify({ key, fields, label, made, seen, tried });
   } catch {
     // With storage full or forbidden, an entry still lasts as long as the page.
   }
@@ -59,39 +59,64 @@ export function send(form, submitter) {
     form,
   };
   const retried = entries.find(({ refusal }) => refusal?.contains(form));
-  if (retried) entry.label = retried.label;
-  entries.filter((other) => other === retried || other.watched).forEach(drop);
-  entries.push(entry);
+  if (retried) {
+    Object.assign(entry, { label: retried.label, made: retried.made });
+    rebase(retried.seen, entry.seen);
+  }
+  entries.splice(retried ? entries.indexOf(retried) : entries.length, 0, entry);
+  entries.filter((other) => other === retried || (other.watched && answers(entry))).forEach(drop);
   store(entry);
   form.setAttribute("aria-busy", "true");
   flush();
 }
 
 // Entries made in a row were each made in view of the one before.
-function rebase(from, to) {
+function rebase(from, to, fits = () => true) {
   for (const entry of entries) {
-    if (entry.seen === from && !entry.refusal) store(Object.assign(entry, { seen: to }));
+    if (entry.seen === from && !entry.refusal && fits(entry)) store(Object.assign(entry, { seen: to }));
   }
 }
+
+const answers = (entry) => ["answer", "cancel"].includes(new URLSearchParams(entry.fields).get("kind"));
+const asking = () => Boolean(document.getElementById("question"));
+
+// Kept entries go in order, so they wait behind one that was refused, or that stopped to ask a question.
+// One that was tried may have arrived already, and only the server can say.
+function due() {
+  let blocked = false;
+  return entries.find((entry) => {
+    if (entry.refusal) blocked ||= entry.kept && !answers(entry);
+    else return !entry.kept || entry.tried || answers(entry) || !(blocked || asking());
+  });
+}
+
+// An answer from the other phone is part of the action that the kept entries were waiting for.
+let asked = asking() && seq();
+table.addEventListener("battle:moved", () => {
+  if (asked && seq() === asked + 1) rebase(asked, seq(), (entry) => !entry.tried && !answers(entry));
+  asked = asking() && seq();
+});
 
 export async function flush() {
   if (sending) return;
   sending = true;
   try {
     let next;
-    while ((next = entries.find(({ refusal }) => !refusal)) && (await deliver(next)));
+    while ((next = due()) && (await deliver(next)));
   } finally {
     sending = false;
   }
   for (const entry of entries) {
     // Its form may serve again, for the next turn, but not for the rest of a double tap.
     if (entry.form) setTimeout((form) => delete form.dataset.key, DOUBLE_TAP_MS, entry.form);
+    entry.kept ||= !entry.refusal;
     settle(entry, "command:kept");
   }
   draw();
 }
 
 async function deliver(entry) {
+  store(Object.assign(entry, { tried: true }));
   const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? document.body.dataset.csrf;
   const answer = await ask(table.dataset.actUrl, {
     method: "POST",
@@ -116,8 +141,8 @@ async function deliver(entry) {
     refusal.scrollIntoView({ block: "nearest" });
   } else {
     entry.refusal = refusal ?? document.getElementById("unsent").content.firstElementChild.cloneNode(true);
-    // Its player saw the refusal at once, so whatever they send next takes its place.
-    entry.watched = Boolean(entry.form && refusal);
+    // Its player saw the refusal at once, so their next answer takes its place.
+    entry.watched = Boolean(entry.form && refusal) && answers(entry);
     store(entry);
   }
   settle(entry, "command:refused");
@@ -146,6 +171,7 @@ function row(entry) {
   item.querySelector(entry.refusal ? "[data-pending]" : "[data-refused]").remove();
   if (entry.refusal) item.append(entry.refusal);
   item.querySelector("button").addEventListener("click", () => {
+    if (!entry.watched && !confirm(`Discard "${entry.label}"? It will not be logged.`)) return;
     drop(entry);
     draw();
   });

@@ -1,14 +1,17 @@
 // The bottom sheet. Its content comes from the server, which also redraws each [data-live] part as fields change.
 //   [data-live="NAME"]      is left alone once the player has changed a field called NAME or NAME.anything
 //   [data-fill="a=1"]       an input or option that sets other fields when it is picked
+//   [data-place="b1.3"]     a button that puts those models next in its form's `order`
 
+import { recall, remember } from "./level.js";
 import { ask, parse, reachable, replace, table } from "./live.js";
+import { withoutServer } from "./offline.js";
 import { fieldsOf } from "./outbox.js";
 
 export const sheet = document.getElementById("sheet");
 const body = document.getElementById("sheet-body");
 const refusal = sheet.querySelector("[data-refusal]");
-let address, changed, redrawing;
+let address, changed, redrawing, places;
 let latest = 0;
 
 export async function open(name, units = {}) {
@@ -16,26 +19,26 @@ export async function open(name, units = {}) {
   const url = `${table.dataset.sheetUrl}?${new URLSearchParams({ _sheet: name, ...units })}`;
   const answer = reachable ? await ask(url) : null;
   if (mine !== latest) return;
-  [address, changed] = [url, new Set()];
+  [address, changed, places] = [url, new Set(), []];
   const content = answer ? parse(answer.html) : withoutServer(name, units);
   body.replaceChildren(content.querySelector("main") ?? content);
   refusal.replaceChildren();
+  const recalled = recall(body);
   if (!sheet.open) sheet.showModal();
   sheet.scrollTop = 0;
   document.getElementById("sheet-title")?.focus();
+  if (recalled) redraw();
 }
 
-// With no server there are no odds, but an attack can still be written down.
-function withoutServer(name, units) {
-  const template = document.getElementById(`offline-${name}`) ?? document.getElementById("offline-sheet");
-  const content = template.content.cloneNode(true);
-  const form = content.querySelector("form");
-  if (form) {
-    for (const [field, id] of Object.entries(units)) form.elements[field].value = id;
-    const names = Object.values(units).map((id) => document.getElementById(`unit-${id}`).dataset.name);
-    form.dataset.command = content.getElementById("sheet-title").textContent = names.join(" at ");
+function place(button) {
+  places = places.includes(button) ? places.filter((other) => other !== button) : [...places, button];
+  for (const other of button.form.querySelectorAll("[data-place]")) {
+    other.setAttribute("aria-pressed", places.includes(other));
+    other.querySelector("b").textContent = places.includes(other) ? `${places.indexOf(other) + 1}.` : "";
   }
-  return content;
+  const models = new Set(places.flatMap(({ dataset }) => dataset.place.split(" ")));
+  button.form.elements.order.value = [...models].join(" ");
+  redraw();
 }
 
 function redraw() {
@@ -62,6 +65,7 @@ sheet.addEventListener("input", ({ target }) => {
   if (!body.contains(target) || ["note", "override"].includes(target.name)) return;
   const { fill } = (target.selectedOptions?.[0] ?? target).dataset;
   for (const [name, value] of new URLSearchParams(fill ?? "")) target.form.elements[name].value = value;
+  if (target.name === "_level") remember(target);
   changed.add(target.name.split(".")[0]);
   refusal.replaceChildren();
   redraw();
@@ -69,6 +73,7 @@ sheet.addEventListener("input", ({ target }) => {
 
 sheet.addEventListener("click", ({ target }) => {
   if (target === sheet || target.closest("[data-close]")) sheet.close();
+  else if (target.closest("[data-place]")) place(target.closest("[data-place]"));
 });
 for (const ending of ["command:done", "command:kept"]) sheet.addEventListener(ending, () => sheet.close());
 table.addEventListener("battle:moved", redraw);

@@ -4,10 +4,13 @@
 //   button[data-step="-1"]     steps the number beside it
 
 import { poll, table } from "./live.js";
+import { stock } from "./offline.js";
 import { flush, send } from "./outbox.js";
 import { open, settled, sheet } from "./sheet.js";
 
 let picked = null;
+let lastPicked = null;
+let acted = false;
 
 function pick(id) {
   const unit = id && document.getElementById(`unit-${id}`);
@@ -17,6 +20,7 @@ function pick(id) {
   const bar = document.getElementById("picked");
   bar.hidden = !unit;
   if (!unit) return;
+  lastPicked = id;
   bar.querySelector("[data-name]").textContent = unit.dataset.name;
   bar.querySelector("[data-hint]").hidden = !table.dataset.aiming;
   const offered = unit.dataset.sheets.split(" ");
@@ -72,12 +76,35 @@ document.addEventListener("submit", async (event) => {
 
 for (const ending of ["command:done", "command:kept"]) document.addEventListener(ending, () => pick(null));
 
-table.addEventListener("battle:moved", () => {
-  pick(picked);
-  if (!sheet.open && document.activeElement === document.body) {
-    document.getElementById("question")?.focus({ preventScroll: true });
-  }
+document.addEventListener("command:done", () => (acted = true));
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape" && !sheet.open) pick(null);
 });
 
+// The focus goes to a question that this player caused, and never leaves a control that they are using.
+table.addEventListener("battle:moved", () => {
+  pick(picked);
+  const question = document.getElementById("question");
+  const adrift = document.activeElement === document.body || sheet.contains(document.activeElement);
+  if (!sheet.open && (adrift || (acted && question))) {
+    (question ?? document.getElementById(`unit-${lastPicked}`))?.focus({ preventScroll: true });
+  }
+  acted = false;
+  const news = question && question !== document.activeElement ? question.textContent : "";
+  const herald = document.getElementById("herald");
+  if (herald.textContent !== news) herald.textContent = news;
+});
+
+const asked = new URLSearchParams(location.search);
+if (asked.has("correct")) {
+  history.replaceState(null, "", location.pathname);
+  open("adjust", { unit: asked.get("unit") ?? "", corrects: asked.get("correct") });
+}
+
+stock();
 flush();
-poll(flush);
+poll(() => {
+  flush();
+  stock();
+});
