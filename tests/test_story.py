@@ -37,6 +37,7 @@ def test_a_roster_goes_to_battle_and_its_log_outlasts_the_server(server, page, t
     follow("Add an army")
     page.get_by_label("Roster or army file").set_input_files(ROSTER)
     page.get_by_role("button", name="Upload").click()
+    follow("Go to the army")
     follow("Start a battle")
     page.get_by_role("button", name="Start the battle").click()
     expect(page.locator("#armies")).to_contain_text("22 of 22 models")
