@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 
 from campaigns.models import User
 from campaigns.services.errors import Forbidden, NotFound
+from campaigns.services.seats import Viewer, Visitor
 from rules.errors import BadInput
 from rules.shapes import MAX_NESTING, read
 
@@ -77,7 +78,7 @@ class FirstRenderer(BaseContentNegotiation):
 class ApiView(APIView):
     """`self.user` is the caller. `self.body(Shape)` is the checked body, and `request.data` the plain one."""
 
-    access: ClassVar[Literal["public", "signed_in", "site_admin"]] = "signed_in"
+    access: ClassVar[Literal["public", "watching", "signed_in", "site_admin"]] = "signed_in"
     max_body: ClassVar[int] = 5 * MEGABYTE
 
     authentication_classes = [TokenAuthentication, SessionAuthentication]
@@ -92,6 +93,14 @@ class ApiView(APIView):
         if not isinstance(self.request.user, User):
             raise NotAuthenticated
         return self.request.user
+
+    @property
+    def viewer(self) -> Viewer:
+        """For routes that spectators may read, whose access is "watching"."""
+        token = self.request.headers.get("Spectator-Token")
+        if not token:
+            return self.user
+        return Visitor(self.request.user if isinstance(self.request.user, User) else None, (token,))
 
     def body(self, shape: type[T]) -> T:
         return read(self.request.data, shape)
@@ -108,7 +117,8 @@ class ApiView(APIView):
             raise NotFound
 
     def check_permissions(self, request: Request) -> None:
-        if self.access != "public":
+        spectator = self.access == "watching" and request.headers.get("Spectator-Token")
+        if self.access != "public" and not spectator:
             user = self.user
             if self.access == "site_admin" and not user.is_admin:
                 raise Forbidden("Only a site admin can do that.")

@@ -72,13 +72,15 @@ class Battles(ApiView):
 
 
 class OneBattle(ApiView):
+    access = "watching"
+
     @documented(
         "Read a battle's state; until it starts, only its summary",
         responses={200: BattleState, 202: BattleSummary},
         parameters=[OpenApiParameter("at", int, description="The state just after this event")],
     )
     def get(self, request: Request, battle_id: str) -> Response:
-        listed = battles.listing(self.user, battle_id)
+        listed = battles.listing(self.viewer, battle_id)
         if not listed.started:
             return Response(shapes.summary(listed), status=202)
         return Response(shapes.state(battles.view(listed, _number(request, "at"))))
@@ -106,16 +108,20 @@ class Actions(ApiView):
 
 
 class Log(ApiView):
+    access = "watching"
+
     @documented("Export a battle's log", responses={(200, JSON_LINES): str})
     def get(self, request: Request, battle_id: str) -> StreamingHttpResponse:
         return StreamingHttpResponse(
-            battles.export(self.user, battle_id),
+            battles.export(self.viewer, battle_id),
             content_type=f"{JSON_LINES}; charset=utf-8",
             headers={"Content-Disposition": f'attachment; filename="battle-{battle_id}.jsonl"'},
         )
 
 
 class Events(ApiView):
+    access = "watching"
+
     @documented(
         f"Read up to {PAGE} of a battle's events, with their notes",
         responses={200: list[battles.Logged]},
@@ -123,17 +129,19 @@ class Events(ApiView):
     )
     def get(self, request: Request, battle_id: str) -> Response:
         after = _number(request, "after") or 0
-        return Response(battles.events(self.user, battle_id, after + 1, after + PAGE))
+        return Response(battles.events(self.viewer, battle_id, after + 1, after + PAGE))
 
 
 class Audit(ApiView):
+    access = "watching"
+
     @documented(
         "Audit a battle",
         responses={200: Report},
         parameters=[OpenApiParameter("receipt", str, many=True, description="STREAM:SEQ:HASH")],
     )
     def get(self, request: Request, battle_id: str) -> Response:
-        return Response(battles.audit(self.user, battle_id, request.query_params.getlist("receipt")))
+        return Response(battles.audit(self.viewer, battle_id, request.query_params.getlist("receipt")))
 
 
 class Contributions(ApiView):

@@ -65,6 +65,19 @@ class Listed:
         return self.seat.runs(0) or self.seat.runs(1)
 
     @property
+    def own(self) -> Side | None:
+        return next((side for side in self.sides if side.yours), None)
+
+    @property
+    def opponent(self) -> Side | None:
+        return next((side for side in self.sides if self.own and not side.yours), None)
+
+    @property
+    def seating(self) -> str:
+        """It changes whenever a side is handed over or taken back."""
+        return "".join(str(int(side.delegated)) for side in self.sides)
+
+    @property
     def started(self) -> bool:
         return self.row.stream_id is not None
 
@@ -136,13 +149,18 @@ def latest_seq(viewer: Viewer, battle_id: str) -> int:
 def _rights(visitor: Visitor, seats: Sequence[rows.Seat]) -> Seat | None:
     """Who may see a battle, and for which sides they act. None may not see it; no sides may only watch."""
     if own := [seat for seat in seats if _owns(visitor, seat)]:
-        return Seat(id=own[0].pk, sides=tuple(seat.side for seat in seats if seat in own or seat.delegated))
+        return Seat(id=own[0].pk, sides=tuple(seat.side for seat in seats if seat in own or _is_lent(seat)))
     token = seats[0].battle.watch_token
     return ONLOOKER if token and token in visitor.tokens else None
 
 
 def _owns(visitor: Visitor, seat: rows.Seat) -> bool:
     return visitor.user is not None and seat.user_id == visitor.user.pk
+
+
+def _is_lent(seat: rows.Seat) -> bool:
+    """A side with no account behind it is the opponent's to run, or the battle could never go on."""
+    return seat.delegated or (seat.accepted and seat.user_id is None)
 
 
 def _visitor(viewer: Viewer) -> Visitor:
@@ -167,4 +185,4 @@ def _as_seen(visitor: Visitor, acting: Seat, seats: Sequence[rows.Seat]) -> List
 def _side(seat: rows.Seat, yours: bool) -> Side:
     shown = yours or seat.accepted
     player = seat.user.username if shown and seat.user else ""
-    return Side(seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, seat.delegated)
+    return Side(seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, _is_lent(seat))

@@ -1,5 +1,5 @@
 """The battle's pages: the lobby, the table and the log."""
 
-from . import lobby, log, table
+from . import lobby, log, sharing, table
 
-urlpatterns = [*lobby.urlpatterns, *table.urlpatterns, *log.urlpatterns]
+urlpatterns = [*lobby.urlpatterns, *table.urlpatterns, *sharing.urlpatterns, *log.urlpatterns]

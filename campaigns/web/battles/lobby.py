@@ -1,11 +1,8 @@
 """Before the first die: the list of battles, starting one, and joining a friend's."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
-import segno
 from django import forms
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
@@ -25,10 +22,10 @@ from ..builder.review import with_link_to_fix
 from ..forms import Form
 from ..ruleset_form import RulesetPick
 from .fields import whole_number
+from .sharing import link_to
 
 BATTLES_A_PAGE = 50
 FRIEND, STARTER = "friend", "starter:"
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class JoinForm(Form):
@@ -139,13 +136,7 @@ def _challenge(page: str, listed: battles.Listed, rules_url: str) -> dict[str, A
 def waiting_room(request: HttpRequest, listed: battles.Listed) -> HttpResponse:
     context = _challenge("battles/waiting.html", listed, reverse("battle-rules", args=[listed.id]))
     if listed.join_token:
-        route = reverse("battle-join", args=[listed.join_token])
-        link = settings.PUBLIC_URL + route if settings.PUBLIC_URL else request.build_absolute_uri(route)
-        context |= {
-            "link": link,
-            "code": segno.make(link).svg_data_uri(scale=6, light="white"),
-            "only_here": urlsplit(link).hostname in LOOPBACK,
-        }
+        context |= link_to(request, reverse("battle-join", args=[listed.join_token]))
     return render(request, "rulesets/challenge.html", context)
 
 

@@ -153,7 +153,12 @@ class Scene:
 
     def frame(self) -> dict[str, Any]:
         """What every page of a battle shows."""
-        return {"battle_id": self.viewed.id, "names": self.names, "seq": self.viewed.seq, "plays": self.plays}
+        return {
+            "battle_id": self.viewed.id,
+            "names": self.names,
+            "seq": self.viewed.seq,
+            "seated": self.viewed,
+        }
 
     def position(self) -> dict[str, Any]:
         """The clock and both armies."""

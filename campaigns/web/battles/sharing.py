@@ -1,0 +1,90 @@
+"""Who else is at the table: spectators, and an opponent who holds both sides."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.services import battles, sharing
+
+from ..access import WATCHED, public, signed_in, user_of, viewer_of, watching
+from .scene import Scene
+
+LINKS_KEPT = 50
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def link_to(request: HttpRequest, route: str) -> dict[str, Any]:
+    """An address for another device, and its QR code."""
+    link = settings.PUBLIC_URL + route if settings.PUBLIC_URL else request.build_absolute_uri(route)
+    return {
+        "link": link,
+        "code": segno.make(link).svg_data_uri(scale=6, light="white"),
+        "only_here": urlsplit(link).hostname in LOOPBACK,
+    }
+
+
+@signed_in
+@require_safe
+@never_cache
+def share_page(request: HttpRequest, battle_id: str) -> HttpResponse:
+    user = user_of(request)
+    token = sharing.watch_token(user, battle_id)
+    link = link_to(request, reverse("battle-watch", args=[token])) if token else {}
+    return render(request, "battles/share.html", Scene(user, battles.get(user, battle_id)).frame() | link)
+
+
+@signed_in
+@require_POST
+def renew(request: HttpRequest, battle_id: str) -> HttpResponse:
+    sharing.renew_link(user_of(request), battle_id)
+    return redirect("battle-share", battle_id)
+
+
+@signed_in
+@require_POST
+def revoke(request: HttpRequest, battle_id: str) -> HttpResponse:
+    sharing.revoke_link(user_of(request), battle_id)
+    messages.success(request, "The link is revoked, and its spectators are shut out.")
+    return redirect("battle-share", battle_id)
+
+
+@signed_in
+@require_POST
+def hand_over(request: HttpRequest, battle_id: str, *, delegated: bool) -> HttpResponse:
+    return redirect(sharing.delegate(user_of(request), battle_id, delegated=delegated).row)
+
+
+@public
+@require_safe
+@never_cache
+def watch(request: HttpRequest, token: str) -> HttpResponse:
+    battle_id = sharing.watched(token)
+    others = [held for held in request.session.get(WATCHED, []) if held != token]
+    request.session[WATCHED] = [token, *others][:LINKS_KEPT]
+    return redirect("battle", battle_id)
+
+
+@watching
+@require_safe
+def seating(request: HttpRequest, battle_id: str) -> HttpResponse:
+    """Polled apart from the log, as handing over a side and revoking a link are not events."""
+    return HttpResponse(battles.glance(viewer_of(request), battle_id).seating, content_type="text/plain")
+
+
+urlpatterns = [
+    path("battles/<str:battle_id>/share/", share_page, name="battle-share"),
+    path("battles/<str:battle_id>/share/renew/", renew, name="battle-share-renew"),
+    path("battles/<str:battle_id>/share/revoke/", revoke, name="battle-share-revoke"),
+    path("battles/<str:battle_id>/hand-over/", hand_over, {"delegated": True}, name="battle-hand-over"),
+    path("battles/<str:battle_id>/take-back/", hand_over, {"delegated": False}, name="battle-take-back"),
+    path("battles/<str:battle_id>/seating/", seating, name="battle-seating"),
+    path("watch/<str:token>/", watch, name="battle-watch"),
+]
