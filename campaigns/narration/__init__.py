@@ -3,6 +3,19 @@
 from .deeds import cover_words
 from .lines import Line, chapters, narrate, wish
 from .names import Names, counted
+from .outline import Place, outline, with_relatives
 from .results import step_name
 
-__all__ = ["Line", "Names", "chapters", "counted", "cover_words", "narrate", "step_name", "wish"]
+__all__ = [
+    "Line",
+    "Names",
+    "Place",
+    "chapters",
+    "counted",
+    "cover_words",
+    "narrate",
+    "outline",
+    "step_name",
+    "wish",
+    "with_relatives",
+]

@@ -27,7 +27,9 @@ def deed(action: c.AnyAction, names: Names) -> str:
         case c.NextTurn():
             return "The turn ended"
         case c.CatchUp():
-            return f"The log caught up on {counted(action.turns, 'player turn')}"
+            if not action.turns:
+                return "Losses were entered that nobody had logged"
+            return f"Play moved on by {counted(action.turns, 'player turn')} that nobody logged"
         case c.AddPoints():
             verb = "scored" if action.points >= 0 else "lost"
             return f"{names.sides[action.side]} {verb} {counted(abs(action.points), 'victory point')}"
@@ -38,6 +40,10 @@ def deed(action: c.AnyAction, names: Names) -> str:
             return "The battle ended" if side is None else f"{names.sides[side]} conceded"
         case c.Abandon():
             return "The battle was abandoned, with no result"
+        case c.Adjust():
+            if action.corrects:
+                return f"Event {action.corrects} was corrected for {names.unit(action.unit)}"
+            return f"The record of {names.unit(action.unit)} was adjusted"
         case _:
             return f"{names.unit(action.unit)} {_unit_deed(action, names)}"
 
@@ -56,13 +62,14 @@ def _unit_deed(
     | c.Jink
     | c.HitAndRun
     | c.TakeTest
-    | c.TakeCover
-    | c.Adjust,
+    | c.TakeCover,
     names: Names,
 ) -> str:
     match action:
         case c.Fight():
             return "fought a round of combat"
+        case c.Move() if not action.distance:
+            return "turned on the spot" if action.turned else "hovered" if action.hover else "stood still"
         case c.Move():
             return f'moved {action.distance}"{" by pack" * action.pack}{", hovering" * action.hover}'
         case c.Run():
@@ -93,8 +100,6 @@ def _unit_deed(
         case c.TakeCover():
             cover = action.terrain or cover_words(action.visual_cover, action.protective_cover)
             return f"took cover ({cover})" if cover else "left cover"
-        case c.Adjust():
-            return f"had event {action.corrects} corrected" if action.corrects else "had its state adjusted"
     assert_never(action)
 
 

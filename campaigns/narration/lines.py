@@ -10,7 +10,8 @@ from rules.battle import events as e
 from rules.clock import Clock
 
 from .deeds import deed
-from .names import Names
+from .names import Names, counted, listed
+from .outline import actor_of, only_moves_the_clock, outline, subject_of, units_in
 from .results import Roll, circumstances, consequences, rolls_of, tally_words
 
 DETAIL: dict[e.Detail, str] = {
@@ -32,6 +33,13 @@ class Logged(Protocol):
     def override(self) -> str: ...
 
 
+@dataclass(frozen=True)
+class Remark:
+    seq: int
+    author: str
+    text: str
+
+
 @dataclass
 class Line:
     seq: int
@@ -39,7 +47,6 @@ class Line:
     tick: int = 0
     side: int | None = None
     """Of the unit that acted."""
-    units: frozenset[str] = frozenset()
     minor: bool = False
     """Bookkeeping that a reader of the game can skip."""
     question: bool = False
@@ -55,6 +62,21 @@ class Line:
     not_automated: tuple[str, ...] = ()
     adjustment: bool = False
     undone_by: int | None = None
+    about: int | None = None
+    """The earlier event that it undoes, corrects, answers or remarks on."""
+    corrected_by: list[int] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    """Notes that were added to it later."""
+    dropped: bool = False
+    quiet: bool = False
+    """It only moved the clock on."""
+    targets: dict[str, str] = field(default_factory=dict)
+    """For an attack, the names of the units that it may have harmed, by id."""
+
+    @property
+    def setting(self) -> list[str]:
+        """The circumstances that its tallies do not already give."""
+        return [words for words in self.circumstances if not (self.tallies and words.startswith("Weapons"))]
 
     @property
     def has_working(self) -> bool:
@@ -68,29 +90,30 @@ class Chapter(NamedTuple):
 
 
 def narrate(events: Iterable[Logged], names: Names) -> list[Line]:
-    """Any run of a battle's events, in order. An action is marked undone if its undoing is among them."""
+    """Any of a battle's events, in order. An undoing, correction or note marks its subject, if given."""
+    found = {logged.event.seq: logged for logged in events}
     lines: dict[int, Line] = {}
-    paused: Line | None = None
-    tick = 0
-    for logged in events:
-        event = logged.event
-        line = lines[event.seq] = _line(event, names, lines)
-        # The end of a phase is told under that phase, and not the next.
-        line.tick = (
-            event.tick if isinstance(event, e.Resolved) and not isinstance(event, e.TurnAdvanced) else tick
-        )
-        if isinstance(event, e.Resolved | e.ActionUndone) and event.change.tick is not None:
-            tick = event.change.tick
-        elif isinstance(event, e.Resolved):
-            tick = event.tick
+    paused: dict[int, Line] = {}
+    for place in outline(logged.event for logged in found.values()):
+        logged = found[place.seq]
+        event, about = logged.event, subject_of(logged.event)
+        subject = lines.get(about or 0)
+        line = lines[event.seq] = _line(event, names, found[subject.seq].event if subject else None)
+        line.tick, line.about = place.tick, about
         line.note, line.reason = logged.note, logged.override if line.breaches else ""
-        if isinstance(event, e.ActionUndone) and event.voids in lines:
-            lines[event.voids].undone_by = event.seq
-        elif isinstance(event, e.ActionPaused):
-            paused = line
-        elif isinstance(event, e.ActionCancelled) and paused:
+        if isinstance(event, e.ActionPaused):
+            paused[event.pending.began] = line
+        elif isinstance(event, e.ActionCancelled) and (shown := paused.get(event.began)):
             # Dice that were shown stay in sight, or dropping an action would be a free re-roll.
-            line.rolls = paused.rolls
+            line.rolls, line.side = shown.rolls, shown.side
+        elif subject and isinstance(event, e.ActionUndone):
+            subject.undone_by = event.seq
+            if (mended := lines.get(subject.about or 0)) and subject.seq in mended.corrected_by:
+                mended.corrected_by.remove(subject.seq)
+        elif subject and isinstance(event, e.UnitAdjusted):
+            subject.corrected_by.append(event.seq)
+        elif subject and isinstance(event, e.NoteAdded):
+            subject.remarks.append(Remark(event.seq, names.seat(event.seat), line.note))
     return list(lines.values())
 
 
@@ -101,7 +124,7 @@ def chapters(lines: Sequence[Line], names: Names) -> list[Chapter]:
     ]
 
 
-def _line(event: e.BattleEvent, names: Names, earlier: dict[int, Line]) -> Line:
+def _line(event: e.BattleEvent, names: Names, subject: e.BattleEvent | None) -> Line:
     seq = event.seq
     match event:
         case e.BattleOpened():
@@ -116,26 +139,43 @@ def _line(event: e.BattleEvent, names: Names, earlier: dict[int, Line]) -> Line:
         case e.AttackResolved() | e.ActionResolved() | e.TurnAdvanced() | e.UnitAdjusted() | e.BattleEnded():
             return _resolved(event, names)
         case e.ActionPaused():
-            text = f"{deed(event.pending.action, names)}, and waited on: {event.pending.question.text}"
-            rolls = rolls_of(event.working, event.pending.action, names)
-            return Line(seq, text, minor=True, question=True, rolls=rolls)
+            action = event.pending.action
+            text = f"{deed(action, names)}. Waiting on: {event.pending.question.text}"
+            rolls, side = rolls_of(event.working, action, names), _side(action, names)
+            return Line(seq, text, side=side, minor=True, question=True, rolls=rolls)
         case e.ActionCancelled():
-            return Line(seq, f"{names.seat(event.seat)} dropped the action begun at event {event.began}.")
+            verb = "agreed to drop" if isinstance(event.command, c.Consent) else "dropped"
+            text = f"{names.seat(event.seat)} {verb} the action begun at event {event.began}"
+            return Line(seq, text + _quoted(subject, names), dropped=True)
         case e.ActionUndone():
-            what = earlier[event.voids].text if event.voids in earlier else ""
-            return Line(
-                seq, f"{names.seat(event.seat)} undid event {event.voids}{': ' if what else '.'}{what}"
-            )
+            verb = "agreed to undo" if isinstance(event.command, c.Consent) else "undid"
+            return Line(seq, f"{names.seat(event.seat)} {verb} event {event.voids}{_quoted(subject, names)}")
         case e.ConsentRequested():
             return Line(seq, f"{names.seat(event.seat)} asked {wish(event.wanted.command, names)}.")
         case e.ConsentRefused():
-            return Line(seq, f"{names.seat(event.seat)} turned down the request at event {event.request}.")
+            verb, what = "turned down", f"at event {event.request}"
+            if isinstance(subject, e.ConsentRequested):
+                verb = "withdrew" if subject.seat.id == event.seat.id else verb
+                what = wish(subject.wanted.command, names)
+            return Line(seq, f"{names.seat(event.seat)} {verb} the request {what}.")
         case e.ChoicesSet():
             return Line(seq, f"{names.seat(event.seat)} changed their standing choices.", minor=True)
         case e.NoteAdded():
-            about = event.command.about if isinstance(event.command, c.AddNote) else None
+            about = subject_of(event)
             return Line(seq, f"{names.seat(event.seat)} wrote a note{f' on event {about}' if about else ''}.")
     assert_never(event)
+
+
+def _quoted(subject: e.BattleEvent | None, names: Names) -> str:
+    """Ends a sentence about an earlier action."""
+    if isinstance(subject, e.ActionPaused):
+        return f": {deed(subject.pending.action, names)}."
+    return f": {deed(subject.action, names)}." if isinstance(subject, e.Resolved) else "."
+
+
+def _side(action: c.AnyAction, names: Names) -> int | None:
+    pinned = names.pinned.get(actor_of(action))
+    return pinned.side if pinned else None
 
 
 def wish(command: c.Undo | c.Cancel | c.Adjust | c.CatchUp, names: Names) -> str:
@@ -147,28 +187,48 @@ def wish(command: c.Undo | c.Cancel | c.Adjust | c.CatchUp, names: Names) -> str
             return f"to drop the action begun at event {command.action}"
         case c.Adjust():
             left = command.models_left if command.wounds is None else sum(map(bool, command.wounds))
-            wounds = f", with {sum(command.wounds)} wounds" if command.wounds else ""
-            return f"to adjust {names.unit(command.unit)}{'' if left is None else f' to {left} left{wounds}'}"
+            verb = f"correct event {command.corrects} for" if command.corrects else "adjust"
+            to = "" if left is None else f", leaving {counted(left, 'model') if left else 'no models'}"
+            wounds = f" with {counted(sum(command.wounds), 'wound')}" if command.wounds and left else ""
+            return f"to {verb} {names.unit(command.unit)}{to}{wounds}"
         case c.CatchUp():
-            losses = "".join(f", {names.unit(loss.unit)} losing {loss.casualties}" for loss in command.losses)
+            losses = "".join(
+                f", {names.unit(loss.unit)} {words}"
+                for loss in command.losses
+                if (words := _losing(loss, names))
+            )
             return f"to catch up on play that nobody logged{losses}"
+
+
+def _losing(loss: c.Loss, names: Names) -> str:
+    noun = "hull point" if names.pinned[loss.unit.partition(".")[0]].unit.is_vehicle else "wound"
+    figures = ((loss.casualties, "model"), (loss.wounds, noun))
+    lost = listed(counted(number, what) for number, what in figures if number)
+    return f"losing {lost}" if lost else "taking damage" * bool(loss.results)
 
 
 def _resolved(event: e.Resolved, names: Names) -> Line:
     action = event.action
-    actor = str(getattr(action, "attacker", None) or getattr(action, "unit", "")).partition(".")[0]
-    involved = {actor, *(unit for tally in event.tallies for unit in (tally.attacker, tally.target))}
-    text = deed(action, names)
+    text, side = deed(action, names), _side(action, names)
+    targets = [tally.target for tally in event.tallies] if isinstance(event, e.AttackResolved) else []
     if isinstance(action, c.Fight):
-        side = names.pinned[actor].side
+        involved = units_in(event)
         enemies = [key for key, pin in names.pinned.items() if key in involved and pin.side != side]
         text += f" against {names.units(enemies)}" if enemies else ""
+    elif isinstance(action, c.TakeTest):
+        test = next((step for step in event.working if step.step == action.test), None)
+        if test and test.passed is not None:
+            verb = "passed" if test.passed else "failed"
+            text = f"{names.unit(action.unit)} {verb} a {action.test.title()} test"
+    if isinstance(event, e.AttackResolved):
+        targets = targets or [event.target or event.attacker]
     return Line(
         event.seq,
         f"{text}.",
-        side=names.pinned[actor].side if actor in names.pinned else None,
-        units=frozenset(involved | {getattr(action, "target", None) or ""}) - {""},
-        outcome=" ".join(consequences(event, names)),
+        side=side,
+        quiet=only_moves_the_clock(event),
+        targets={unit.partition(".")[0]: names.unit(unit) for unit in targets},
+        outcome=" ".join(said for said in consequences(event, names) if said != f"{text}."),
         tallies=[words for tally in event.tallies if (words := tally_words(tally, action, names))],
         circumstances=circumstances(event),
         rolls=rolls_of(event.working, action, names),

@@ -130,12 +130,20 @@ def _happenings(event: e.Resolved, names: Names) -> tuple[list[str], list[str]]:
     for step in event.working:
         challenge = " duels " in step.text or " refuses the duel" in step.text
         if step.step in ("overwatch", "death_or_glory") or (step.step == "outcome" and challenge):
-            before.append(in_the_past(step.text))
+            before.append(_retold(step, names))
         elif step.step == "outcome":
-            after.append(in_the_past(step.text))
+            after.append(_retold(step, names))
     dodges = Counter(step.unit for step in event.working if step.step == "dodge" and step.passed)
     before += [f"{counted(n, 'model')} of {names.unit(unit)} dodged." for unit, n in dodges.items()]
     return before, after
+
+
+def _retold(step: Step, names: Names) -> str:
+    """The rules call a unit by its bare name, which two units may share."""
+    text, pinned = step.text, names.pinned.get(step.unit.partition(".")[0])
+    if pinned and text.startswith(f"{pinned.unit.name} ") and " duel" not in text:
+        text = names.unit(step.unit) + text.removeprefix(pinned.unit.name)
+    return in_the_past(text)
 
 
 def _losses(event: e.Resolved, names: Names) -> list[str]:
@@ -161,9 +169,8 @@ def _losses(event: e.Resolved, names: Names) -> list[str]:
         if unit_id in blasts:
             said.append(f"The blast of {listed(blasts[unit_id])} caught {name}.")
         if models[unit_id] and left == 0 and unit_id not in caught:
-            said.append(
-                f"{name}: {'destroyed' if unit.is_vehicle else 'slain' if unit.size == 1 else 'wiped out'}."
-            )
+            fate = "destroyed" if unit.is_vehicle else "slain"
+            said.append(f"{name} was {fate}." if unit.size == 1 else f"The last of {name} was {fate}.")
         elif models[unit_id]:
             said.append(
                 f"{name} lost {counted(models[unit_id], 'model')}{f', leaving {left}' if left else ''}."
@@ -183,7 +190,10 @@ def _adjusted(event: e.Resolved, action: c.Adjust, names: Names) -> list[str]:
     for unit in event.change.units:
         if unit.id == action.unit:
             noun = "hull point" if names.pinned[unit.id].unit.is_vehicle else "wound"
-            said.append(f"Now {counted(unit.models_left, 'model')}, with {counted(sum(unit.wounds), noun)}.")
+            left, wounds = unit.models_left, sum(unit.wounds)
+            detail = f", with {counted(wounds, noun)}" if wounds != left else ""
+            said.append(f"That left {counted(left, 'model') if left else 'no models'}{detail}.")
+    said += ["It left the combat."] * action.disengage
     if action.effects is not None:
         shown = dict.fromkeys(
             LABELS[effect.name] for effect in action.effects if effect.name not in BOOKKEEPING

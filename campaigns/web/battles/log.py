@@ -3,27 +3,24 @@
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
+from campaigns.ledger.chain import digest
 from campaigns.ledger.report import TITLES, Report
 from campaigns.narration import chapters
 from campaigns.services import battles
-from campaigns.services.errors import NotFound
-from rules.clock import Clock
+from campaigns.services.battle_story import Story
+from campaigns.services.errors import NotFound, TooMany, status_of
+from rules.errors import BadInput
 
-from ..access import signed_in, user_of
+from ..access import signed_in, user_of, viewer_of, watching
 from ..forms import Form
 from .fields import whole_number
 from .scene import Scene
-
-LINES_A_PAGE = 200
-EVENTS_AROUND = 50
-"""Read on each side of a replayed event, to name what it undid and to see whether it was undone."""
 
 
 class ReceiptForm(Form):
@@ -35,62 +32,100 @@ class ReceiptForm(Form):
     )
 
 
-@signed_in
+@watching
 @require_safe
 def log_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    user = user_of(request)
-    scene = Scene(user, battles.get(user, battle_id))
-    unit, turn = request.GET.get("unit"), whole_number(request.GET, "turn")
-    around = whole_number(request.GET, "around")
-    everything = scene.lines()
-    lines = [
-        line
-        for line in everything
-        if (not line.question or line.seq in (around, scene.viewed.seq))
-        and (not unit or unit in line.units)
-        and turn in (None, Clock(line.tick).game_turn)
-    ]
-    holding = around and sum(line.seq < around for line in lines) // LINES_A_PAGE + 1
-    page = Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page") or holding)
+    scene, asked = _scene(request, battle_id), request.GET
+    story = Story(scene.viewed)
+    page = story.page(
+        unit=asked.get("unit") or None,
+        turn=whole_number(asked, "turn"),
+        number=whole_number(asked, "page"),
+        around=whole_number(asked, "around"),
+    )
+    names = scene.names
     context = {
         "page": page,
-        "chapters": chapters(list(page), scene.names),
-        "units": [(unit_id, scene.names.unit(unit_id)) for unit_id in scene.names.pinned],
-        "turns": [str(turn) for turn in sorted({Clock(line.tick).game_turn for line in everything})],
+        "chapters": chapters(page.lines, names),
+        "armies": [
+            (army, [(key, names.unit(key)) for key, pin in names.pinned.items() if pin.side == side])
+            for side, army in enumerate(names.sides)
+        ],
+        "turns": [str(turn) for turn in story.turns],
+        "filters": _filters(request),
     }
     return render(request, "battles/log.html", scene.frame() | context)
 
 
-@signed_in
+@watching
 @require_safe
 def event_page(request: HttpRequest, battle_id: str, seq: int) -> HttpResponse:
-    user = user_of(request)
-    listed = battles.listing(user, battle_id)
-    if not 1 <= seq <= listed.stream.seq:
-        raise NotFound(f"This battle's events run from 1 to {listed.stream.seq}.")
-    scene = Scene(user, battles.view(listed, seq))
-    line = next(line for line in scene.lines(seq - EVENTS_AROUND, seq + EVENTS_AROUND) if line.seq == seq)
-    context = {"line": line, "last": listed.stream.seq, "replay": True}
-    return render(request, "battles/event.html", scene.position() | context)
+    return render(request, "battles/event.html", _replayed(request, battle_id, seq))
 
 
 @signed_in
+@require_POST
+def add_note(request: HttpRequest, battle_id: str, seq: int) -> HttpResponse:
+    text = request.POST.get("note", "").replace("\r\n", "\n")
+    # The same words, sent twice from one page, are one note.
+    key = digest(f"note {seq} {request.POST.get('seen')} {text}".encode())
+    try:
+        battles.act(user_of(request), battle_id, {"kind": "note", "about": seq, "note": text}, key=key)
+    except (BadInput, TooMany) as error:
+        context = _replayed(request, battle_id, seq) | {"draft": text, "complaint": str(error)}
+        return render(request, "battles/event.html", context, status=status_of(error))
+    if "replay" in request.POST:
+        return redirect("battle-event", battle_id, seq)
+    query = _filters(request) | {"around": str(seq)}
+    return redirect(reverse("battle-log", args=[battle_id], query=query, fragment=f"event-{seq}"))
+
+
+def _scene(request: HttpRequest, battle_id: str) -> Scene:
+    viewer = viewer_of(request)
+    return Scene(viewer, battles.get(viewer, battle_id))
+
+
+def _filters(request: HttpRequest) -> dict[str, str]:
+    return {name: value for name in ("unit", "turn") if (value := request.GET.get(name))}
+
+
+def _replayed(request: HttpRequest, battle_id: str, seq: int) -> dict[str, Any]:
+    viewer = viewer_of(request)
+    listed = battles.listing(viewer, battle_id)
+    if not 1 <= seq <= listed.stream.seq:
+        raise NotFound(f"This battle's events run from 1 to {listed.stream.seq}.")
+    scene = Scene(viewer, battles.view(listed, seq))
+    story = Story(scene.viewed)
+    stops = sorted({*story.stops, seq})
+    at = stops.index(seq)
+    return scene.position() | {
+        "line": story.line(seq),
+        "last": listed.stream.seq,
+        "replay": True,
+        "stops": stops,
+        "step": at + 1,
+        "before": stops[max(at - 1, 0)],
+        "after": stops[min(at + 1, len(stops) - 1)],
+    }
+
+
+@watching
 @require_safe
 def export(request: HttpRequest, battle_id: str) -> StreamingHttpResponse:
-    pieces = battles.export(user_of(request), battle_id)
+    pieces = battles.export(viewer_of(request), battle_id)
     headers = {"Content-Disposition": content_disposition_header(True, f"battle-{battle_id}.jsonl")}
     return StreamingHttpResponse(pieces, content_type="application/x-ndjson", headers=headers)
 
 
-@signed_in
+@watching
 @require_safe
 def audit_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    user, form, findings = user_of(request), ReceiptForm(request.GET), {}
-    scene = Scene(user, battles.get(user, battle_id))
+    viewer, form, findings = viewer_of(request), ReceiptForm(request.GET), {}
+    scene = Scene(viewer, battles.get(viewer, battle_id))
     if form.is_valid():
         with form.showing_refusals(on="receipt"):
             held = form.cleaned_data["receipt"]
-            findings = _findings(battles.audit(user, battle_id, [held] if held else []))
+            findings = _findings(battles.audit(viewer, battle_id, [held] if held else []))
     seed = scene.battle.progress.seed
     context = {
         "form": form,
@@ -126,6 +161,7 @@ def stir(request: HttpRequest, battle_id: str) -> HttpResponse:
 urlpatterns = [
     path("battles/<str:battle_id>/log/", log_page, name="battle-log"),
     path("battles/<str:battle_id>/log/<int:seq>/", event_page, name="battle-event"),
+    path("battles/<str:battle_id>/log/<int:seq>/notes/", add_note, name="battle-note"),
     path("battles/<str:battle_id>/export/", export, name="battle-export"),
     path("battles/<str:battle_id>/audit/", audit_page, name="battle-audit"),
     path("battles/<str:battle_id>/stir/", stir, name="battle-stir"),

@@ -39,7 +39,11 @@ def test_casualties_alone_still_tell_the_weapons_and_the_cover():
     game = Game(marines(5), guardsmen(3))
     game.shoot(casualties=3, protective_cover=2)
     line = told(game)[-1]
-    assert (line.outcome, line.detail, line.rolls) == ("Guardsman: wiped out.", ["Casualties only"], [])
+    assert (line.outcome, line.detail, line.rolls) == (
+        "The last of Guardsman was slain.",
+        ["Casualties only"],
+        [],
+    )
     assert line.circumstances == ["Weapons: Boltgun", "Cover: protective 2"]
 
 
@@ -57,7 +61,7 @@ def test_an_undone_attack_keeps_its_dice_and_names_its_undoing():
     shot, asked, undone = told(game)[-3:]
     assert (shot.undone_by, shot.rolls[0].faces) == (5, ((1, "fail"),))
     assert asked.text == "Ann asked to undo event 3."
-    assert undone.text == f"Ben undid event 3: {shot.text}"
+    assert undone.text == f"Ben agreed to undo event 3: {shot.text}"
 
 
 def test_a_dropped_attack_keeps_the_dice_that_were_shown():

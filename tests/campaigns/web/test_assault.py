@@ -230,7 +230,7 @@ def test_an_explosion_asks_who_is_near_and_the_log_names_the_blast(table):
     assert 'Which other units are within 5" of Blue Tank?' in table.reads("live/")
     table.answer(**{"pick.none": "on"})
     assert (
-        "Red Tank rammed Blue Tank. Blue Tank: destroyed. Damage: Major Detonation. "
+        "Red Tank rammed Blue Tank. Blue Tank was destroyed. Damage: Major Detonation. "
         "The blast of Blue Tank caught Blue Buggies. Blue Buggies lost 1 hull point."
     ) in table.reads("log/")
 

@@ -1,0 +1,114 @@
+"""A battle's log in sentences. Only the page in hand is put into words, however long the log is."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from threading import Lock
+
+from campaigns import store
+from campaigns.ledger.chain import digest
+from campaigns.ledger.replay import BATTLE
+from campaigns.models.event import Event, Stream
+from campaigns.narration import Line, Names, Place, narrate, outline, with_relatives
+from rules.clock import Clock
+from rules.errors import BadInput
+
+from .battle_logs import Logged, _hash, _texts
+from .play import Viewed
+
+LINES_A_PAGE = 100
+OUTLINES_KEPT = 16
+
+_outlines: OrderedDict[str, tuple[str, tuple[Place, ...]]] = OrderedDict()
+"""By stream: the hash of the last event outlined, and the outline up to it."""
+_lock = Lock()
+
+
+@dataclass(frozen=True)
+class Page:
+    number: int
+    pages: int
+    total: int
+    lines: list[Line]
+
+
+class Story:
+    """The whole log of a battle that has been opened for its reader, whichever event is in view."""
+
+    def __init__(self, viewed: Viewed) -> None:
+        first, second = (side.army or f"Army {n}" for n, side in enumerate(viewed.sides, 1))
+        self.names = Names(viewed.battle.setup, (first, second), {s.seat: s.player for s in viewed.sides})
+        self._viewed = viewed
+        self._places = _outline(viewed.stream)
+
+    @property
+    def turns(self) -> list[int]:
+        return sorted({Clock(tick).game_turn for tick in {place.tick for place in self._places}})
+
+    @property
+    def stops(self) -> list[int]:
+        """The events at which a replay halts."""
+        return [place.seq for place in self._places if place.stop]
+
+    def line(self, seq: int) -> Line:
+        return self._told([self._places[seq - 1]])[0]
+
+    def page(
+        self,
+        *,
+        unit: str | None = None,
+        turn: int | None = None,
+        number: int | None = None,
+        around: int | None = None,
+    ) -> Page:
+        """Page `number`, or else the one that holds event `around`. Past the last page, it is the last."""
+        if unit is not None and unit not in self.names.pinned:
+            raise BadInput("unit", "is not the id of a unit in this battle")
+        pending = self._viewed.battle.progress.pending
+        anyway = (around, pending.asked if pending else None)
+        places = [
+            place
+            for place in self._places
+            if (place.listed or place.seq in anyway)
+            and (unit is None or unit in place.units)
+            and (turn is None or turn == Clock(place.tick).game_turn)
+        ]
+        if number is None:
+            number = sum(place.seq < (around or 0) for place in places) // LINES_A_PAGE + 1
+        pages = max(1, -(-len(places) // LINES_A_PAGE))
+        number = max(1, min(number, pages))
+        shown = places[(number - 1) * LINES_A_PAGE : number * LINES_A_PAGE]
+        return Page(number, pages, len(places), self._told(shown))
+
+    def _told(self, places: Sequence[Place]) -> list[Line]:
+        stream_id = self._viewed.stream.pk
+        wanted = with_relatives((place.seq for place in places), self._places)
+        rows = Event.objects.filter(stream_id=stream_id, seq__in=wanted).order_by("seq")
+        events = [BATTLE.codec.decode(line) for line in rows.values_list("line", flat=True)]
+        texts = _texts(stream_id, (_hash(event, field) for event in events for field in ("note", "override")))
+        logged = [Logged(one, texts[_hash(one, "note")], texts[_hash(one, "override")]) for one in events]
+        lines = {line.seq: line for line in narrate(logged, self.names)}
+        for place in places:
+            # The narrator saw only some of the events, and may have missed the end of a phase.
+            lines[place.seq].tick = place.tick
+        return [lines[place.seq] for place in places]
+
+
+def _outline(stream: Stream) -> tuple[Place, ...]:
+    """Reads only the events that this process has not yet outlined."""
+    with _lock:
+        head, known = _outlines.get(stream.pk, ("", ()))
+    lines = store.lines(stream.pk, len(known), stream.seq)
+    if known and lines and digest(lines[0].encode()) == head:
+        fresh = lines[1:]
+    else:
+        # A restored backup may have taken events back.
+        fresh = lines = store.lines(stream.pk, 1, stream.seq) if known else lines
+        known = ()
+    places = outline(map(BATTLE.codec.decode, fresh), known) if fresh else known
+    with _lock:
+        _outlines[stream.pk] = (digest(lines[-1].encode()), places)
+        _outlines.move_to_end(stream.pk)
+        if len(_outlines) > OUTLINES_KEPT:
+            _outlines.popitem(last=False)
+    return places
