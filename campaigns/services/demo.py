@@ -1,19 +1,28 @@
-"""What `serve --demo` shows: two players, their armies and a battle in progress."""
+"""What `serve --demo` shows: two players, their armies, a finished battle and one in progress."""
 
 import secrets
+from random import Random
+
+import msgspec
 
 from campaigns import store
 from campaigns.models import User
 from campaigns.rosters.starters import STARTERS
+from rules.battle.autoplay import next_command
 
 from . import armies, battles
 
 PLAYERS = ("warden", "marshal")
-# Side, command. No dice can make one of these unlawful, and the first player is left to move.
-OPENING: tuple[tuple[int, dict[str, object]], ...] = (
+Script = tuple[tuple[int, dict[str, object]], ...]
+"""Side, command."""
+
+TERRAIN: Script = (
     (0, {"kind": "cover", "unit": "a4", "terrain": "Ruin"}),
     (1, {"kind": "cover", "unit": "b1", "terrain": "Aegis line"}),
     (1, {"kind": "cover", "unit": "b5", "terrain": "Forest"}),
+)
+# No dice can make one of these unlawful, and the first player is left to move.
+OPENING: Script = (
     (0, {"kind": "move", "unit": "a10", "distance": 6}),
     (0, {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 24, "note": "First blood, we hope."}),
     (0, {"kind": "shoot", "attacker": "a4", "target": "b11", "range": 36}),
@@ -24,6 +33,7 @@ OPENING: tuple[tuple[int, dict[str, object]], ...] = (
     (1, {"kind": "shoot", "attacker": "b5", "target": "a5", "range": 18}),
     (1, {"kind": "next_turn"}),
 )
+NOTES = {2: "The lines are closing. Hold the ruin.", 4: "Whoever is still standing goes for the relay."}
 
 
 def set_up() -> list[tuple[str, str]]:
@@ -32,7 +42,9 @@ def set_up() -> list[tuple[str, str]]:
     with store.atomic():
         players = [_player(name, password) for name, password in logins]
         if not battles.of(players[0], limit=1):
-            _play_the_first_turn(players)
+            ids = [armies.from_starter(p, slug).pk for p, slug in zip(players, STARTERS, strict=True)]
+            play_out(players, _start(players, ids, TERRAIN), Random(0), NOTES)
+            _start(players, ids, TERRAIN + OPENING)
     return logins
 
 
@@ -45,8 +57,18 @@ def _player(name: str, password: str) -> User:
     return player
 
 
-def _play_the_first_turn(players: list[User]) -> None:
-    ids = [armies.from_starter(player, slug).pk for player, slug in zip(players, STARTERS, strict=True)]
-    battle_id = battles.accept(players[1], battles.start(players[0], ids).id).id
-    for side, command in OPENING:
+def _start(players: list[User], army_ids: list[str], script: Script) -> str:
+    battle_id = battles.accept(players[1], battles.start(players[0], army_ids).id).id
+    for side, command in script:
         battles.act(players[side], battle_id, command | {"ask": False})
+    return battle_id
+
+
+def play_out(players: list[User], battle_id: str, rng: Random, notes: dict[int, str] | None = None) -> None:
+    """The engine plays both sides to the end. `players` are in side order, and `notes` by game turn."""
+    unwritten, battle = dict(notes or {}), battles.get(players[0], battle_id).battle
+    while command := next_command(battle, rng):
+        player = players[battle.board.clock.side]
+        if note := unwritten.pop(battle.board.clock.game_turn, None):
+            battles.act(player, battle_id, {"kind": "note", "note": note})
+        battle = battles.act(player, battle_id, msgspec.json.decode(msgspec.json.encode(command))).battle

@@ -50,6 +50,44 @@ class BarChart(NamedTuple):
     template: str = "charts/bars.html"
 
 
+class Series(NamedTuple):
+    name: str
+    values: Sequence[float]
+
+
+class LineChart(NamedTuple):
+    title: str
+    axis: str
+    ticks: list[Tick]
+    labels: list[tuple[str, str]]
+    """Text and x."""
+    lines: list[tuple[str, str]]
+    """Name, and points in a box of 100 by 100."""
+    table: Table
+    template: str = "charts/lines.html"
+
+
+def line_chart(
+    title: str, axis: str, labels: Sequence[str], series: Sequence[Series], table: Table, unit: str = ""
+) -> LineChart:
+    """Up to four series of values from 0 up, one value for each label. A label may be blank."""
+    top = max((value for one in series for value in one.values), default=0) or 1
+    power = 10.0 ** math.floor(math.log10(top / 4))
+    step = next(power * n for n in (1, 2, 2.5, 5, 10) if power * n * 4 >= top - 1e-9)
+    count = max(1, math.ceil(top / step - 1e-6))
+    ticks = [Tick(f"{n * step:,g}{unit}", _share(1 - n / count)) for n in range(count + 1)]
+    span = max(1, len(labels) - 1)
+    named = [(label, _share(place / span)) for place, label in enumerate(labels) if label]
+
+    def points(values: Sequence[float]) -> str:
+        return " ".join(
+            f"{100 * n / span:.2f},{100 - 100 * v / step / count:.2f}" for n, v in enumerate(values)
+        )
+
+    lines = [(one.name, points(one.values)) for one in series]
+    return LineChart(title, axis, ticks, named[:: math.ceil(len(named) / MAX_LABELS) or 1], lines, table)
+
+
 def percent(chance: float, places: int = 1) -> str:
     """Only the impossible reads 0%, and only the certain 100%."""
     step = 10.0**-places

@@ -200,5 +200,6 @@ def test_the_demo_is_made_once_and_its_printed_passwords_work(db):
     old, new = demo.set_up(), demo.set_up()
     assert old != new
     for name, password in new:
-        (battle,) = battles.of(log_in(name, password, "here"))
-        assert (battle.row.status, battle.row.turn) == ("playing", 2)
+        turns = {battle.row.status: battle.row.turn for battle in battles.of(log_in(name, password, "here"))}
+        assert turns.keys() == {"playing", "finished"}
+        assert turns["playing"] == 2

@@ -1,0 +1,33 @@
+"""The battle report, as data or as a file."""
+
+from django.http import HttpResponse
+from django.urls import path
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.services import reports
+from campaigns.web.reports import attachment
+
+from .base import ApiView
+from .schema import documented
+
+
+class Report(ApiView):
+    @documented("A battle's report", responses={200: reports.BattleReport})
+    def get(self, request: Request, battle_id: str) -> Response:
+        return Response(reports.of(self.user, battle_id))
+
+
+class ReportFile(ApiView):
+    @documented(
+        "Download a battle's report as md or csv",
+        responses={(200, "text/markdown"): str, (200, "text/csv"): str},
+    )
+    def get(self, request: Request, battle_id: str, kind: str) -> HttpResponse:
+        return attachment(reports.of(self.user, battle_id), kind)
+
+
+urlpatterns = [
+    path("battles/<str:battle_id>/report/", Report.as_view(), name="battle-report"),
+    path("battles/<str:battle_id>/report/<slug:kind>/", ReportFile.as_view(), name="battle-report-file"),
+]

@@ -1,0 +1,276 @@
+"""A battle's report: its figures, with the players' names for things."""
+
+from collections import Counter
+from functools import lru_cache
+
+from msgspec import Struct
+
+from campaigns import store
+from campaigns.ledger.replay import BATTLE
+from campaigns.narration import Names, counted
+from campaigns.narration.deeds import deed as told
+from rules.battle.events import AttackResolved
+from rules.battle.report import Deed, History, history
+from rules.clock import Clock
+
+from .seats import Viewer, listing
+
+MAX_MOMENTS = 60
+MAX_ATTACKS = 1000
+SWINGS = 3
+NOTABLE_LUCK = 2
+
+
+class SideReport(Struct):
+    name: str
+    victory_points: int
+    kills: int
+    losses: int
+    expected: float
+    """Wounds and hull points that its priced attacks should have taken, on average."""
+    actual: int
+    """What those same attacks took."""
+
+
+class UnitReport(Struct):
+    id: str
+    side: int
+    name: str
+    models: int
+    losses: int
+    wounds_lost: int
+    kills: int
+    wounds_dealt: int
+    expected: float
+    actual: int
+
+
+class Moment(Struct):
+    """The start, or the end of a player turn."""
+
+    turn: int
+    side: int | None
+    strength: tuple[float, float]
+
+
+class AttackReport(Struct):
+    """One unit's part in an attack. A fight has one for each unit that struck."""
+
+    seq: int
+    turn: int
+    attacker: str
+    target: str
+    expected: float
+    actual: int
+    corrected: bool
+
+
+class TurningPoint(Struct):
+    seq: int
+    turn: int
+    title: str
+    text: str
+
+
+class Unpriced(Struct):
+    what: str
+    times: int
+    first_seq: int
+
+
+class BattleReport(Struct):
+    battle: str
+    seq: int
+    result: str
+    strength_in: str
+    """Points, or wounds unless every unit has points."""
+    sides: list[SideReport]
+    strength: list[Moment]
+    units: list[UnitReport]
+    attacks: list[AttackReport]
+    attacks_left_out: int
+    turning_points: list[TurningPoint]
+    unpriced: list[Unpriced]
+
+
+def of(viewer: Viewer, battle_id: str) -> BattleReport:
+    listed = listing(viewer, battle_id)
+    stream = listed.stream
+    past = _history(stream.pk, stream.seq, stream.head)
+    first, second = (side.army or f"Army {n}" for n, side in enumerate(listed.sides, 1))
+    names = Names(past.end.setup, (first, second), {})
+    units, attacks = _units(past, names), _attacks(past, names)
+    return BattleReport(
+        battle=listed.id,
+        seq=stream.seq,
+        result=_result(past, names),
+        strength_in="points" if past.in_points else "wounds",
+        sides=[_side(past, names, side, [unit for unit in units if unit.side == side]) for side in (0, 1)],
+        strength=_strength(past, names),
+        units=units,
+        attacks=attacks[:MAX_ATTACKS],
+        attacks_left_out=len(attacks[MAX_ATTACKS:]),
+        turning_points=_turning_points(past, names),
+        unpriced=_unpriced(past),
+    )
+
+
+@lru_cache(maxsize=4)
+def _history(stream_id: str, seq: int, head: str) -> History:
+    """A log up to a given head never changes, and this holds nothing that can be erased."""
+    return history([BATTLE.codec.decode(line) for page in store.pages(stream_id, seq) for line in page])
+
+
+def _turn(deed: Deed) -> int:
+    return Clock(deed.event.tick).game_turn
+
+
+def _result(past: History, names: Names) -> str:
+    board = past.end.board
+    outcome = board.outcome
+    if outcome.status != "finished":
+        state = "Still being played" if outcome.status == "playing" else "Abandoned"
+        return f"{state}, in turn {board.clock.game_turn}"
+    if outcome.winner is None:
+        return f"A draw, at {outcome.points[0]} each"
+    won, lost = outcome.points[outcome.winner], outcome.points[1 - outcome.winner]
+    return f"{names.sides[outcome.winner]} won, {won}\N{EN DASH}{lost}"
+
+
+def _units(past: History, names: Names) -> list[UnitReport]:
+    units = {}
+    for key, pin in names.pinned.items():
+        was, now = past.start.units[key], past.end.board.units[key]
+        lost = was.models_left - now.models_left, sum(was.wounds) - sum(now.wounds)
+        units[key] = UnitReport(key, pin.side, names.unit(key), was.models_left, *lost, 0, 0, 0.0, 0)
+    for deed in past.deeds:
+        for (attacker, _), harm in deed.kills.items():
+            units[attacker].kills += harm.models
+            units[attacker].wounds_dealt += harm.wounds
+        for clash in deed.clashes.values():
+            units[clash.attacker].expected += clash.expected
+            units[clash.attacker].actual += clash.actual
+    return list(units.values())
+
+
+def _side(past: History, names: Names, side: int, units: list[UnitReport]) -> SideReport:
+    return SideReport(
+        names.sides[side],
+        past.end.board.outcome.points[side],
+        sum(unit.kills for unit in units),
+        sum(unit.losses for unit in units),
+        sum(unit.expected for unit in units),
+        sum(unit.actual for unit in units),
+    )
+
+
+def _attacks(past: History, names: Names) -> list[AttackReport]:
+    return [
+        AttackReport(
+            deed.event.seq,
+            _turn(deed),
+            names.unit(clash.attacker),
+            names.unit(clash.target),
+            clash.expected,
+            clash.actual,
+            deed.corrected,
+        )
+        for deed in past.deeds
+        for clash in deed.clashes.values()
+    ]
+
+
+def _cost(past: History, names: Names, deed: Deed) -> tuple[float, float]:
+    """The strength that each side lost by it."""
+    lost = [0.0, 0.0]
+    for key, harm in deed.harm.items():
+        lost[names.pinned[key].side] += harm.wounds * past.worth[key]
+    return lost[0], lost[1]
+
+
+def _fresh(past: History, names: Names) -> list[float]:
+    left = [0.0, 0.0]
+    for key, unit in past.start.units.items():
+        left[names.pinned[key].side] += sum(unit.wounds) * past.worth[key]
+    return left
+
+
+def _strength(past: History, names: Names) -> list[Moment]:
+    left = _fresh(past, names)
+    start, ends = Moment(0, None, (round(left[0], 1), round(left[1], 1))), {}
+    for deed in past.deeds:
+        left = [had - lost for had, lost in zip(left, _cost(past, names, deed), strict=True)]
+        if deed.harm or isinstance(deed.event, AttackResolved):
+            ends[deed.event.tick // 3] = max(0.0, round(left[0], 1)), max(0.0, round(left[1], 1))
+    # A turn that was ended counts even if nothing was lost in it.
+    turns = max(past.end.board.tick // 3, max(ends, default=-1) + 1)
+    moments, now = [], start.strength
+    for turn in range(turns):
+        now = ends.get(turn, now)
+        moments.append(Moment(turn // 2 + 1, turn % 2, now))
+    return [start, *moments[:: -(turns // (MAX_MOMENTS + 1) + 1)][::-1]]
+
+
+def _turning_points(past: History, names: Names) -> list[TurningPoint]:
+    """First blood, the heaviest blows, the last change of lead, and the best and worst of the dice."""
+    attacks = [deed for deed in past.deeds if isinstance(deed.event, AttackResolved)]
+    titles: dict[int, list[str]] = {}
+
+    def mark(deed: Deed, title: str) -> None:
+        titles.setdefault(deed.event.seq, []).append(title)
+
+    def swing(deed: Deed) -> float:
+        first, second = _cost(past, names, deed)
+        return abs(first - second)
+
+    def luck(deed: Deed) -> float:
+        return max((c.actual - c.expected for c in deed.clashes.values()), key=abs, default=0.0)
+
+    for deed in [d for d in attacks if any(harm.models > 0 for harm in d.harm.values())][:1]:
+        mark(deed, "first blood")
+    for place, deed in enumerate(sorted(filter(swing, attacks), key=swing, reverse=True)[:SWINGS]):
+        mark(deed, "a heavy blow" if place else "the heaviest blow")
+    if lead := _last_change_of_lead(past, names):
+        mark(lead[0], f"{names.sides[lead[1]]} pulled ahead in strength")
+    for sign, title in ((1, "the luckiest dice"), (-1, "the unluckiest dice")):
+        best = (max if sign > 0 else min)(attacks, key=luck, default=None)
+        if best and sign * luck(best) >= NOTABLE_LUCK:
+            mark(best, title)
+    points = []
+    for deed in past.deeds:
+        if title := ", and ".join(titles.get(deed.event.seq, ())):
+            text = _story(deed, names)
+            points.append(TurningPoint(deed.event.seq, _turn(deed), title[0].upper() + title[1:], text))
+    return points
+
+
+def _last_change_of_lead(past: History, names: Names) -> tuple[Deed, int] | None:
+    """By the share of its strength that each side had lost."""
+    fresh, behind, leader, change = _fresh(past, names), 0.0, None, None
+    for deed in past.deeds:
+        first, second = _cost(past, names, deed)
+        behind += first / (fresh[0] or 1) - second / (fresh[1] or 1)
+        if abs(behind) > 1e-9 and leader != int(behind > 0):
+            change = None if leader is None else (deed, int(behind > 0))
+            leader = int(behind > 0)
+    return change
+
+
+def _story(deed: Deed, names: Names) -> str:
+    sentences = [f"{told(deed.event.action, names)}."]
+    for key, harm in deed.harm.items():
+        if harm.wounds > 0:
+            wound = "hull point" if names.pinned[key].unit.is_vehicle else "wound"
+            lost = counted(harm.models, "model") if harm.models > 0 else counted(harm.wounds, wound)
+            sentences.append(f"{names.unit(key)} lost {lost}.")
+    for clash in deed.clashes.values():
+        sentences.append(
+            f"{names.unit(clash.attacker)} dealt {clash.actual}, against {clash.expected:.1f} expected."
+        )
+    return " ".join(sentences)
+
+
+def _unpriced(past: History) -> list[Unpriced]:
+    times = Counter(what for deed in past.deeds for what in deed.unpriced)
+    first = {what: deed.event.seq for deed in reversed(past.deeds) for what in deed.unpriced}
+    return [Unpriced(what, count, first[what]) for what, count in times.most_common(MAX_MOMENTS)]

@@ -1,0 +1,101 @@
+"""A simple, lawful player for both sides. There is no map, so it imagines the armies closing turn by turn."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+
+from ..attack.firing import first_guns
+from ..attack.questions import Entry
+from ..errors import BadInput, Refusal
+from ..movement import allowance
+from ..squad import Squad
+from . import commands as c
+from .perform import rehearse
+from .preview import suggested_weapons
+from .state import Battle, Seat
+from .table import Table, locks
+
+_BOTH = Seat(id="", sides=(0, 1))
+GAPS = (30, 20, 12, 9, 6)
+"""Inches between the armies in each game turn."""
+TANK_HUNTING_STRENGTH = 7
+TARGETS_TRIED = 3
+
+
+def next_command(battle: Battle, rng: Random, turns: int = 5) -> c.AnyCommand | None:
+    """For the side whose turn it is, or None once the battle is over. The server rolls every die."""
+    if battle.board.outcome.status != "playing":
+        return None
+    if battle.progress.pending:
+        return c.Reply(entries=(Entry(auto=True),))
+    table = Table(battle)
+    squads = table.squads()
+    if table.clock.game_turn > turns or len({squad.lead.side for squad in squads}) < 2:
+        return c.Finish()
+    for action in _ideas(table, squads, rng):
+        with suppress(Refusal, BadInput):
+            rehearse(battle, _BOTH, action)
+            return action
+    return c.NextTurn(dice="server", ask=False, override="The combat cannot be played out.")
+
+
+def _ideas(table: Table, squads: list[Squad], rng: Random) -> Iterator[c.AnyAction]:
+    """In the order of a turn. The first that the rules allow is played."""
+    clock = table.clock
+    present = [s for s in squads if not (table.place_of(s).reserve or table.place_of(s).inside)]
+    ours = [squad for squad in present if squad.lead.side == clock.side]
+    theirs = [squad for squad in present if squad.lead.side != clock.side]
+    free = [squad for squad in ours if not table.is_locked(squad)]
+    gap = GAPS[min(clock.game_turn, len(GAPS)) - 1]
+    if clock.phase == "movement":
+        for squad in squads:
+            if squad.lead.side == clock.side and table.place_of(squad).reserve:
+                yield c.Arrive(unit=squad.lead.id, dice="server", ask=False)
+        for squad in free:
+            advances = gap > GAPS[2] and not squad.has("moved") and _is_brawler(squad)
+            if advances and (inches := allowance(squad, table.ruleset).inches):
+                yield c.Move(unit=squad.lead.id, distance=inches, dice="server", ask=False)
+    if clock.phase != "assault":
+        exposed = [squad for squad in theirs if not table.is_locked(squad)]
+        for squad in free:
+            if not squad.has("fired"):
+                yield from _shots(squad, exposed, gap, rng)
+    soft = [squad for squad in theirs if not squad.is_vehicle]
+    for squad in free if soft and gap <= GAPS[2] else ():
+        if _is_brawler(squad) and not squad.has("declared_charge"):
+            target, inches = rng.choice(soft).lead.id, rng.randint(3, min(gap, 9))
+            yield c.Charge(attacker=squad.lead.id, target=target, distance=inches, dice="server", ask=False)
+    for squad in ours:
+        if table.place_of(squad).engaged and not squad.has("fought"):
+            yield c.Fight(unit=squad.lead.id, dice="server", ask=False)
+    # A point for each enemy unit destroyed, and one a turn for holding the field.
+    destroyed = sum(p.side != clock.side and not table.state(p.id).models_left for p in table.pins.values())
+    if (owed := destroyed + clock.game_turn - 1 - table.outcome.points[clock.side]) > 0:
+        yield c.AddPoints(side=clock.side, points=owed)
+    yield c.NextTurn(dice="server", ask=False)
+
+
+def _is_brawler(squad: Squad) -> bool:
+    """Most of it has no gun that reaches further than a charge."""
+    return locks(squad.lead) and 2 * len(first_guns(squad, within=13)) <= len(squad.living)
+
+
+def _shots(squad: Squad, enemies: list[Squad], gap: int, rng: Random) -> Iterator[c.Shoot]:
+    inches = gap + rng.randint(-3, 3)
+    guns = first_guns(squad, within=inches)
+    if not guns:
+        return
+    strong = sum(isinstance(gun.weapon.s, int) and gun.weapon.s >= TANK_HUNTING_STRENGTH for gun in guns)
+    suited = [enemy for enemy in enemies if enemy.is_vehicle == (2 * strong >= len(guns))] or enemies
+    # Weighted by size, or every gun would pick off the lone characters first.
+    for target in rng.choices(suited, [len(s.living) for s in suited], k=TARGETS_TRIED) if suited else ():
+        yield c.Shoot(
+            attacker=squad.lead.id,
+            target=target.lead.id,
+            range=inches,
+            weapons=suggested_weapons(squad, inches),
+            under_marker=min(len(target.living), rng.randint(1, 3)),
+            facing="side" if target.is_vehicle and gap <= GAPS[2] else "front",
+            dice="server",
+            ask=False,
+        )
