@@ -129,6 +129,8 @@ def _line(event: e.BattleEvent, names: Names, subject: e.BattleEvent | None) -> 
     match event:
         case e.BattleOpened():
             (first, second), points = names.sides, event.setup.army_points
+            if not any(points):
+                return Line(seq, f"{first} met {second}.")
             return Line(seq, f"{first} ({points[0]:,} points) met {second} ({points[1]:,} points).")
         case e.SeedCommitted():
             return Line(seq, f"The server sealed its dice, under the hash {event.hash[:12]}.", minor=True)

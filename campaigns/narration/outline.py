@@ -88,7 +88,7 @@ def actor_of(action: c.AnyCommand) -> str:
     return str(getattr(action, "attacker", None) or getattr(action, "unit", "")).partition(".")[0]
 
 
-def units_in(event: e.BattleEvent) -> frozenset[str]:
+def units_in(event: e.Event) -> frozenset[str]:
     action: c.AnyCommand
     ids: list[str] = []
     if isinstance(event, e.Resolved):
@@ -107,7 +107,7 @@ def units_in(event: e.BattleEvent) -> frozenset[str]:
     return frozenset(unit.partition(".")[0] for unit in ids if unit)
 
 
-def only_moves_the_clock(event: e.BattleEvent) -> bool:
+def only_moves_the_clock(event: e.Event) -> bool:
     if not isinstance(event, e.TurnAdvanced):
         return False
     return not (event.working or event.tallies or isinstance(event.action, c.CatchUp))

@@ -53,6 +53,7 @@ def log_page(request: HttpRequest, battle_id: str) -> HttpResponse:
         ],
         "turns": [str(turn) for turn in story.turns],
         "filters": _filters(request),
+        "plays": scene.plays,
     }
     return render(request, "battles/log.html", scene.frame() | context)
 
@@ -102,6 +103,7 @@ def _replayed(request: HttpRequest, battle_id: str, seq: int) -> dict[str, Any]:
         "line": story.line(seq),
         "last": listed.stream.seq,
         "replay": True,
+        "plays": scene.plays,
         "stops": stops,
         "step": at + 1,
         "before": stops[max(at - 1, 0)],
