@@ -61,3 +61,21 @@ def test_the_defender_is_asked_while_a_spectator_watches_until_shut_out(live_ser
     red.get_by_role("link", name="Share").click()
     button(red, "Revoke the link").click()
     expect(watcher.locator("main")).to_contain_text("link has been withdrawn", timeout=20_000)
+
+
+def test_two_phones_answering_at_once_make_one_event_and_one_roll(live_server, new_page, alice, bob):
+    battle = battle_between(alice, bob, "typed")
+    asked = battles.act(alice, battle, SHOT).seq
+    phones = [phone_of(user, new_page, live_server.url, battle) for user in (alice, bob)]
+    held = []
+    for page in phones:
+        page.route("**/act/", lambda route: held.append(route))
+        button(page, "Roll for me").click()
+    while len(held) < len(phones):
+        phones[0].wait_for_timeout(20)
+    with phones[0].expect_response("**/act/") as first, phones[1].expect_response("**/act/") as second:
+        for route in held:
+            route.continue_()
+    assert sorted([first.value.ok, second.value.ok]) == [False, True]
+    now = battles.get(alice, battle)
+    assert (now.seq, now.battle.progress.seed.drawn) == (asked + 1, 20)
