@@ -164,4 +164,18 @@ def test_undo_names_its_action_and_an_older_one_is_corrected(phone, alice, bob):
     expect(blue.get_by_role("dialog")).to_contain_text("Correcting event 3: Red Alpha fired")
     number(blue, "Models left").fill("8")
     button(blue, "Save").click()
-    expect(red.locator("#latest")).to_contain_text("had event 3 corrected")
+    expect(red.locator("#latest")).to_contain_text("Event 3 was corrected")
+
+
+def test_a_phone_that_slept_is_shown_what_it_missed_and_keeps_its_entry(phone, alice, bob):
+    battle = battle_between(alice, bob)
+    red = phone(alice, battle)
+    red.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
+    red.wait_for_load_state("networkidle")
+    battles.act(bob, battle, {"kind": "cover", "unit": "b3", "terrain": "Forest"})
+    button(red, "Next phase").click()
+    expect(red.locator("#outbox")).to_contain_text("Blue Rhino took cover (Forest)")
+    red.reload()
+    button(red, "Send it anyway").click()
+    expect(red.locator("#clock [aria-current]")).to_have_text("Shooting")
+    assert [action.kind for action in actions(alice, battle)] == ["cover", "next_phase"]
