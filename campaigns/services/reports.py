@@ -263,7 +263,7 @@ def _story(deed: Deed, names: Names) -> str:
             wound = "hull point" if names.pinned[key].unit.is_vehicle else "wound"
             lost = counted(harm.models, "model") if harm.models > 0 else counted(harm.wounds, wound)
             sentences.append(f"{names.unit(key)} lost {lost}.")
-    for clash in deed.clashes.values():
+    for clash in (clash for clash in deed.clashes.values() if clash.actual or round(clash.expected, 1)):
         sentences.append(
             f"{names.unit(clash.attacker)} dealt {clash.actual}, against {clash.expected:.1f} expected."
         )

@@ -64,9 +64,9 @@ def test_the_models_counted_under_a_marker_are_taken_as_given():
 
 
 def test_another_ruleset_prices_the_same_attack():
-    game = Game(marines(6, PLAIN), targets())
+    game = Game(marines(6, PLAIN), marines(10, av=0))
     anyhow(game, "shoot", attacker="a1", target="b1", range=12)
-    assert wounds(game, read_ruleset({"ram_recoil": False})) == pytest.approx(2)
+    assert wounds(game) < wounds(game, read_ruleset({"evasion": "off"})) == pytest.approx(2)
 
 
 def test_overwatch_is_the_defenders_and_a_fight_is_both_sides():
