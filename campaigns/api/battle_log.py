@@ -12,7 +12,7 @@ from campaigns.services.battle_story import LINES_A_PAGE, Story
 from rules.clock import Clock, Phase
 
 from .base import ApiView
-from .battles import _number
+from .battles import number_in
 from .schema import documented
 
 
@@ -101,9 +101,9 @@ class BattleStory(ApiView):
     def get(self, request: Request, battle_id: str) -> Response:
         page = Story(battles.get(self.viewer, battle_id)).page(
             unit=request.query_params.get("unit") or None,
-            turn=_number(request, "turn"),
-            number=_number(request, "page"),
-            around=_number(request, "around"),
+            turn=number_in(request, "turn"),
+            number=number_in(request, "page"),
+            around=number_in(request, "around"),
         )
         return Response(StoryPage(page.number, page.pages, page.total, [_entry(line) for line in page.lines]))
 

@@ -32,7 +32,7 @@ class Joining(Struct, forbid_unknown_fields=True):
     army: Annotated[str, Meta(max_length=64)]
 
 
-def _number(request: Request, name: str) -> int | None:
+def number_in(request: Request, name: str) -> int | None:
     text = request.query_params.get(name)
     if text is not None and not (text.isascii() and text.isdecimal() and len(text) <= 9):
         raise BadInput(name, "must be a whole number, of at most 9 digits")
@@ -52,7 +52,7 @@ class Battles(ApiView):
         parameters=[OpenApiParameter("offset", int, description="How many to skip")],
     )
     def get(self, request: Request) -> Response:
-        listed = battles.of(self.user, offset=_number(request, "offset") or 0, limit=PAGE)
+        listed = battles.of(self.user, offset=number_in(request, "offset") or 0, limit=PAGE)
         return Response([shapes.summary(one) for one in listed])
 
     @documented(
@@ -83,7 +83,7 @@ class OneBattle(ApiView):
         listed = battles.listing(self.viewer, battle_id)
         if not listed.started:
             return Response(shapes.summary(listed), status=202)
-        return Response(shapes.state(battles.view(listed, _number(request, "at"))))
+        return Response(shapes.state(battles.view(listed, number_in(request, "at"))))
 
 
 class Actions(ApiView):
@@ -128,7 +128,7 @@ class Events(ApiView):
         parameters=[OpenApiParameter("after", int, description="The last event that you have")],
     )
     def get(self, request: Request, battle_id: str) -> Response:
-        after = _number(request, "after") or 0
+        after = number_in(request, "after") or 0
         return Response(battles.events(self.viewer, battle_id, after + 1, after + PAGE))
 
 

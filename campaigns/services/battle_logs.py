@@ -33,12 +33,12 @@ def events(
     last = stream.seq if last is None else max(0, min(last, stream.seq))
     first = max(1, first if newest is None else max(first, last - newest + 1))
     found = [BATTLE.codec.decode(line) for line in store.lines(stream.pk, min(first, last + 1), last)]
-    hashes = [(_hash(event, "note"), _hash(event, "override")) for event in found]
-    texts = _texts(stream.pk, (hashed for pair in hashes for hashed in pair))
+    hashes = [(hash_in(event, "note"), hash_in(event, "override")) for event in found]
+    texts = texts_of(stream.pk, (hashed for pair in hashes for hashed in pair))
     return [Logged(event, texts[note], texts[why]) for event, (note, why) in zip(found, hashes, strict=True)]
 
 
-def _hash(event: e.BattleEvent, field: str) -> str:
+def hash_in(event: e.BattleEvent, field: str) -> str:
     given: list[Command | None] = []
     if isinstance(event, e.Resolved):
         given.append(event.declared)
@@ -47,7 +47,7 @@ def _hash(event: e.BattleEvent, field: str) -> str:
     return next((hashed for command in given if (hashed := getattr(command, field, None))), "")
 
 
-def _texts(stream_id: str, hashes: Iterable[str]) -> dict[str, str]:
+def texts_of(stream_id: str, hashes: Iterable[str]) -> dict[str, str]:
     wanted = set(hashes) - {""}
     kept = Note.objects.filter(stream_id=stream_id, digest__in=wanted).values_list("digest", "text")
     return {"": ""} | dict.fromkeys(wanted, ERASED) | dict(kept)

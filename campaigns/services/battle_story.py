@@ -13,7 +13,7 @@ from campaigns.narration import Line, Names, Place, narrate, outline, with_relat
 from rules.clock import Clock
 from rules.errors import BadInput
 
-from .battle_logs import Logged, _hash, _texts
+from .battle_logs import Logged, hash_in, texts_of
 from .play import Viewed
 
 LINES_A_PAGE = 100
@@ -85,8 +85,10 @@ class Story:
         wanted = with_relatives((place.seq for place in places), self._places)
         rows = Event.objects.filter(stream_id=stream_id, seq__in=wanted).order_by("seq")
         events = [BATTLE.codec.decode(line) for line in rows.values_list("line", flat=True)]
-        texts = _texts(stream_id, (_hash(event, field) for event in events for field in ("note", "override")))
-        logged = [Logged(one, texts[_hash(one, "note")], texts[_hash(one, "override")]) for one in events]
+        texts = texts_of(
+            stream_id, (hash_in(event, field) for event in events for field in ("note", "override"))
+        )
+        logged = [Logged(one, texts[hash_in(one, "note")], texts[hash_in(one, "override")]) for one in events]
         lines = {line.seq: line for line in narrate(logged, self.names)}
         for place in places:
             # The narrator saw only some of the events, and may have missed the end of a phase.
