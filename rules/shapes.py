@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -35,6 +36,16 @@ def read(data: object, shape: type[T]) -> T:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError as error:
         raise _explain(str(error), shape) from None
+
+
+def read_tagged(data: object, kinds: Mapping[str, type[T]]) -> T:
+    """A command, whose "kind" says which shape it has."""
+    if not isinstance(data, dict):
+        raise BadInput("", 'expected an object with a "kind"')
+    kind = data.get("kind")
+    if not isinstance(kind, str) or kind not in kinds:
+        raise BadInput("kind", f"must be one of: {', '.join(kinds)}")
+    return read(data, kinds[kind])
 
 
 def plain(record: msgspec.Struct) -> dict[str, Any]:

@@ -62,11 +62,7 @@ class Battles(ApiView):
     )
     def post(self, request: Request) -> Response:
         new = self.body(NewBattle)
-        if isinstance(new.ruleset, str):
-            saved = rulesets.by_key(self.user, new.ruleset)
-            ruleset, label = saved.ruleset, saved.label
-        else:
-            ruleset, label = rulesets.read_options(new.ruleset or {}), ""
+        ruleset, label = rulesets.chosen(self.user, new.ruleset)
         listed = battles.start(self.user, new.armies, new.dice, ruleset, new.ruleset_name or label)
         return Response(_either(listed), status=201 if listed.started else 202)
 

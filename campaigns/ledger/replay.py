@@ -9,6 +9,9 @@ import msgspec
 from rules.battle.events import BattleEvent
 from rules.battle.evolve import OutOfPlace, evolve
 from rules.battle.state import Battle, Progress
+from rules.league import evolve as league
+from rules.league.events import LeagueEvent
+from rules.league.state import League
 
 from .codec import Codec, E
 
@@ -44,4 +47,14 @@ BATTLE: Kind[Battle, BattleEvent] = Kind(
     evolve=evolve,
     snapshot=lambda battle: msgspec.json.encode(battle.progress),
     restore=lambda opened, snapshot: Battle(opened.setup, _PROGRESS.decode(snapshot)),
+)
+
+_LEAGUE = msgspec.json.Decoder(League)
+
+CAMPAIGN: Kind[League, LeagueEvent] = Kind(
+    name="campaign",
+    codec=Codec(LeagueEvent, upcasts={}),
+    evolve=league.evolve,
+    snapshot=msgspec.json.encode,
+    restore=lambda opened, snapshot: _LEAGUE.decode(snapshot),
 )

@@ -9,6 +9,7 @@ from rules.profiles import MAX_NAME
 from .account import User
 from .army import Army
 from .base import Record
+from .campaign import Campaign, Member
 from .event import Stream
 
 
@@ -24,6 +25,8 @@ class Battle(Record):
         Stream, null=True, on_delete=models.PROTECT, help_text="It has the battle's id, once play starts."
     )
     host = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    campaign = models.ForeignKey(Campaign, null=True, on_delete=models.PROTECT, related_name="battles")
+    game = models.PositiveIntegerField(null=True, help_text="Its number in the campaign.")
     dice = models.CharField(max_length=10)
     ruleset = models.TextField(help_text="As JSON, for the first event to pin.")
     ruleset_name = models.CharField(max_length=MAX_NAME, blank=True)
@@ -57,6 +60,7 @@ class Seat(Record):
     battle = models.ForeignKey(Battle, on_delete=models.CASCADE, related_name="seats", db_index=False)
     side = models.PositiveSmallIntegerField()
     user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="seats")
+    member = models.ForeignKey(Member, null=True, on_delete=models.PROTECT, related_name="+")
     army = models.ForeignKey(Army, null=True, on_delete=models.SET_NULL, related_name="+")
     army_name = models.CharField(max_length=MAX_NAME, blank=True)
     accepted = models.BooleanField(default=False)

@@ -9,7 +9,7 @@ from campaigns import store
 from campaigns.ledger.chain import digest
 from campaigns.ledger.replay import BATTLE
 from campaigns.models.event import Event, Stream
-from campaigns.narration import Line, Names, Place, narrate, outline, with_relatives
+from campaigns.narration import Line, Place, narrate, outline, with_relatives
 from rules.clock import Clock
 from rules.errors import BadInput
 
@@ -36,8 +36,7 @@ class Story:
     """The whole log of a battle that has been opened for its reader, whichever event is in view."""
 
     def __init__(self, viewed: Viewed) -> None:
-        first, second = (side.army or f"Army {n}" for n, side in enumerate(viewed.sides, 1))
-        self.names = Names(viewed.battle.setup, (first, second), {s.seat: s.player for s in viewed.sides})
+        self.names = viewed.names(viewed.battle.setup)
         self._viewed = viewed
         self._places = _outline(viewed.stream)
 

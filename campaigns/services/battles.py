@@ -3,7 +3,8 @@
 from .audits import audit
 from .battle_logs import Logged, events, export
 from .challenges import Terms, accept, decline, join, start
-from .play import Contribution, Stale, Viewed, act, contribute, get, view
+from .leagues.games import act_in_battle as act
+from .play import Contribution, Stale, Viewed, contribute, get, view
 from .seats import Listed, NotStarted, Side, Viewer, Visitor, glance, invitation, latest_seq, listing, of
 
 __all__ = [

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 import msgspec
-from django.views.decorators.debug import sensitive_variables
 from msgspec.structs import replace
 
 from campaigns import store
@@ -13,6 +12,7 @@ from campaigns.ledger.chain import Receipt, digest
 from campaigns.ledger.replay import BATTLE
 from campaigns.models import User
 from campaigns.models import battle as rows
+from campaigns.models.event import Stream
 from campaigns.models.note import Note
 from rules.battle import commands
 from rules.battle import events as e
@@ -22,6 +22,7 @@ from rules.errors import BadInput, Impossible
 from rules.shapes import read
 
 from .defenders import check_say
+from .dice_seeds import tend_seed
 from .errors import Conflict, TooMany
 from .seats import Listed, Viewer, listing, playing
 
@@ -91,19 +92,19 @@ def view(listed: Listed, at: int | None = None) -> Viewed:
     return _viewed(listed, *store.state_at(BATTLE, stream, at))
 
 
-def begin(row: rows.Battle, opened: e.BattleOpened) -> None:
+def begin(row: rows.Battle, opened: e.BattleOpened) -> Stream:
     with store.opening(BATTLE, row.pk, opened) as log:
         _tend_seed(log)
         row.stream = log.stream
         row.save(update_fields=["stream"])
         project(row, log.state)
+    return log.stream
 
 
 def act(
-    user: User, battle_id: str, data: Any, expected_seq: int | None = None, key: str | None = None
+    listed: Listed, user: User, data: Any, expected_seq: int | None = None, key: str | None = None
 ) -> Viewed:
     """Carries out one command, given as plain data. A refusal stores nothing and shows no die."""
-    listed = playing(user, battle_id)
     command = commands.read_command(data)
     expected_seq = read({"expected_seq": expected_seq}, _Expected).expected_seq
     request = msgspec.json.encode(command)
@@ -191,15 +192,6 @@ def _decide(log: Log, command: commands.AnyCommand, seat: Seat) -> e.AnyDecided:
     return decide(log.state, command, seat, dice=dice, before=before)
 
 
-@sensitive_variables()
 def _tend_seed(log: Log) -> None:
     """A battle in play always has a secret seed, and one that has ended has none."""
-    stream, seed = log.stream, log.state.progress.seed
-    live = seed is not None and not seed.revealed and seeds.commitment(stream.secret) == seed.hash
-    playing = log.state.board.outcome.status == "playing"
-    if playing and not live:
-        stream.secret = seeds.new_seed()
-        log.append(e.SeedCommitted(hash=seeds.commitment(stream.secret)))
-    elif live and not playing:
-        log.append(e.SeedRevealed(seed=stream.secret))
-        stream.secret = ""
+    tend_seed(log, log.state.progress.seed, wanted=log.state.board.outcome.status == "playing")

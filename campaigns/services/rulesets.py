@@ -95,6 +95,14 @@ def of_battle(listed: Listed) -> tuple[Ruleset, str]:
     return ruleset, listed.row.ruleset_name or (STANDARD_LABEL if ruleset == STANDARD else "House rules")
 
 
+def chosen(user: User, choice: object) -> tuple[Ruleset, str]:
+    """A request's `ruleset`, and its label: a saved one's key, or options that differ from the standard."""
+    if choice and isinstance(choice, str):
+        saved = by_key(user, choice)
+        return saved.ruleset, saved.label
+    return read_options(choice or {}), ""
+
+
 def read_options(data: object) -> Ruleset:
     """The `ruleset` field of a request or a file."""
     try:

@@ -11,7 +11,8 @@ from django.utils import timezone
 from campaigns.models import User
 from campaigns.models import battle as rows
 from campaigns.models.event import Stream
-from rules.battle.state import Seat
+from campaigns.narration import Names
+from rules.battle.state import Seat, Setup
 
 from .errors import Conflict, Forbidden, NotFound
 
@@ -87,6 +88,10 @@ class Listed:
             raise NotStarted("This challenge was declined." if self.row.status == "declined" else "")
         return self.row.stream
 
+    def names(self, setup: Setup) -> Names:
+        first, second = (side.army or f"Army {n}" for n, side in enumerate(self.sides, 1))
+        return Names(setup, (first, second), {side.seat: side.player for side in self.sides})
+
     @property
     def can_accept(self) -> bool:
         return self.row.status == "waiting" and any(side.yours and not side.accepted for side in self.sides)
@@ -99,7 +104,7 @@ class Listed:
 
 
 def _seats() -> QuerySet[rows.Seat]:
-    return rows.Seat.objects.select_related("user", "battle__stream").defer(
+    return rows.Seat.objects.select_related("user", "member", "battle__stream", "battle__campaign").defer(
         "battle__ruleset", "battle__stream__secret"
     )
 
@@ -150,8 +155,16 @@ def _rights(visitor: Visitor, seats: Sequence[rows.Seat]) -> Seat | None:
     """Who may see a battle, and for which sides they act. None may not see it; no sides may only watch."""
     if own := [seat for seat in seats if _owns(visitor, seat)]:
         return Seat(id=own[0].pk, sides=tuple(seat.side for seat in seats if seat in own or _is_lent(seat)))
-    token = seats[0].battle.watch_token
-    return ONLOOKER if token and token in visitor.tokens else None
+    battle = seats[0].battle
+    if (
+        battle.campaign
+        and visitor.user
+        and (member := battle.campaign.members.filter(user=visitor.user).first())
+    ):
+        # An organizer's own game is caught above, so in that one they are a player like any other.
+        return Seat(id=member.pk, organizer=True) if member.organizer else ONLOOKER
+    invited = battle.watch_token and battle.watch_token in visitor.tokens
+    return ONLOOKER if invited or (battle.campaign and battle.campaign.public) else None
 
 
 def _owns(visitor: Visitor, seat: rows.Seat) -> bool:
@@ -184,5 +197,5 @@ def _as_seen(visitor: Visitor, acting: Seat, seats: Sequence[rows.Seat]) -> List
 
 def _side(seat: rows.Seat, yours: bool) -> Side:
     shown = yours or seat.accepted
-    player = seat.user.username if shown and seat.user else ""
+    player = seat.member.name if seat.member else seat.user.username if shown and seat.user else ""
     return Side(seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, _is_lent(seat))

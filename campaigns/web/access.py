@@ -17,7 +17,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.models import User
 from campaigns.services.errors import DATABASE_DOWN, Forbidden, NotFound, ServiceError, status_of
-from campaigns.services.seats import NO_SUCH_BATTLE, Viewer, Visitor
+from campaigns.services.seats import Viewer, Visitor
 from rules.errors import BadInput, Refusal
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -37,7 +37,7 @@ def signed_in(view: View) -> View:
 
 
 def watching(view: View) -> View:
-    """For players and spectators. The view reads its battle as `viewer_of(request)`, which does the check."""
+    """For what may be open to spectators. The service checks; one who is refused is asked to log in."""
     return _guarded(view, "watching")
 
 
@@ -69,8 +69,7 @@ def _guarded(view: View, access: Literal["public", "watching", "signed_in", "sit
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
-            spectator = access == "watching" and WATCHED in request.session
-            if access != "public" and not (spectator or request.user.is_authenticated):
+            if access not in ("public", "watching") and not request.user.is_authenticated:
                 return _to_login(request)
             if access == "site_admin" and not user_of(request).is_admin:
                 raise Forbidden("Only a site admin can do that.")
@@ -78,8 +77,8 @@ def _guarded(view: View, access: Literal["public", "watching", "signed_in", "sit
                 raise NotFound
             return view(request, *args, **kwargs)
         except (ServiceError, BadInput, Refusal) as error:
-            if access == "watching" and isinstance(error, NotFound) and str(error) == NO_SUCH_BATTLE:
-                return _shut_out(request)
+            if access == "watching" and isinstance(error, NotFound | Forbidden) and request.user.is_anonymous:
+                return _to_login(request)
             return error_page(request, status_of(error), str(error))
         except (OperationalError, InterfaceError) as error:
             logger.error("The database failed: %s", error)
@@ -87,12 +86,6 @@ def _guarded(view: View, access: Literal["public", "watching", "signed_in", "sit
 
     guarded.__dict__["access"] = access
     return cast(View, guarded)
-
-
-def _shut_out(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_authenticated:
-        return _to_login(request)
-    return error_page(request, 404, NO_SUCH_BATTLE)
 
 
 def _to_login(request: HttpRequest) -> HttpResponse:

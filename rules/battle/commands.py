@@ -10,7 +10,7 @@ from ..effects import Effect
 from ..errors import BadInput
 from ..profiles import MAX_MODELS, MAX_UNITS, MAX_WEAPONS, MAX_WOUNDS, Facing, Inches, Name, Record, Stat
 from ..scenario import UnderMarker, WeaponChoices, whole_inches
-from ..shapes import read
+from ..shapes import read_tagged
 
 MAX_NOTE = 2000
 MAX_ENTRIES = 200
@@ -382,12 +382,7 @@ KINDS: dict[str, type[AnyCommand]] = {shape.__struct_config__.tag: shape for sha
 
 
 def read_command(data: Any) -> AnyCommand:
-    if not isinstance(data, dict):
-        raise BadInput("", 'expected an object with a "kind"')
-    kind = data.get("kind")
-    if not isinstance(kind, str) or kind not in KINDS:
-        raise BadInput("kind", f"must be one of: {', '.join(KINDS)}")
-    command = read(whole_inches(data), KINDS[kind])
+    command = read_tagged(whole_inches(data), KINDS)
     for field in ("override", "note"):
         if (text := getattr(command, field)) is not None and not text.strip():
             raise BadInput(field, "cannot be blank")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ..errors import Impossible
-from ..profiles import Army
+from ..profiles import Army, Unit
 from ..ruleset import STANDARD, Ruleset
 from ..squad import fresh_wounds
 from .commands import DiceMode
@@ -31,19 +31,23 @@ def check_ready(army: Army) -> None:
             raise Impossible("incomplete_model", message)
 
 
+def whole_points(unit: Unit) -> Unit:
+    """Points round up, as an event holds no fractions."""
+    return unit if unit.points is None else replace(unit, points=math.ceil(unit.points))
+
+
 def open_battle(
     armies: tuple[Army, Army],
     ruleset: Ruleset = STANDARD,
     dice: DiceMode = "server",
     carried_over: Sequence[UnitState] = (),
 ) -> BattleOpened:
-    """Units start fresh, but for any `carried_over`. Points round up, as an event holds no fractions."""
+    """Units start fresh, but for any `carried_over`."""
     units = []
     for side, army in enumerate(armies):
         check_ready(army)
         for position, unit in enumerate(army.units):
-            whole = unit if unit.points is None else replace(unit, points=math.ceil(unit.points))
-            units.append(Pinned(id=unit_id(side, position), side=side, unit=whole))
+            units.append(Pinned(id=unit_id(side, position), side=side, unit=whole_points(unit)))
     points = (math.ceil(armies[0].total_points), math.ceil(armies[1].total_points))
     setup = Setup(engine=ENGINE_REVISION, dice=dice, ruleset=ruleset, army_points=points, units=tuple(units))
     worn = {state.id: state for state in carried_over}

@@ -16,7 +16,7 @@ has neither, and `was.wounds=[2, 1]` leaves out `wounds` if it still has that va
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -36,17 +36,19 @@ _ID = inspect.type_info(Id)
 Fields = list[tuple[list[str], list[str]]]
 
 
-def command_data(posted: Iterable[tuple[str, list[str]]]) -> dict[str, Any]:
+def command_data(
+    posted: Iterable[tuple[str, list[str]]], kinds: Mapping[str, type] = KINDS
+) -> dict[str, Any]:
     """`posted` is as `QueryDict.lists()` gives it."""
     given = {name: kept for name, values in posted if (kept := [v.strip() for v in values if v.strip()])}
     kind = given.get("kind", [""])[-1]
-    if kind not in KINDS:
+    if kind not in kinds:
         return {"kind": kind}
     fields = [(name.split("."), values) for name, values in given.items() if _is_the_commands(name)]
     for path, _ in fields:
         if len(path) > MAX_DEPTH:
             raise BadInput(path[0], f"is nested more than {MAX_DEPTH} deep")
-    record = _record(fields, _shape_of(kind))
+    record = _record(fields, _shape_of(kinds[kind]))
     return {"kind": kind} | {
         name: value for name, value in record.items() if given.get(f"was.{name}") != [as_shown(value)]
     }
@@ -69,8 +71,8 @@ def _is_the_commands(name: str) -> bool:
 
 
 @cache
-def _shape_of(kind: str) -> inspect.Type:
-    return inspect.type_info(KINDS[kind])
+def _shape_of(command: type) -> inspect.Type:
+    return inspect.type_info(command)
 
 
 def _branches(fields: Fields) -> dict[str, Fields]:

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from campaigns.narration import Line, Names, counted, cover_words, narrate
+from campaigns.narration import Line, counted, cover_words, narrate
 from campaigns.services import battles
 from rules.battle.state import UnitState
 from rules.battle.table import Table
@@ -45,9 +45,7 @@ class Scene:
         self.battle = viewed.battle
         self.board = viewed.battle.board
         self.seat = viewed.seat
-        first, second = (side.army or f"Army {n}" for n, side in enumerate(viewed.sides, 1))
-        players = {side.seat: side.player for side in viewed.sides}
-        self.names = Names(self.battle.setup, (first, second), players)
+        self.names = viewed.names(self.battle.setup)
 
     @cached_property
     def table(self) -> Table:

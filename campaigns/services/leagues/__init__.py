@@ -1,0 +1,1 @@
+"""Campaigns. Each module is one area; all of them find a campaign through `access.get`."""

@@ -1,0 +1,49 @@
+"""What every page of a campaign shares: who is looking, the frame, and carrying out a posted command."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from campaigns.models import User
+from campaigns.services.errors import Conflict, TooMany, status_of
+from campaigns.services.leagues import access, acts
+from campaigns.services.leagues.access import Seen
+from rules.errors import BadInput, Refusal
+
+from ..access import user_of
+from ..battles.fields import command_data
+
+
+class Refused(NamedTuple):
+    message: str
+    status: int
+
+
+def seen_of(request: HttpRequest, campaign_id: str) -> Seen:
+    return access.get(request.user if isinstance(request.user, User) else None, campaign_id)
+
+
+def carry_out(request: HttpRequest, campaign_id: str, **more: Any) -> Refused | None:
+    """The posted form as one command, its fields named as the command's are, with `more` on top."""
+    try:
+        data = command_data(request.POST.lists(), acts.DIRECT) | more
+        acts.act(user_of(request), campaign_id, data, request.POST.get("_key") or None)
+    except (BadInput, Refusal, Conflict, TooMany) as error:
+        return Refused(str(error), status_of(error))
+    return None
+
+
+def page(
+    request: HttpRequest, seen: Seen, template: str, context: dict[str, Any], refused: Refused | None = None
+) -> HttpResponse:
+    """Times show in the campaign's zone. After a refusal, `typed` is the form as it was posted."""
+    shared = {
+        "seen": seen,
+        "campaign": seen.row,
+        "refused": refused,
+        "typed": request.POST if refused else {},
+    }
+    with timezone.override(seen.row.time_zone):
+        return render(request, template, shared | context, status=refused.status if refused else 200)

@@ -1,0 +1,136 @@
+"""Each unit's service record, from the logs of its battles."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from ..battle import events as e
+from ..battle.commands import Adjust
+from ..battle.evolve import evolve
+from ..battle.state import Battle, UnitState
+from ..effects import EffectName
+from .musters import unit_keys
+from .state import Deeds, Facts, League
+
+RANKS = ((0, "Recruit"), (3, "Blooded"), (7, "Veteran"), (13, "Elite"), (21, "Legend"))
+KILLS_PER_EXPERIENCE = 5
+LASTING: frozenset[EffectName] = frozenset({"weapon_destroyed", "immobilised", "crew_compromised"})
+
+
+class Chronicle:
+    """Follows a battle's events, and can give its facts at any point."""
+
+    def __init__(self) -> None:
+        self.battle: Battle | None = None
+        self._start: dict[str, int] = {}
+        self._kills: dict[int, Counter[tuple[str, str]]] = {}
+        self._restored: dict[int, tuple[int, str, int]] = {}
+
+    def add(self, event: e.BattleEvent) -> None:
+        before, self.battle = self.battle, evolve(self.battle, event)
+        if before is None:
+            self._start = {key: unit.models_left for key, unit in self.battle.board.units.items()}
+        elif isinstance(event, e.AttackResolved):
+            kills = self._kills[event.seq] = Counter()
+            for tally in event.tallies:
+                kills[tally.attacker, tally.target] += tally.casualties
+        elif isinstance(event, e.ActionUndone):
+            self._kills.pop(event.voids, None)
+            self._restored.pop(event.voids, None)
+        elif isinstance(event, e.UnitAdjusted) and isinstance(fix := event.action, Adjust) and fix.corrects:
+            back = self.battle.board.units[fix.unit].models_left - before.board.units[fix.unit].models_left
+            self._restored[event.seq] = (fix.corrects, before.board.units[fix.unit].host or fix.unit, back)
+
+    def _enemy_kills(self, sides: dict[str, int]) -> Counter[str]:
+        """A correction to an attack moves the credit for it too."""
+        attacks = {seq: kills.copy() for seq, kills in self._kills.items()}
+        for attack, unit, back in self._restored.values():
+            kills = attacks.get(attack, Counter())
+            for pair in [pair for pair in kills if pair[1] == unit]:
+                taken = min(back, kills[pair])
+                kills[pair] -= taken
+                back -= taken
+        total: Counter[str] = Counter()
+        for kills in attacks.values():
+            for (attacker, target), count in kills.items():
+                total[attacker] += count * (sides[attacker] != sides[target])
+        return total
+
+    def facts(self, battle_id: str, head: str) -> Facts | None:
+        """None unless the battle is finished."""
+        battle = self.battle
+        if battle is None or battle.board.outcome.status != "finished":
+            return None
+        outcome, pins = battle.board.outcome, battle.setup.units
+        kills = self._enemy_kills({pin.id: pin.side for pin in pins})
+        first, second = (
+            tuple(
+                _deeds(key, battle.board.units[pin.id], self._start[pin.id], kills[pin.id])
+                for key, pin in zip(unit_keys([pin.unit for pin in army]), army, strict=True)
+            )
+            for army in ([pin for pin in pins if pin.side == side] for side in (0, 1))
+        )
+        return Facts(
+            battle=battle_id,
+            seq=battle.progress.seq,
+            head=head,
+            points=outcome.points,
+            winner=outcome.winner,
+            deeds=(first, second),
+        )
+
+
+def _deeds(key: str, end: UnitState, began_with: int, kills: int) -> Deeds:
+    """Experience: 1 for fighting, 1 for surviving, and 1 for every five kills or part of five."""
+    standing = {model for model, left in enumerate(end.wounds) if left}
+    damage = tuple(
+        effect
+        for effect in end.effects
+        if effect.name in LASTING and effect.until is None and (effect.model or 0) in standing
+    )
+    return Deeds(
+        key=key,
+        kills=kills,
+        losses=max(0, began_with - end.models_left),
+        experience=bool(began_with) + bool(standing) - (-kills // KILLS_PER_EXPERIENCE),
+        fought=bool(began_with),
+        wounds=end.wounds,
+        damage=damage,
+    )
+
+
+def facts_of(events: Iterable[e.BattleEvent], battle_id: str, head: str) -> Facts | None:
+    chronicle = Chronicle()
+    for event in events:
+        chronicle.add(event)
+    return chronicle.facts(battle_id, head)
+
+
+class ServiceRecord(Struct, kw_only=True):
+    unit: str
+    battles: int = 0
+    kills: int = 0
+    losses: int = 0
+    experience: int = 0
+    rank: str = RANKS[0][1]
+
+
+def service_records(league: League, seat: str) -> list[ServiceRecord]:
+    """The present army's units, then any that have left its list."""
+    army = league.players[seat].army
+    records = {card.key: ServiceRecord(unit=card.key) for card in army.cards} if army else {}
+    for game in league.games_of(seat):
+        result = game.settled and game.settled.result
+        for deeds in (
+            result.facts.deeds[game.seats.index(seat)]
+            if result and result.facts and result.how != "void"
+            else ()
+        ):
+            record = records.setdefault(deeds.key, ServiceRecord(unit=deeds.key))
+            record.battles += deeds.fought
+            record.kills += deeds.kills
+            record.losses += deeds.losses
+            record.experience += deeds.experience
+            record.rank = next(name for least, name in reversed(RANKS) if record.experience >= least)
+    return list(records.values())

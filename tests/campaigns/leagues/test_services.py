@@ -1,0 +1,97 @@
+import pytest
+
+from campaigns import store
+from campaigns.ledger.replay import CAMPAIGN
+from campaigns.services import battles
+from campaigns.services.errors import Forbidden, NotFound
+from campaigns.services.leagues import founding, games, members, rulings
+from rules.errors import Impossible
+from rules.league.records import service_records
+from tests.support.battles import army_of
+from tests.support.leagues import club
+
+
+@pytest.fixture
+def league(make_user, alice, bob):
+    return club(make_user("olga"), alice, bob, attrition=True)
+
+
+def wounds(league, side=1):
+    return league.seen.league.players[league.seats[side]].army.cards[0].wounds
+
+
+def test_finishing_a_battle_reports_it_and_confirming_settles_it_at_its_head(league, alice):
+    battle_id = league.fight()
+    assert league.seen.game(1).status == "unconfirmed"
+    league.confirm()
+    facts = league.seen.game(1).settled.result.facts
+    assert (facts.battle, facts.head) == (battle_id, battles.get(alice, battle_id).head)
+    assert wounds(league).count(0) == 3
+    assert CAMPAIGN.replay(store.lines(league.id, 1, 99)) == league.seen.league
+
+
+def test_a_settled_battle_cannot_be_reopened_but_a_correction_is_followed(league):
+    battle_id = league.fight()
+    league.confirm()
+    with pytest.raises(Impossible, match="settled"):
+        battles.act(league.organizer, battle_id, {"kind": "undo", "action": 4})
+    fixed = battles.act(league.organizer, battle_id, {"kind": "adjust", "unit": "b1", "models_left": 9})
+    assert league.seen.game(1).settled.result.facts.head == fixed.head
+    assert wounds(league).count(0) == 1
+
+
+def test_a_preview_shows_what_a_ruling_changes_and_changes_nothing(league, alice, bob):
+    battle_id = league.fight()
+    league.confirm()
+    dispute = league.do("dispute", bob, game=1, attack=3, reason="They were out of sight").seq
+    ruling = {"kind": "rule", "game": 1, "dispute": dispute, "verdict": "void", "points": [1, 3]}
+    heads = (league.seen.receipt, battles.get(alice, battle_id).receipt)
+    preview = rulings.preview(league.organizer, league.id, ruling)
+    assert [(unit.models_before, unit.models_after) for unit in preview.units] == [(7, 10)]
+    assert [(moved.before.place, moved.after.place) for moved in preview.standings] == [(2, 1), (1, 2)]
+    assert heads == (league.seen.receipt, battles.get(alice, battle_id).receipt)
+    assert rulings.rule(league.organizer, league.id, ruling | {"reason": "I saw it"}) == preview
+    assert service_records(league.seen.league, league.seats[0])[0].kills == 0
+
+
+def test_the_next_battle_starts_with_the_losses_and_the_rules_of_the_day(league, alice):
+    first = league.fight()
+    league.confirm()
+    founding.change(league.organizer, league.id, {"ruleset": {"evasion": "off"}})
+    league.do("challenge", seats=league.seats)
+    second = games.begin(alice, league.id, 2).id
+    assert battles.get(alice, second).battle.board.units["b1"].models_left == 7
+    assert [battles.get(alice, one).battle.setup.ruleset.evasion for one in (first, second)] == [
+        "per_model",
+        "off",
+    ]
+
+
+def test_a_rounds_seed_is_revealed_only_when_it_closes(league):
+    league.fight()
+    league.confirm()
+    assert league.seen.league.seed.revealed is None
+    assert len(league.do("close_round").rolled) == 3
+    assert league.seen.league.seed.revealed
+
+
+def test_a_seat_with_no_account_is_run_by_its_opponent_until_it_is_handed_over(league, alice, make_user):
+    seat = members.fill_seat(league.organizer, league.id, "Walk-in").pk
+    members.enrol(league.organizer, league.id, army_of(league.organizer, "Green").pk, seat)
+    league.do("challenge", seats=[league.seats[0], seat])
+    battle_id = games.begin(alice, league.id, 2).id
+    assert battles.get(alice, battle_id).seat.sides == (0, 1)
+    newcomer = make_user("newcomer")
+    members.claim_seat(newcomer, members.offer_seat(league.organizer, league.id, seat).live_claim)
+    assert [battles.get(user, battle_id).seat.sides for user in (alice, newcomer)] == [(0,), (1,)]
+
+
+def test_members_watch_a_campaigns_battles_and_outsiders_only_if_it_is_public(league, make_user):
+    battle_id, watcher, outsider = league.fight(), make_user("watcher"), make_user("outsider")
+    members.join(watcher, league.seen.row.live_invite, play=False)
+    with pytest.raises(Forbidden):
+        battles.act(watcher, battle_id, {"kind": "note", "note": "Hello"})
+    with pytest.raises(NotFound):
+        battles.get(outsider, battle_id)
+    founding.change(league.organizer, league.id, {"public": True})
+    assert not battles.get(battles.Visitor(), battle_id).plays
