@@ -58,8 +58,8 @@ class Entry(Record, frozen=True, kw_only=True):
     weapon: Word = ""
     faces: Annotated[tuple[Annotated[int, Meta(ge=1, le=6)], ...], Meta(max_length=MAX_POOL)] | None = None
     count: Count | None = None
-    sixes: Count = 0
-    ones: Count = 0
+    sixes: Count | None = None
+    ones: Count | None = None
     pick: Annotated[tuple[Word, ...], Meta(max_length=2 * MAX_UNITS)] | None = None
     auto: bool = False
     """The server rolls these dice, or the choice takes its default."""
@@ -81,6 +81,12 @@ def _dice(number: int) -> str:
     return f"{number} {'die' if number == 1 else 'dice'}"
 
 
+def untold(need: NeedRoll, entry: Entry) -> list[str]:
+    """The faces that matter here, and that a count leaves in doubt."""
+    possible = {"sixes": entry.count, "ones": entry.count is not None and entry.count < need.dice}
+    return [face for face in need.also if possible[face] and getattr(entry, face) is None]
+
+
 def typed_roll(need: NeedRoll, entry: Entry) -> Answer:
     """Refuses what the dice could not have shown."""
     what = f"the {need.step.replace('_', ' ')} roll{f' for {need.weapon}' if need.weapon else ''}"
@@ -100,11 +106,12 @@ def typed_roll(need: NeedRoll, entry: Entry) -> Answer:
         raise BadInput(
             "count", f"{what} is only {_dice(need.dice)}, so {entry.count} cannot have {need.counted}"
         )
-    if entry.sixes > entry.count:
-        raise BadInput("sixes", f"{entry.sixes} sixes is more than the {entry.count} that {need.counted}")
-    if entry.ones > need.dice - entry.count:
-        raise BadInput("ones", f"only {_dice(need.dice - entry.count)} missed, so {entry.ones} cannot be 1s")
-    return Answer(by="counts", count=entry.count, sixes=entry.sixes, ones=entry.ones)
+    sixes, ones = entry.sixes or 0, entry.ones or 0
+    if sixes > entry.count:
+        raise BadInput("sixes", f"{sixes} sixes is more than the {entry.count} that {need.counted}")
+    if ones > need.dice - entry.count:
+        raise BadInput("ones", f"only {_dice(need.dice - entry.count)} missed, so {ones} cannot be 1s")
+    return Answer(by="counts", count=entry.count, sixes=sixes, ones=ones)
 
 
 def typed_choice(need: NeedChoice, entry: Entry) -> Answer:

@@ -12,7 +12,7 @@ from ..dice import Amount, Need
 from ..errors import BadInput
 from ..ruleset import Ruleset
 from ..squad import Figure, Troop
-from .questions import Answer, Entry, NeedChoice, NeedRoll, Option, typed_choice, typed_roll
+from .questions import Answer, Entry, NeedChoice, NeedRoll, Option, typed_choice, typed_roll, untold
 from .working import Step, Tally
 
 YES_OR_NO = (Option(value="yes", label="Yes"), Option(value="no", label="No"))
@@ -60,10 +60,14 @@ class Referee:
         dice: Callable[[], int],
         answers: Sequence[Answer] = (),
         entries: Sequence[Entry] = (),
+        replying: bool = False,
         typed: bool = False,
         asks: Callable[[NeedChoice], bool] = lambda question: False,
     ) -> None:
-        """`answers` were given on an earlier run; `entries` are new, and not yet matched to a question."""
+        """`answers` were given on an earlier run; `entries` are new, and not yet matched to a question.
+
+        With `replying`, the first of them was given with its question in view.
+        """
         self.ruleset = ruleset
         self.clock = clock
         self.typed = typed
@@ -75,6 +79,7 @@ class Referee:
         self.wrecks: list[Wreck] = []
         self._dice = dice
         self._asked = 0
+        self._replying_to = len(answers) if replying else None
         self._has_drawn = False
 
     def _next(self, fresh: Callable[[], Answer]) -> Answer:
@@ -112,7 +117,12 @@ class Referee:
                 None if by_server else self._entry(need.step, need.weapon, lambda entry: entry.pick is None)
             )
             if entry and not entry.auto:
-                return self._checked(need, lambda: typed_roll(need, entry))
+                answer = self._checked(need, lambda: typed_roll(need, entry))
+                if self._asked != self._replying_to and (faces := untold(need, entry)):
+                    raise Paused(
+                        need, f"You entered {entry.count}, but the {' and '.join(faces)} matter here."
+                    )
+                return answer
             if entry is None and not by_server and (self.typed or need.lowest > 1):
                 raise Paused(need)
             if need.lowest > 1:

@@ -13,7 +13,7 @@ from .charge import facing_touched
 from .combat import Combat
 
 
-class _Blows(NamedTuple):
+class Blows(NamedTuple):
     squad: Squad
     volley: Volley
     duellist: Figure | None = None
@@ -55,22 +55,22 @@ class Melee:
         ]
 
     def fight(self) -> None:
-        self._strike("Hammer of Wrath", [blows for squad in self.strikers for blows in self._hammers(squad)])
+        self.land("Hammer of Wrath", [blows for squad in self.strikers for blows in self._hammers(squad)])
         for step in range(10, 0, -1):
-            self._strike(f"Initiative {step}", [b for squad in self.strikers for b in self._due(squad, step)])
+            self.land(f"Initiative {step}", [b for squad in self.strikers for b in self._due(squad, step)])
 
-    def _hammers(self, squad: Squad) -> list[_Blows]:
+    def _hammers(self, squad: Squad) -> list[Blows]:
         if not squad.has("charged"):
             return []
         chargers = [f for troop in squad.troops for f in troop.living][
             : self.combat.orders_of(squad).touching
         ]
-        return [_Blows(squad, volley) for volley in hammer_of_wrath(chargers, facing_touched(squad))]
+        return [Blows(squad, volley) for volley in hammer_of_wrath(chargers, facing_touched(squad))]
 
-    def _due(self, squad: Squad, step: int) -> list[_Blows]:
+    def _due(self, squad: Squad, step: int) -> list[Blows]:
         """Planned before any of the step is rolled. A model slowed in mid-fight still strikes once."""
         this_round = self.combat.rounds[squad.lead.id]
-        due: list[_Blows] = []
+        due: list[Blows] = []
         ranks: list[tuple[Volley, Shots, list[Figure]]] = []
         for figure in [f for f in self.waiting if f.wounds and f.troop in squad.troops]:
             volley, shots, _ = blows_of(squad, figure, this_round, self.play.ruleset)
@@ -82,19 +82,19 @@ class Melee:
             sweeps, contact = self.combat.sweeps.get(figure, (0, []))
             if sweeps:
                 sweep = automatic_hits(volley._replace(weapon=f"Sweep ({volley.weapon})"), figure, sweeps)
-                due.append(_Blows(squad, sweep, swept=tuple(contact)))
+                due.append(Blows(squad, sweep, swept=tuple(contact)))
                 shots = shots._replace(
                     each=shots.each._replace(plus=shots.each.plus - sweeps * ATTACKS_PER_SWEEP)
                 )
             if shots.each.most <= 0:
                 continue
             if figure.has("duelling"):
-                due += [_Blows(squad, one, figure) for one in gathered([(volley, shots, [figure])])]
+                due += [Blows(squad, one, figure) for one in gathered([(volley, shots, [figure])])]
             else:
                 ranks.append((volley, shots, [figure]))
-        return due + [_Blows(squad, volley) for volley in gathered(ranks)]
+        return due + [Blows(squad, volley) for volley in gathered(ranks)]
 
-    def _target(self, blows: _Blows) -> Squad | None:
+    def target_of(self, blows: Blows) -> Squad | None:
         """A duellist's blows go on its rival, and spill over. Other blows come to a duellist last."""
         duellists = self.combat.duellists
         rivals = (f for f in duellists if f.wounds and f.troop.side != blows.squad.lead.side)
@@ -109,17 +109,17 @@ class Melee:
         enemy = (free or enemies)[0]
         return enemy.only(sorted(enemy.figures, key=lambda figure: figure in duellists))
 
-    def _strike(self, heading: str, due: list[_Blows]) -> None:
+    def land(self, heading: str, due: list[Blows]) -> None:
         referee = self.play.referee
         if due:
             referee.note(due[0].squad.lead, heading, "step")
         for blows in due:
             if blows.swept:
                 self._sweep(blows)
-            elif target := self._target(blows):
+            elif target := self.target_of(blows):
                 resolve_volley(referee, blows.volley, target, self.exposures[target.lead.id])
 
-    def _sweep(self, blows: _Blows) -> None:
+    def _sweep(self, blows: Blows) -> None:
         """Everyone in contact, friend or foe, takes one hit a sweep, and none passes on."""
         pool = blows.volley.shots[0]
         for group in alike([figure for figure in blows.swept if figure.wounds and not figure.is_gun]):

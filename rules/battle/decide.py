@@ -168,6 +168,7 @@ class _Decision:
             dice=self._draw,
             answers=pending.answers if pending else (),
             entries=entries,
+            replying=pending is not None,
             typed=(action.dice or battle.setup.dice) == "typed",
             asks=asks(battle, seat, action),
         )

@@ -18,12 +18,12 @@ from ..odds.exact import target_of
 from ..ruleset import Ruleset
 from ..squad import Squad
 from . import commands as c
-from .blows import Melee, _Blows
+from .blows import Blows, Melee
 from .combat import Combat, combat_of
 from .events import AttackResolved
 from .perform import scratch
 from .preview import preview
-from .ramming import _models_in, _path
+from .ramming import models_in, path_of
 from .shoot import exposure_in
 from .state import Battle, Seat
 
@@ -176,7 +176,7 @@ class _Pricing:
         mobile = [figure for figure in squad.living if not figure.has("immobilised")] or squad.living
         rammer = play.living_figure(action.attacker) if "." in action.attacker else mobile[0]
         met = {rammer}
-        for step, figure in [(s, f) for s in _path(action) for f in _models_in(play, rammer, s, met)]:
+        for step, figure in [(s, f) for s in path_of(action) for f in models_in(play, rammer, s, met)]:
             hits = [(ram_hit(rammer, step.distance), figure, Exposure(facing=step.facing))]
             if figure.is_vehicle:
                 hits.append((ram_hit(figure, step.distance)._replace(weapon="Recoil"), rammer, Exposure()))
@@ -194,9 +194,9 @@ class _PricedMelee(Melee):
         super().__init__(combat)
         self.pricing = pricing
 
-    def _strike(self, heading: str, due: list[_Blows]) -> None:
+    def land(self, heading: str, due: list[Blows]) -> None:
         for blows in due:
-            if not blows.swept and (target := self._target(blows)):
+            if not blows.swept and (target := self.target_of(blows)):
                 mean = self.pricing.price(Engagement((blows.volley,), target, self.exposures[target.lead.id]))
                 tally = self.pricing.take(blows.volley, target)
                 _wear_down(target, tally.lost if tally else round(mean))

@@ -23,7 +23,7 @@ from .wrecks import clear_wrecks
 _RESPONSES = {"dodge": "Dodge", "death_or_glory": "Death or Glory", "neither": "Stand and take it"}
 
 
-def _path(action: Ram) -> tuple[InPath, ...]:
+def path_of(action: Ram) -> tuple[InPath, ...]:
     if action.path and action.target is None:
         if sorted(step.distance for step in action.path) != [step.distance for step in action.path]:
             raise BadInput("path", "list what is in the path from nearest to furthest")
@@ -41,7 +41,7 @@ def _glory_weapons(play: Play, figure: Figure) -> list[Volley]:
     return [automatic_hits(volley._replace(facing="front"), figure, 1) for volley in shots + blows]
 
 
-def _models_in(play: Play, rammer: Figure, step: InPath, met: set[Figure]) -> list[Figure]:
+def models_in(play: Play, rammer: Figure, step: InPath, met: set[Figure]) -> list[Figure]:
     squad = play.living(step.unit)
     play.must_be_on_table(squad)
     play.forbid(squad.zooming, "zooming", f"{squad.name} is zooming, and cannot be rammed.")
@@ -67,7 +67,7 @@ def ram(play: Play, action: Ram) -> None:
         raise Impossible("not_a_vehicle", f"{squad.name} is not a vehicle, and cannot ram.")
     mobile = [figure for figure in squad.living if not figure.has("immobilised")] or squad.living
     rammer = play.living_figure(action.attacker) if "." in action.attacker else mobile[0]
-    path = _path(action)
+    path = path_of(action)
     enter(play, "movement", squad)
     play.must_be_free(squad, "ram")
     check_unmoved(play, squad)
@@ -76,7 +76,7 @@ def ram(play: Play, action: Ram) -> None:
     message = f'{rammer.name} may move {speed.inches}" ({speed.why}), so it cannot ram at {furthest}".'
     play.forbid(furthest > speed.inches or not speed.inches, "too_far", message)
     met = {rammer}
-    obstacles = [(step, figure) for step in path for figure in _models_in(play, rammer, step, met)]
+    obstacles = [(step, figure) for step in path for figure in models_in(play, rammer, step, met)]
     inches = max(speed.inches, furthest)
     for step, figure in obstacles:
         if figure.wounds and not (_crash if figure.is_vehicle else _run_down)(play, rammer, figure, step):

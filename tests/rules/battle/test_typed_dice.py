@@ -112,3 +112,12 @@ def test_nothing_else_happens_while_an_attack_waits():
     game.shoot()
     with pytest.raises(Impossible, match="in progress"):
         game.shoot("a2")
+
+
+def test_a_count_given_ahead_is_asked_again_where_its_sixes_matter():
+    game = Game(marines(4, gun(rules=["Rending"])), marines(), mode="typed")
+    event = game.shoot(entries=[{"step": "hit", "count": 3}, {"step": "wound", "count": 2}])
+    assert (game.question.step, event.pending.complaint) == (
+        "wound",
+        "You entered 2, but the sixes matter here.",
+    )
