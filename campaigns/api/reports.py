@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.services import reports
-from campaigns.web.reports import attachment
+from campaigns.services.report_files import report_file
 
 from .base import ApiView
 from .schema import documented
@@ -24,7 +24,7 @@ class ReportFile(ApiView):
         responses={(200, "text/markdown"): str, (200, "text/csv"): str},
     )
     def get(self, request: Request, battle_id: str, kind: str) -> HttpResponse:
-        return attachment(reports.of(self.user, battle_id), kind)
+        return report_file(reports.of(self.user, battle_id), kind)
 
 
 urlpatterns = [
