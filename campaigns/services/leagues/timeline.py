@@ -1,0 +1,132 @@
+"""A campaign's story, the latest first, a page at a time."""
+
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from campaigns import store
+from campaigns.ledger.replay import CAMPAIGN
+from campaigns.narration.league import Teller, recovery_in_words, ruled_on_own_game
+from rules.battle.events import SeedCommitted, SeedRevealed
+from rules.league import commands as c
+from rules.league import events as e
+from rules.league.evolve import evolve
+from rules.league.standings import TIE_BREAKS
+from rules.league.state import League
+from rules.league.terms import Terms
+
+from .. import house_rules
+from ..battle_logs import texts_of
+from ..errors import NotFound
+from .access import Seen
+
+PAGE = 100
+_PAIRINGS = {"swiss": "Swiss", "round_robin": "Round robin", "free": "Free challenges"}
+
+
+class RecoveryRoll(Struct):
+    text: str
+    faces: tuple[int, ...]
+    need: int
+
+
+class TimelineEntry(Struct, kw_only=True):
+    seq: int
+    at: str
+    type: str
+    text: str
+    details: list[str]
+    """What came of it."""
+    reason: str | None = None
+    """Reads "(erased)" once its author has left."""
+    game: int | None = None
+    rolls: list[RecoveryRoll] = []
+    own_game: bool = False
+    """An organizer ruled on a game that they played in."""
+    minor: bool = False
+
+
+class TimelineRound(Struct):
+    round: int
+    """0 is before the first."""
+    entries: list[TimelineEntry]
+
+
+class Timeline(Struct):
+    page: int
+    pages: int
+    rounds: list[TimelineRound]
+
+
+def page(seen: Seen, number: int | None = None) -> Timeline:
+    """Page 1 is the latest. The same few queries however long the campaign."""
+    stream, number = seen.row.stream, 1 if number is None else number
+    pages = -(-stream.seq // PAGE)
+    if not 1 <= number <= pages:
+        raise NotFound(f"The story has no such page. Its last is page {pages}.")
+    last = stream.seq - (number - 1) * PAGE
+    first = max(1, last - PAGE + 1)
+    league = store.state_at(CAMPAIGN, stream, first - 1)[0] if first > 1 else None
+    events = [CAMPAIGN.codec.decode(line) for line in store.lines(seen.id, first, last)]
+    reasons = texts_of(seen.id, (_reason(event) for event in events))
+    rounds: dict[int, list[TimelineEntry]] = {}
+    for event in events:
+        before, league = league, evolve(league, event)
+        entry = _entry(seen, event, before or league, league)
+        entry.reason = reasons[_reason(event)] or None
+        rounds.setdefault(league.round, []).append(entry)
+    return Timeline(number, pages, [TimelineRound(n, told[::-1]) for n, told in reversed(rounds.items())])
+
+
+def _reason(event: e.LeagueEvent) -> str:
+    return (event.command.reason or "") if isinstance(event, e.Decided) else ""
+
+
+def _entry(seen: Seen, event: e.LeagueEvent, before: League, after: League) -> TimelineEntry:
+    text, *details = Teller(before, after, seen.name, ZoneInfo(seen.row.time_zone)).sentences(event)
+    command = event.command if isinstance(event, e.Decided) else None
+    return TimelineEntry(
+        seq=event.seq,
+        at=event.at,
+        type=event.type,
+        text=text,
+        details=details + _changes(before.terms, after.terms),
+        game=command.game if isinstance(command, c.ForGame) else None,
+        rolls=[
+            RecoveryRoll(recovery_in_words(one, seen.name), one.faces, before.terms.recovers_on)
+            for one in (event.recoveries if isinstance(event, e.RoundClosed) else ())
+        ],
+        own_game=ruled_on_own_game(event),
+        minor=isinstance(event, SeedCommitted | SeedRevealed),
+    )
+
+
+def _in_words(terms: Terms) -> dict[str, object]:
+    scoring = terms.scoring
+    return {
+        "Points limit": f"{terms.points_limit:,}" if terms.points_limit else "none",
+        "Pairings": _PAIRINGS[terms.pairing],
+        "League points for a win": scoring.win,
+        "League points for a draw": scoring.draw,
+        "League points for a loss": scoring.loss,
+        "League points for a bye": scoring.bye,
+        "League points for a forfeit": scoring.forfeit,
+        "Tie-breaks": ", ".join(TIE_BREAKS[one] for one in scoring.tie_breaks) or "none",
+        "Dice": terms.dice,
+        "Attrition": "on" if terms.attrition else "off",
+        "Recovery roll": f"{terms.recovers_on}+",
+        "Supply for a game": terms.supply_per_game,
+        "Supply for a win": terms.supply_per_win,
+    }
+
+
+def _changes(before: Terms, after: Terms) -> list[str]:
+    if before is after:
+        return []
+    was, now = _in_words(before), _in_words(after)
+    changed = [(label, was[label], now[label]) for label in was if was[label] != now[label]]
+    changed += [
+        (one.label, one.before or "not set", one.after or "not set")
+        for one in house_rules.changes(before.ruleset, after.ruleset)
+    ]
+    return [f"{label}: {new} (was {old})." for label, old, new in changed]
