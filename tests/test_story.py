@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.game import marines
 from tests.support.processes import ROOT
 
 ROSTER = ROOT / "tests/fixtures/rosters/border-patrol.ros"
@@ -82,3 +83,21 @@ def test_a_roster_goes_to_battle_and_its_log_outlasts_the_server(server, page, t
     page.get_by_role("button", name="Run a simulation").click()
     expect(page.locator("#progress svg.chart").first).to_be_visible(timeout=60_000)
     expect(page.locator("#progress")).to_contain_text("2,000 trials")
+
+
+def test_an_attack_left_halfway_is_finished_after_the_server_restarts(server):
+    server.start()
+    token = server.token("alice")
+
+    def call(path, body=None):
+        return server.request(f"/api/v1/{path}", body, token=token)[1]
+
+    army = call("armies/", {"name": "Red", "units": [marines(10)]})["id"]
+    battle = f"battles/{call('battles/', {'armies': [army, army], 'dice': 'typed'})['id']}/"
+    shot = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12, "entries": [{"count": 13}]}
+    waiting = call(f"{battle}actions/", shot)["pending"]
+
+    server.restart()
+    assert call(battle)["pending"] == waiting
+    answer = {"kind": "answer", "entries": [{"count": 7}, {"count": 2}]}
+    assert call(f"{battle}actions/", answer)["event"]["casualties"] == 2

@@ -13,18 +13,22 @@ from .schema import documented
 
 
 class Report(ApiView):
+    access = "watching"
+
     @documented("A battle's report", responses={200: reports.BattleReport})
     def get(self, request: Request, battle_id: str) -> Response:
-        return Response(reports.of(self.user, battle_id))
+        return Response(reports.of(self.viewer, battle_id))
 
 
 class ReportFile(ApiView):
+    access = "watching"
+
     @documented(
         "Download a battle's report as md or csv",
         responses={(200, "text/markdown"): str, (200, "text/csv"): str},
     )
     def get(self, request: Request, battle_id: str, kind: str) -> HttpResponse:
-        return report_file(reports.of(self.user, battle_id), kind)
+        return report_file(reports.of(self.viewer, battle_id), kind)
 
 
 urlpatterns = [
