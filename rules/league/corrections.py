@@ -11,7 +11,16 @@ from ..errors import BadInput, Impossible
 from ..squad import fresh_wounds
 
 _INFLICTED: frozenset[EffectName] = frozenset(
-    {"weapon_damaged", "weapon_destroyed", "drive_damaged", "immobilised", "crew_compromised", "concussed"}
+    {
+        "weapon_damaged",
+        "weapon_destroyed",
+        "drive_damaged",
+        "immobilised",
+        "crew_compromised",
+        "concussed",
+        "falling_back",
+        "gone_to_ground",
+    }
 )
 
 
@@ -35,10 +44,14 @@ class Hindsight:
         for event in events[1:]:
             before, battle = battle, evolve(battle, event)
             if event.seq == seq:
-                self.before = before
+                self.before, self.after = before, battle
             if event.seq in mends or (event.seq == seq and not self.undone):
                 self._note(before, battle)
         self.now = battle
+        began = pending.began if (pending := self.before.progress.pending) else seq
+        paused = [one for one in events[began - 1 : seq] if isinstance(one, e.ActionPaused)]
+        self.steps: list[e.Decided] = [*paused, attack]
+        """Its declaration, then each answer."""
 
     def _note(self, before: Battle, after: Battle) -> None:
         for key, state in after.board.units.items():
@@ -49,8 +62,31 @@ class Hindsight:
             gained = {effect for effect in state.effects if effect.name in _INFLICTED} - set(was.effects)
             self._inflicted.setdefault(key, set()).update(gained)
 
+    @property
+    def targets(self) -> list[str]:
+        """The unit attacked, then the characters who were with it."""
+        target = self.attack.target
+        return [target, *(key for key, unit in self.before.board.units.items() if unit.host == target)]
+
+    @property
+    def involved(self) -> list[str]:
+        changed = (unit.id for unit in self.attack.change.units)
+        return list(dict.fromkeys((self.attack.attacker, *self.targets, *changed)))
+
+    @property
+    def fallen(self) -> list[tuple[str, int]]:
+        """The target's models whose loss is still laid to this attack."""
+        return [
+            (key, model)
+            for key in ([] if self.undone else self.targets)
+            for model, left in enumerate(self.before.board.units[key].wounds)
+            if left and self._taken[key][model] >= left
+        ]
+
     def voided(self) -> list[Adjust]:
-        """Gives back all that it took."""
+        """Gives back all that it took. An undoing has done so already."""
+        if self.undone:
+            return []
         fixes = [self._restore(key, taken, self._inflicted[key]) for key, taken in self._taken.items()]
         return [fix for fix in fixes if fix]
 
@@ -58,18 +94,21 @@ class Hindsight:
         """Its target loses this many models in its place. The last to fall come back first."""
         if self.undone:
             raise Impossible("already_undone", "That attack was undone, so there is nothing to amend.")
-        key = self.attack.target
-        had, taken = self.before.board.units[key].wounds, self._taken[key]
-        fallen = [model for model, left in enumerate(had) if left and taken[model] >= left]
-        standing = [model for model, left in enumerate(self.now.board.units[key].wounds) if left]
-        if casualties > len(had) - had.count(0):
-            raise BadInput("casualties", f"the target had only {len(had) - had.count(0)} models")
-        back = [0] * len(had)
-        for model in fallen[casualties:]:
-            back[model] = taken[model]
-        for model in standing[: max(0, casualties - len(fallen))]:
-            back[model] = -self.now.board.units[key].wounds[model]
-        return [fix] if (fix := self._restore(key, back, set())) else []
+        had, now, fallen = self.before.board.units, self.now.board.units, self.fallen
+        if casualties > (most := sum(had[key].models_left for key in self.targets)):
+            raise BadInput("casualties", f"can be {most} at most, as the target had no more models")
+        standing = [
+            (key, model)
+            for key in self.targets
+            for model, left in enumerate(now[key].wounds)
+            if left and had[key].wounds[model] and (key, model) not in fallen
+        ]
+        back = {key: [0] * len(had[key].wounds) for key in self.targets}
+        for key, model in fallen[casualties:]:
+            back[key][model] = self._taken[key][model]
+        for key, model in standing[: max(0, casualties - len(fallen))]:
+            back[key][model] = -now[key].wounds[model]
+        return [fix for key in self.targets if (fix := self._restore(key, back[key], set()))]
 
     def _restore(self, key: str, back: list[int], lifted: set[Effect]) -> Adjust | None:
         state = self.now.board.units[key]

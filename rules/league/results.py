@@ -153,5 +153,17 @@ def rule(desk: Desk, command: c.Rule) -> None:
         settle(desk, game, _scored(command.points, command.winner, desk.facts), by)
     elif game.settled and game.settled.result.facts:
         settle(desk, game, replace(game.settled.result, facts=desk.facts))
-    elif game.report and not game.open_disputes:
-        settle(desk, game, replace(game.report.result, facts=desk.facts), by)
+    elif game.report and _still_stands(game.report.result, desk.facts):
+        result = replace(game.report.result, facts=desk.facts)
+        if game.open_disputes:
+            desk.write(games=(replace(game, report=replace(game.report, result=result)),))
+        else:
+            settle(desk, game, result, by)
+    if dispute is None and desk.league.games[game.id].settled == game.settled:
+        raise Impossible("no_change", f"That is the result of game {game.id} already.")
+
+
+def _still_stands(reported: Result, now: Facts | None) -> bool:
+    """A report of a battle that has since been taken up again names no winner."""
+    then = reported.facts
+    return (then and (then.points, then.winner)) == (now and (now.points, now.winner))

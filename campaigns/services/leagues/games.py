@@ -4,10 +4,19 @@ from typing import Any
 
 import msgspec
 
+from campaigns import store
+from campaigns.ledger.replay import BATTLE
 from campaigns.models import User
 from campaigns.models.battle import Battle, Seat
-from rules.battle.commands import DiceMode
-from rules.battle.events import ActionUndone, BattleEnded, Resolved
+from rules.battle.commands import DiceMode, Undo
+from rules.battle.events import (
+    ActionUndone,
+    BattleEnded,
+    BattleEvent,
+    ConsentRequested,
+    Resolved,
+    UnitAdjusted,
+)
 from rules.battle.opening import open_battle
 from rules.errors import Impossible
 from rules.league import commands as c
@@ -85,6 +94,8 @@ def act_in_battle(
         game, event = opened.seen.game(row.game or 0), viewed.event
         if viewed.repeated:
             return viewed
+        if not listed.seat.organizer:
+            _keep_rulings(battle_id, event)
         finished = viewed.battle.board.outcome.status == "finished"
         if game.settled and game.settled.result.facts:
             if not finished:
@@ -94,3 +105,12 @@ def act_in_battle(
         elif finished and isinstance(event, BattleEnded) and not (game.settled or opened.seen.league.ended):
             opened.send(c.ReportResult(game=game.id))
     return viewed
+
+
+def _keep_rulings(battle_id: str, event: BattleEvent | None) -> None:
+    """Players cannot take back an organizer's correction, even by agreement."""
+    asked = event.wanted.command if isinstance(event, ConsentRequested) else None
+    seq = event.voids if isinstance(event, ActionUndone) else asked.action if isinstance(asked, Undo) else 0
+    for undone in map(BATTLE.codec.decode, store.lines(battle_id, seq, seq) if seq else ()):
+        if isinstance(undone, UnitAdjusted) and undone.standing.seat.organizer:
+            raise Impossible("ruled", "An organizer made that correction, so only an organizer can undo it.")

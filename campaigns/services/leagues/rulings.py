@@ -10,7 +10,10 @@ from campaigns import store
 from campaigns.ledger.replay import BATTLE
 from campaigns.models import User
 from campaigns.models.event import Stream
+from campaigns.narration import Names
 from rules.battle.commands import Adjust
+from rules.effects import LABELS
+from rules.errors import BadInput
 from rules.league import commands as c
 from rules.league.corrections import Hindsight
 from rules.league.results import open_dispute
@@ -31,6 +34,9 @@ class Corrected(msgspec.Struct):
     models_after: int
     wounds_before: int
     wounds_after: int
+    side: int
+    lifted: list[str]
+    """Damage and morale that the attack had left on it."""
 
 
 class Moved(msgspec.Struct):
@@ -53,6 +59,8 @@ class Consequences(msgspec.Struct, kw_only=True):
     """By or on those units. They stand as they were rolled."""
     result_before: Result | None
     result_after: Result | None
+    settles: bool
+    """The result was not settled until this ruling."""
     standings: list[Moved]
     supply: list[SupplyChange]
     territories_moved: list[int]
@@ -75,6 +83,8 @@ def rule(user: User, campaign_id: str, data: Any) -> Consequences:
         seen = opened.seen
         seen.must_organize()
         command = read_tagged(data, {"rule": c.Rule})
+        if not (command.reason or "").strip():
+            raise BadInput("reason", "is required")
         game = seen.game(command.game)
         dispute = open_dispute(game, command)
         units: list[Corrected] = []
@@ -107,39 +117,54 @@ def preview(user: User, campaign_id: str, data: Any) -> Consequences:
 
 def _corrected(attack: Hindsight, fix: Adjust) -> Corrected:
     was, wounds = attack.now.board.units[fix.unit], fix.wounds or ()
-    name = next(pin.unit.name for pin in attack.now.setup.units if pin.id == fix.unit)
+    names = Names(attack.now.setup, ("", ""), {})
+    gone = [] if fix.effects is None else [one for one in was.effects if one not in fix.effects]
     return Corrected(
-        fix.unit, name, was.models_left, len(wounds) - wounds.count(0), sum(was.wounds), sum(wounds)
+        unit=fix.unit,
+        name=names.unit(fix.unit),
+        models_before=was.models_left,
+        models_after=len(wounds) - wounds.count(0),
+        wounds_before=sum(was.wounds),
+        wounds_after=sum(wounds),
+        side=names.pinned[fix.unit].side,
+        lifted=list(dict.fromkeys(LABELS[one.name] for one in gone)),
     )
 
 
-def _result(game: Game) -> Result | None:
+def result_of(game: Game) -> Result | None:
+    """Settled or only reported, without its battle's facts."""
     standing = game.settled or game.report
     return msgspec.structs.replace(standing.result, facts=None) if standing else None
+
+
+def _figures(row: Row) -> tuple[int, ...]:
+    return row.place, row.points, row.vp_for, row.vp_against
 
 
 def _consequences(
     seen: Seen, after: League, game: Game, units: list[Corrected], later: list[int]
 ) -> Consequences:
-    before, old, new = seen.league, _result(game), _result(after.games[game.id])
+    before, old, new = seen.league, result_of(game), result_of(after.games[game.id])
     rows = {row.seat: row for row in standings(before)}
     balances = [SupplyChange(seat, before.supply_of(seat), after.supply_of(seat)) for seat in game.seats]
     new_winner = game.settled is not None and old is not None and new is not None and old.winner != new.winner
     staked = [stake.territory for stake in game.stakes]
-    carries = bool(units and game.settled and before.terms.attrition)
+    carries = bool(game.settled and before.terms.attrition)
+    corrected = [seat for side, seat in enumerate(game.seats) if any(fix.side == side for fix in units)]
     return Consequences(
         units=units,
         later_attacks=later,
         result_before=old,
         result_after=new,
+        settles=game.settled is None and after.games[game.id].settled is not None,
         standings=[
             Moved(rows[row.seat], row)
             for row in standings(after)
-            if (row.place, row.points) != (rows[row.seat].place, rows[row.seat].points)
+            if _figures(row) != _figures(rows[row.seat])
         ],
         supply=[change for change in balances if change.before != change.after],
         territories_moved=[n for n in staked if before.territories[n].holder != after.territories[n].holder],
         territories_left=[n for n in staked if new_winner and before.territories[n].decided_by != game.id],
-        armies_left=[seat for seat in game.seats if carries and before.players[seat].worn_by != game.id],
+        armies_left=[seat for seat in corrected if carries and before.players[seat].worn_by != game.id],
         own_game=game.is_own(seen.seat.id),
     )
