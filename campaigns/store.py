@@ -17,6 +17,7 @@ from .ledger.chain import GENESIS, digest, note_digest
 from .ledger.codec import JSON_ERRORS, E
 from .ledger.replay import CHECKPOINT_EVERY, Kind, S
 from .models import User
+from .models.dice import DiceCount
 from .models.event import MAX_KEY_LENGTH, Checkpoint, Event, IdempotencyKey, Stream
 from .models.note import Note
 
@@ -162,6 +163,7 @@ def rebuild(kind: Kind[S, E], stream_id: str) -> S:
     with atomic():
         stream = Stream.objects.select_for_update().get(pk=stream_id)
         Checkpoint.objects.filter(stream=stream).delete()
+        DiceCount.objects.filter(stream=stream).delete()
         state, seq, head, known = None, 0, GENESIS, (stream.seq, stream.head)
         for page in pages(stream_id, last_stored(stream_id)):
             for line in page:
