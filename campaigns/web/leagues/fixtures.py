@@ -1,0 +1,73 @@
+"""A game in words, as the lists and its own page show it."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from campaigns.services.leagues import deadlines
+from campaigns.services.leagues.access import Seen
+from rules.league.state import Game, Result
+
+OWED = ("disputed", "unconfirmed", "playing", "unplayed")
+"""The most pressing first."""
+_TONES = {"disputed": "bad", "unconfirmed": "warn", "settled": "good", "withdrawn": "dashed"}
+_LABELS = {"logged": "Logged battle", "score_only": "Score only", "forfeit": "Forfeit", "void": "Void"}
+
+
+class Fixture(NamedTuple):
+    game: Game
+    title: str
+    tone: str
+    outcome: str
+    label: str
+    ruling: str
+    due: datetime | None
+    overdue: bool
+    mine: bool
+
+
+def _outcome(names: list[str], result: Result) -> str:
+    if result.how == "void":
+        return "No result"
+    if result.winner is None:
+        score = f"{result.points[0]}\N{EN DASH}{result.points[1]}"
+        return "Both forfeited" if result.how == "forfeit" else f"Drawn {score}"
+    won, lost = result.winner, 1 - result.winner
+    if result.how == "forfeit":
+        return f"{names[lost]} forfeited"
+    return f"{names[won]} won {result.points[won]}\N{EN DASH}{result.points[lost]}"
+
+
+def _ruling(seen: Seen, game: Game) -> str:
+    by = game.settled.ruled_by if game.settled else None
+    if by is None:
+        return ""
+    return f"Ruled by {seen.name(by)}" + (", on their own game" if game.is_own(by) else "")
+
+
+def fixture(seen: Seen, game: Game) -> Fixture:
+    names = [seen.name(seat) for seat in game.seats]
+    standing = game.settled or game.report
+    due = deadlines.due(seen.league.rounds[game.round])
+    return Fixture(
+        game=game,
+        title=" v ".join(names),
+        tone=_TONES.get(game.status, ""),
+        outcome=_outcome(names, standing.result) if standing else "",
+        label=_LABELS[standing.result.how] if standing else "",
+        ruling=_ruling(seen, game),
+        due=due,
+        overdue=due is not None and due < timezone.now() and game.status in OWED and not game.settled,
+        mine=seen.me is not None and seen.me.pk in game.seats,
+    )
+
+
+def owed(seen: Seen) -> list[Fixture]:
+    """Whatever is unplayed, unconfirmed or disputed, in any round. The reader's own games come first."""
+    found = [fixture(seen, game) for game in seen.league.games.values() if game.status in OWED]
+    return sorted(found, key=lambda one: (not one.mine, OWED.index(one.game.status), one.game.id))
+
+
+def by_name(seen: Seen, seats: list[str]) -> list[tuple[str, str]]:
+    return sorted(((seat, seen.name(seat)) for seat in seats), key=lambda pair: pair[1].casefold())

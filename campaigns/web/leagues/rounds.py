@@ -1,0 +1,162 @@
+"""The games page: what is still owed, each round's pairings, and the organizer's tools for them."""
+
+from collections import defaultdict
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import path, reverse
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods
+
+from campaigns.models.base import new_id
+from campaigns.services.errors import NotFound
+from campaigns.services.leagues import deadlines
+from campaigns.services.leagues.access import Seen
+from rules.errors import BadInput, Refusal
+from rules.league.pairings import propose
+
+from ..access import signed_in, watching
+from ..battles.fields import whole_number
+from .fixtures import by_name, fixture, owed
+from .frame import Refused, carry_out, page, seen_of
+
+_DONE = {
+    "open_round": "The round is open.",
+    "close_round": "The round is closed.",
+    "deadline": "The deadline is saved.",
+    "swap": "They have changed places.",
+    "challenge": "The game is added.",
+}
+_SYSTEMS = {"swiss": "Swiss pairings", "round_robin": "Round robin pairings", "free": "Free challenges"}
+
+
+class DeadlineBox(NamedTuple):
+    value: str
+    which: str
+    twice: list[tuple[str, datetime]]
+
+
+def _box(request: HttpRequest, seen: Seen, kind: str, moment: datetime | None) -> DeadlineBox:
+    """As it was typed, if this is the form that was refused."""
+    value = which = ""
+    if request.POST.get("kind") == kind:
+        value, which = request.POST.get("_deadline", ""), request.POST.get("_which", "")
+    elif moment:
+        local = moment.astimezone(ZoneInfo(seen.row.time_zone))
+        value, which = f"{local:%Y-%m-%dT%H:%M}", "second" if local.fold else "first"
+    with suppress(BadInput):
+        if len(moments := deadlines.readings(value, seen.row.time_zone)) == 2:
+            return DeadlineBox(value, which, [("first", moments[0]), ("second", moments[1])])
+    return DeadlineBox(value, "", [])
+
+
+def _next_round(request: HttpRequest, seen: Seen) -> dict[str, Any]:
+    suggested = deadlines.suggested(seen.league, seen.row.time_zone, timezone.now())
+    return {
+        "tab": "campaign-rounds",
+        "key": new_id(),
+        "next": seen.league.round + 1,
+        "next_deadline": _box(request, seen, "open_round", suggested),
+    }
+
+
+def _pairings(seen: Seen, posted: QueryDict) -> list[list[str]]:
+    tables: dict[int, list[str]] = defaultdict(list)
+    for seat in seen.league.players:
+        try:
+            number = whole_number(posted, f"_table.{seat}")
+        except BadInput:
+            raise BadInput("tables", f"{seen.name(seat)} needs a whole number, or none") from None
+        if number is not None:
+            tables[number].append(seat)
+    for number, seats in tables.items():
+        if len(seats) > 2:
+            raise BadInput(f"table {number}", f"has {len(seats)} players: {', '.join(map(seen.name, seats))}")
+    if not tables and seen.league.terms.pairing != "free":
+        raise BadInput("tables", "give at least one player a table")
+    return [tables[number] for number in sorted(tables)]
+
+
+def _send(request: HttpRequest, seen: Seen, *, by_hand: bool = False) -> Refused | None:
+    posted, kind = request.POST, request.POST.get("kind", "")
+    more: dict[str, Any] = {}
+    if seen.organizes and posted.get("_latest", str(seen.league.round)) != str(seen.league.round):
+        return Refused(f"Round {seen.league.round} is open already, so nothing more was changed.", 409)
+    try:
+        if "_deadline" in posted:
+            zone = seen.row.time_zone
+            more["deadline"] = deadlines.instant_of(
+                posted.get("_deadline", ""), zone, posted.get("_which", "")
+            )
+        if by_hand:
+            more["pairings"] = _pairings(seen, posted)
+    except BadInput as error:
+        return Refused(str(error), 400)
+    if not (refused := carry_out(request, seen.id, **more)):
+        messages.success(request, _DONE.get(kind, "Done."))
+    return refused
+
+
+@watching
+@require_http_methods(["GET", "HEAD", "POST"])
+def rounds_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seen, refused = seen_of(request, campaign_id), None
+    if request.method == "POST" and not (refused := _send(request, seen)):
+        stay = request.POST.get("kind") == "deadline"
+        return redirect(request.get_full_path() if stay else reverse("campaign-rounds", args=[seen.id]))
+    league, asked = seen.league, whole_number(request.GET, "round")
+    if asked is not None and asked not in league.rounds:
+        raise NotFound("There is no such round in this campaign.")
+    shown = league.rounds.get(asked or league.round)
+    due = deadlines.due(shown) if shown else None
+    games = [game for game in league.games.values() if shown and game.round == shown.number]
+    paired = {seat for game in games if not game.withdrawn for seat in game.seats}
+    running = league.round_is_open and not league.ended
+    free = league.terms.pairing == "free"
+    waiting = owed(seen)
+    context = {
+        "owed": waiting,
+        "unsettled": sum(not one.game.settled for one in waiting),
+        "shown": shown,
+        "due": due,
+        "deadline": _box(request, seen, "deadline", due),
+        "games": [fixture(seen, game) for game in games],
+        "unpaired": by_name(seen, [seat for seat in league.active if seat not in paired]),
+        "players": by_name(seen, league.active),
+        "system": _SYSTEMS[league.terms.pairing],
+        "may_arrange": seen.organizes and not league.ended,
+        "may_challenge": running and free and seen.me is not None and seen.me.pk in league.active,
+    }
+    return page(request, seen, "leagues/rounds.html", context | _next_round(request, seen), refused)
+
+
+@signed_in
+@require_http_methods(["GET", "HEAD", "POST"])
+def pairing_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seen, refused = seen_of(request, campaign_id), None
+    seen.must_organize()
+    tables: dict[str, str] = {}
+    if request.method == "POST":
+        if not (refused := _send(request, seen, by_hand=True)):
+            return redirect("campaign-rounds", campaign_id)
+        tables = {seat: request.POST.get(f"_table.{seat}", "") for seat in seen.league.active}
+    else:
+        with suppress(Refusal):
+            tables = {seat: str(n) for n, pair in enumerate(propose(seen.league), 1) for seat in pair}
+    players = []
+    for seat in dict.fromkeys([*tables, *seen.league.active]):
+        met = dict.fromkeys(other for g in seen.league.games_of(seat) for other in g.seats if other != seat)
+        players.append((seat, seen.name(seat), tables.get(seat, ""), [seen.name(other) for other in met]))
+    context = {"players": players} | _next_round(request, seen)
+    return page(request, seen, "leagues/pairing.html", context, refused)
+
+
+urlpatterns = [
+    path("campaigns/<str:campaign_id>/games/", rounds_page, name="campaign-rounds"),
+    path("campaigns/<str:campaign_id>/pair/", pairing_page, name="campaign-pairing"),
+]
