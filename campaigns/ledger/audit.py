@@ -38,7 +38,7 @@ def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
 
 def audit(lines: Iterable[bytes], receipts: Sequence[Receipt] = ()) -> Report:
     """BadInput if this is no export at all. Whatever is wrong with its events is a finding."""
-    streams = [audit_stream(header, events, receipts) for header, events in _streams(lines)]
+    streams = [audit_stream(header, events, receipts) for header, events in streams_of(lines)]
     if not streams:
         raise BadInput("", "is empty")
     return conclude(streams, strays(receipts, streams))
@@ -82,7 +82,8 @@ def audit_stream(
     )
 
 
-def _streams(lines: Iterable[bytes]) -> Iterator[tuple[Header, Iterator[bytes]]]:
+def streams_of(lines: Iterable[bytes]) -> Iterator[tuple[Header, Iterator[bytes]]]:
+    """Each log of a file. Read its lines before asking for the next. BadInput if it is no export."""
     for (_, header), numbered in groupby(_under_headers(lines), lambda pair: pair[0]):
         yield header, (line for _, line in numbered if line is not None)
 
@@ -113,6 +114,6 @@ def _header(line: bytes) -> Header | None:
     if data["format"] != FORMAT:
         raise BadInput("format", f"this release reads only {FORMAT}")
     header = read(data, Header)
-    if header.kind != "battle":
+    if header.kind not in ("battle", "campaign"):
         raise BadInput("kind", f'this release cannot read a log of the kind "{header.kind[:60]}"')
     return header

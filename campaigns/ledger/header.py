@@ -1,5 +1,7 @@
 """The line that comes before a stream's events in an export. It is outside the chain, so it can be erased."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 FORMAT_FAMILY = "fluffhammer-log/"
@@ -11,6 +13,23 @@ class SeatName(Struct, frozen=True):
     side: int | None = None
     player: str = ""
     army: str = ""
+    member: str = ""
+    """In a campaign's battle, the campaign's seat that plays this side."""
+
+
+class MemberName(Struct, frozen=True):
+    id: str
+    name: str = ""
+    role: Literal["organizer", "player", "spectator"] = "player"
+    army: str = ""
+    proposed_army: str = ""
+
+
+class CampaignDetails(Struct, frozen=True):
+    name: str
+    description: str = ""
+    time_zone: str = "UTC"
+    public: bool = False
 
 
 class NoteText(Struct, frozen=True):
@@ -28,3 +47,9 @@ class Header(Struct, frozen=True, kw_only=True):
     seats: tuple[SeatName, ...] = ()
     notes: dict[str, NoteText] = {}
     """By the hash that an event holds in the text's place."""
+    details: CampaignDetails | None = None
+    members: tuple[MemberName, ...] = ()
+    """With `details`, for a campaign."""
+    campaign: str | None = None
+    game: int | None = None
+    """With `campaign`, for one of a campaign's battles."""

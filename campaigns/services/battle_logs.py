@@ -60,7 +60,7 @@ def export(viewer: Viewer, battle_id: str) -> Iterator[bytes]:
 
 def header(listed: Listed) -> Header:
     stream = listed.stream
-    notes = Note.objects.filter(stream=stream).order_by("pk")
+    members = dict(listed.row.seats.values_list("side", "member")) if listed.row.campaign_id else {}
     return Header(
         format=FORMAT,
         stream=stream.pk,
@@ -68,9 +68,19 @@ def header(listed: Listed) -> Header:
         head=stream.head,
         kind=stream.kind,
         ruleset_name=listed.row.ruleset_name,
-        seats=tuple(SeatName(side.seat, n, side.player, side.army) for n, side in enumerate(listed.sides)),
-        notes={note.digest: NoteText(note.salt, note.text) for note in notes},
+        seats=tuple(
+            SeatName(side.seat, n, side.player, side.army, members.get(n) or "")
+            for n, side in enumerate(listed.sides)
+        ),
+        notes=notes_of(stream.pk),
+        campaign=listed.row.campaign_id,
+        game=listed.row.game,
     )
+
+
+def notes_of(stream_id: str) -> dict[str, NoteText]:
+    notes = Note.objects.filter(stream_id=stream_id).order_by("pk")
+    return {note.digest: NoteText(note.salt, note.text) for note in notes}
 
 
 def exported(heading: Header) -> Iterator[bytes]:

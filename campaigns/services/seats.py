@@ -47,6 +47,7 @@ class Side:
     accepted: bool
     delegated: bool
     """The opponent may act for this side too."""
+    has_account: bool = True
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,11 @@ def of(user: User, *, offset: int = 0, limit: int | None = None) -> list[Listed]
 def listing(viewer: Viewer, battle_id: str) -> Listed:
     """One battle, whether or not it has started."""
     return _found(viewer, _seats(), battle_id)
+
+
+def unguarded(battle_id: str) -> Listed:
+    """As an onlooker sees it, for a caller who has checked the right to see its campaign."""
+    return _as_seen(Visitor(), ONLOOKER, list(_seats().filter(battle_id=battle_id)))
 
 
 def playing(viewer: Viewer, battle_id: str) -> Listed:
@@ -198,4 +204,4 @@ def _as_seen(visitor: Visitor, acting: Seat, seats: Sequence[rows.Seat]) -> List
 def _side(seat: rows.Seat, yours: bool) -> Side:
     shown = yours or seat.accepted
     player = seat.member.name if seat.member else seat.user.username if shown and seat.user else ""
-    return Side(seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, _is_lent(seat))
+    return Side(seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, _is_lent(seat), seat.user_id is not None)

@@ -47,7 +47,7 @@ class Seen:
     def role(self) -> Role:
         return self.role_of(self.me) if self.me else "visitor"
 
-    def role_of(self, member: Member) -> Role:
+    def role_of(self, member: Member) -> Literal["organizer", "player", "spectator"]:
         return (
             "organizer" if member.organizer else "player" if member.pk in self.league.players else "spectator"
         )
