@@ -29,8 +29,9 @@ def is_heavy_loss(lost: int, left: int) -> bool:
 
 
 def regroups_on(squad: Squad) -> int:
-    """Under a quarter of its strength a unit needs a double 1."""
-    return DOUBLE_ONE if 4 * len(squad.living) < len(squad.figures) else squad.leadership
+    """Under a quarter of the strength that it began the battle with, a unit needs a double 1."""
+    began_with = len(squad.figures) - sum(troop.absent for troop in squad.troops)
+    return DOUBLE_ONE if 4 * len(squad.living) < began_with else squad.leadership
 
 
 def regroups_at_once(squad: Squad) -> bool:

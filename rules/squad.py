@@ -104,6 +104,8 @@ class Troop:
         self.type = TYPES[unit.type]
         self.effects: list[Effect] = []
         self.figures: list[Figure] = []
+        self.absent = 0
+        """How many of its figures were lost before this battle."""
         for model in unit.models:
             rules = rules_in_play(unit.type, unit.rules + model.rules, ruleset)
             first = len(self.figures)

@@ -43,13 +43,14 @@ def open_battle(
     carried_over: Sequence[UnitState] = (),
 ) -> BattleOpened:
     """Units start fresh, but for any `carried_over`."""
-    units = []
+    units, worn = [], {state.id: state for state in carried_over}
     for side, army in enumerate(armies):
         check_ready(army)
         for position, unit in enumerate(army.units):
-            units.append(Pinned(id=unit_id(side, position), side=side, unit=whole_points(unit)))
+            key = unit_id(side, position)
+            absent = worn[key].wounds.count(0) if key in worn else 0
+            units.append(Pinned(id=key, side=side, unit=whole_points(unit), absent=absent))
     points = (math.ceil(armies[0].total_points), math.ceil(armies[1].total_points))
     setup = Setup(engine=ENGINE_REVISION, dice=dice, ruleset=ruleset, army_points=points, units=tuple(units))
-    worn = {state.id: state for state in carried_over}
     states = (worn.get(pin.id) or UnitState(id=pin.id, wounds=fresh_wounds(pin.unit)) for pin in units)
     return BattleOpened(setup=setup, change=Change(units=tuple(states)))

@@ -38,6 +38,8 @@ class Pinned(Record, frozen=True, kw_only=True):
     id: str
     side: int
     unit: Unit
+    absent: int = 0
+    """Models lost in a campaign's earlier battles, which are no part of its strength in this one."""
 
 
 class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

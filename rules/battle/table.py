@@ -39,7 +39,7 @@ class Table:
                 raise Impossible("unknown_unit", f'There is no unit "{unit_id}" in this battle.')
             pin, state = self.pins[unit_id], self._states[unit_id]
             troop = Troop(unit_id, pin.side, under_ruleset(pin.unit, self.ruleset), self.ruleset)
-            troop.effects = list(state.effects)
+            troop.effects, troop.absent = list(state.effects), pin.absent
             for figure, wounds in zip(troop.figures, state.wounds, strict=True):
                 figure.wounds = wounds
             self._troops[unit_id] = troop

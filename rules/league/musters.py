@@ -45,8 +45,12 @@ def enrol(desk: Desk, command: Enrol) -> None:
     )
 
 
+def is_fighting(league: League, seat: str) -> bool:
+    return any(game.battle and not game.settled for game in league.games_of(seat))
+
+
 def _check_not_fighting(league: League, seat: str) -> None:
-    if league.terms.attrition and any(game.battle and not game.settled for game in league.games_of(seat)):
+    if league.terms.attrition and is_fighting(league, seat):
         raise Impossible("in_battle", "That army is in a battle which is not settled yet.")
 
 
@@ -60,14 +64,21 @@ def approve(desk: Desk, command: Approve) -> None:
         return
     _check_not_fighting(desk.league, player.id)
     # A unit that stays on the list keeps its losses, or a new list would be a free recovery.
-    old = {(card.key, card.full): card for card in player.army.cards} if player.army else {}
-    cards = tuple(
-        replace(card, wounds=kept.wounds, damage=kept.damage)
-        if (kept := old.get((card.key, card.full)))
-        else card
-        for card in player.proposed.cards
-    )
+    old = {card.key: card for card in player.army.cards} if player.army else {}
+    cards = tuple(_refitted(card, old.get(card.key, card)) for card in player.proposed.cards)
     desk.write(players=(replace(player, army=replace(player.proposed, cards=cards), proposed=None),))
+
+
+def _refitted(card: Card, old: Card) -> Card:
+    """A unit whose models have changed is short of as many as before, from the end of its list."""
+    if card.full == old.full:
+        return replace(card, wounds=old.wounds, damage=old.damage)
+    left = max(0, len(card.full) - old.wounds.count(0))
+    return replace(
+        card,
+        wounds=card.full[:left] + (0,) * (len(card.full) - left),
+        damage=tuple(effect for effect in old.damage if (effect.model or 0) < left),
+    )
 
 
 def carried_over(league: League, seats: Sequence[str]) -> list[UnitState]:
@@ -81,6 +92,10 @@ def carried_over(league: League, seats: Sequence[str]) -> list[UnitState]:
                 "Both players need an approved army to log a battle. A score can still be reported.",
             )
         _check_not_fighting(league, seat)
+        if league.terms.attrition and not any(any(card.wounds) for card in army.cards):
+            raise Impossible(
+                "wiped_out", "One of the armies has no models left. Reinforce it, or forfeit the game."
+            )
         states += [
             UnitState(id=unit_id(side, position), wounds=card.wounds, effects=card.damage)
             for position, card in enumerate(army.cards)
@@ -95,7 +110,7 @@ def worn(player: Player, deeds: Sequence[Deeds], game: int) -> Player:
         return player
     ended = {(one.key, len(one.wounds)): one for one in deeds}
     cards = tuple(
-        replace(card, wounds=one.wounds, damage=one.damage)
+        replace(card, wounds=tuple(map(min, one.wounds, card.full)), damage=one.damage)
         if (one := ended.get((card.key, len(card.full))))
         else card
         for card in player.army.cards
@@ -135,8 +150,13 @@ def cost_of_a_model(card: Card) -> int:
     return max(0, -(-card.points // len(card.full)))
 
 
+def gaps_in(card: Card) -> list[int]:
+    """The models that reinforcements would replace: casualties first, then damaged vehicles."""
+    fallen = [model for model, left in enumerate(card.wounds) if not left]
+    return list(dict.fromkeys(fallen + [effect.model or 0 for effect in card.damage]))
+
+
 def reinforce(desk: Desk, command: Reinforce) -> None:
-    """Replaces casualties first, then damaged vehicles."""
     desk.only_for(command.seat)
     player, league = desk.active_player(command.seat), desk.league
     if not league.terms.attrition or player.army is None or command.unit >= len(player.army.cards):
@@ -144,8 +164,7 @@ def reinforce(desk: Desk, command: Reinforce) -> None:
     _check_not_fighting(league, player.id)
     cards = list(player.army.cards)
     card = cards[command.unit]
-    gaps = [model for model, left in enumerate(card.wounds) if not left]
-    gaps += dict.fromkeys(effect.model or 0 for effect in card.damage)
+    gaps = gaps_in(card)
     if command.models > len(gaps):
         raise Impossible("nothing_to_reinforce", f"{card.key} has only {len(gaps)} to replace.")
     cost, supply = command.models * cost_of_a_model(card), league.supply_of(player.id)

@@ -13,6 +13,8 @@ from rules.effects import BOOKKEEPING, LABELS, Effect
 from rules.ruleset import Terrain
 from rules.squad import Squad, Troop
 
+from .fixture import fixture_of
+
 HARMFUL = {"falling_back", "immobilised", "weapon_destroyed", "crew_compromised"}
 HINDERING = {"gone_to_ground", "jinking", "concussed", "weapon_damaged", "drive_damaged"}
 OF_A_WEAPON = {"weapon_destroyed", "weapon_spent"}
@@ -73,7 +75,8 @@ class Scene:
             wounds=sum(figure.wounds for figure in troop.figures),
             full=sum(figure.full for figure in troop.figures),
             is_vehicle=troop.unit.is_vehicle,
-            marks=self._marks(troop) if troop.living else [],
+            marks=(self._marks(troop) if troop.living else [])
+            + [Mark(f"{troop.absent} lost in earlier battles", "dashed")] * bool(troop.absent),
         )
 
     def friends(self, side: int) -> list[Squad]:
@@ -156,6 +159,7 @@ class Scene:
             "names": self.names,
             "seq": self.viewed.seq,
             "seated": self.viewed,
+            "fixture": fixture_of(self.viewer, self.viewed),
         }
 
     def position(self) -> dict[str, Any]:
