@@ -1,5 +1,6 @@
 """A campaign's story, the latest first, a page at a time."""
 
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -32,7 +33,7 @@ class RecoveryRoll(Struct):
 
 class TimelineEntry(Struct, kw_only=True):
     seq: int
-    at: str
+    at: datetime
     type: str
     text: str
     details: list[str]
@@ -87,7 +88,7 @@ def _entry(seen: Seen, event: e.LeagueEvent, before: League, after: League) -> T
     command = event.command if isinstance(event, e.Decided) else None
     return TimelineEntry(
         seq=event.seq,
-        at=event.at,
+        at=datetime.fromisoformat(event.at),
         type=event.type,
         text=text,
         details=details + _changes(before.terms, after.terms),
