@@ -1,0 +1,174 @@
+"""A campaign's people: the invitation, seats and their armies, and each unit's service record."""
+
+from datetime import datetime
+from typing import Annotated
+
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.services.errors import NotFound
+from campaigns.services.leagues import access, members
+from campaigns.services.leagues.access import Seen
+from rules.league.records import ServiceRecord, service_records
+from rules.league.state import Card, Player
+from rules.profiles import Army
+
+from . import campaign_shapes as shapes
+from .battles import number_in
+from .campaign_base import CampaignView
+from .campaign_shapes import CampaignMember, CampaignState
+from .schema import documented
+
+Key = Annotated[str, Meta(max_length=64)]
+
+
+class Invitation(Struct):
+    token: str | None
+    expires_at: datetime | None
+
+
+class SeatClaim(Struct, forbid_unknown_fields=True):
+    token: Key
+
+
+class CampaignJoining(SeatClaim):
+    play: bool = True
+    """False joins as a spectator."""
+
+
+class NewSeat(Struct, forbid_unknown_fields=True):
+    name: str
+
+
+class MemberChanges(Struct, forbid_unknown_fields=True):
+    name: str | None = None
+    organizer: bool | None = None
+    play: bool = False
+    """True seats a spectator, or brings back a player who dropped."""
+
+
+class Enrolment(Struct, forbid_unknown_fields=True):
+    army: Key
+
+
+class PlayerRecords(Struct):
+    records: list[ServiceRecord]
+    strength: tuple[Card, ...]
+    """The army as it would start its next battle. `reinforce` takes a position in this list."""
+
+
+def _invitation(seen: Seen) -> Invitation:
+    seen.must_organize()
+    token = seen.row.live_invite
+    return Invitation(token, seen.row.invite_expires_at) if token else Invitation(None, None)
+
+
+def _player(seen: Seen, seat: str) -> Player:
+    if seat not in seen.league.players:
+        raise NotFound("There is no such player in this campaign.")
+    return seen.league.players[seat]
+
+
+class Invite(CampaignView):
+    @documented("Read the invitation, as an organizer", responses={200: Invitation})
+    def get(self, request: Request, campaign_id: str) -> Response:
+        return Response(_invitation(access.get(self.user, campaign_id)))
+
+    @documented("Make an invitation, in place of any earlier one", responses={201: Invitation})
+    def post(self, request: Request, campaign_id: str) -> Response:
+        return Response(_invitation(members.renew_invite(self.user, campaign_id)), status=201)
+
+    @documented("Revoke the invitation", responses={204: None})
+    def delete(self, request: Request, campaign_id: str) -> Response:
+        members.renew_invite(self.user, campaign_id, working=False)
+        return Response(status=204)
+
+
+class Join(CampaignView):
+    @documented("Join a campaign by its invitation", request=CampaignJoining, responses={200: CampaignState})
+    def post(self, request: Request) -> Response:
+        joining = self.body(CampaignJoining)
+        return Response(shapes.state(members.join(self.user, joining.token, play=joining.play)))
+
+
+class Claim(CampaignView):
+    @documented("Take a seat that an organizer offered", request=SeatClaim, responses={200: CampaignState})
+    def post(self, request: Request) -> Response:
+        return Response(shapes.state(members.claim_seat(self.user, self.body(SeatClaim).token)))
+
+
+class Members(CampaignView):
+    @documented("Fill a seat for someone with no account", request=NewSeat, responses={201: CampaignMember})
+    def post(self, request: Request, campaign_id: str) -> Response:
+        member = members.fill_seat(self.user, campaign_id, self.body(NewSeat).name)
+        return Response(shapes.member(self.seen(campaign_id), member), status=201)
+
+
+class OneMember(CampaignView):
+    @documented("Change a member's name or role", request=MemberChanges, responses={200: CampaignMember})
+    def patch(self, request: Request, campaign_id: str, seat: str) -> Response:
+        new = self.body(MemberChanges)
+        member = members.change_member(
+            self.user, campaign_id, seat, name=new.name, organizer=new.organizer, play=new.play
+        )
+        return Response(shapes.member(self.seen(campaign_id), member))
+
+    @documented("Remove a spectator, or part a player's seat from its account", responses={204: None})
+    def delete(self, request: Request, campaign_id: str, seat: str) -> Response:
+        members.remove_member(self.user, campaign_id, seat)
+        return Response(status=204)
+
+
+class Offer(CampaignView):
+    @documented("Make the token that hands over a seat with no account", responses={201: Invitation})
+    def post(self, request: Request, campaign_id: str, seat: str) -> Response:
+        member = members.offer_seat(self.user, campaign_id, seat)
+        return Response(Invitation(member.live_claim, member.claim_expires_at), status=201)
+
+
+class EnrolledArmy(CampaignView):
+    @documented(
+        "Read a seat's army as it was enrolled",
+        responses={200: Army},
+        parameters=[OpenApiParameter("proposed", int, description="1 for the list that waits for approval")],
+    )
+    def get(self, request: Request, campaign_id: str, seat: str) -> Response:
+        seen = self.seen(campaign_id)
+        player, member = _player(seen, seat), seen.member(seat)
+        enrolled, name = player.army, member.army_name
+        if number_in(request, "proposed"):
+            if member != seen.me:
+                seen.must_organize()
+            enrolled, name = player.proposed, member.proposed_army_name
+        if enrolled is None:
+            raise NotFound(f"{member} has no such army yet.")
+        return Response(members.frozen(seen, enrolled, name))
+
+    @documented("Enrol a frozen copy of your army", request=Enrolment, responses={200: CampaignMember})
+    def put(self, request: Request, campaign_id: str, seat: str) -> Response:
+        seen = members.enrol(self.user, campaign_id, self.body(Enrolment).army, seat)
+        return Response(shapes.member(seen, seen.member(seat)))
+
+
+class Records(CampaignView):
+    @documented("Read a player's service records, and the army's strength", responses={200: PlayerRecords})
+    def get(self, request: Request, campaign_id: str, seat: str) -> Response:
+        seen = self.seen(campaign_id)
+        army = _player(seen, seat).army
+        return Response(PlayerRecords(service_records(seen.league, seat), army.cards if army else ()))
+
+
+_MEMBER = "campaigns/<str:campaign_id>/members/<str:seat>/"
+urlpatterns = [
+    path("campaigns/join/", Join.as_view(), name="campaign-join"),
+    path("campaigns/claim/", Claim.as_view(), name="campaign-claim"),
+    path("campaigns/<str:campaign_id>/invite/", Invite.as_view(), name="campaign-invite"),
+    path("campaigns/<str:campaign_id>/members/", Members.as_view(), name="campaign-members"),
+    path(_MEMBER, OneMember.as_view(), name="campaign-member"),
+    path(f"{_MEMBER}offer/", Offer.as_view(), name="campaign-offer"),
+    path(f"{_MEMBER}army/", EnrolledArmy.as_view(), name="campaign-army"),
+    path(f"{_MEMBER}records/", Records.as_view(), name="campaign-records"),
+]

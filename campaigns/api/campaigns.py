@@ -1,0 +1,92 @@
+"""Founding, reading and changing a campaign, and acting in it."""
+
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import UNSET, Struct, defstruct
+from msgspec.structs import fields
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.services.leagues import access, acts, founding
+from rules.league.events import Decided
+from rules.league.terms import Terms
+
+from . import campaign_shapes as shapes
+from .battles import PAGE, number_in
+from .campaign_base import CampaignView
+from .campaign_shapes import CampaignGame, CampaignState, CampaignSummary
+from .schema import documented
+
+# For the schema: details and terms side by side, as `founding` reads them.
+_SETTINGS: list[tuple[str, Any, Any]] = [
+    *((field.name, field.type, UNSET) for field in fields(founding.Details) if field.name != "name"),
+    *((field.name, field.type, UNSET) for field in fields(Terms) if field.name != "ruleset"),
+    ("ruleset", str | dict[str, Any], UNSET),
+]
+NEW_CAMPAIGN = defstruct("NewCampaign", [("name", str), *_SETTINGS])
+CAMPAIGN_CHANGES = defstruct("CampaignChanges", [("name", str, UNSET), ("reason", str, UNSET), *_SETTINGS])
+
+
+class CampaignActed(Struct):
+    event: int
+    """Its place in the log, which is also the id of a report or a dispute."""
+    games: list[CampaignGame]
+    """Those that it changed, as it left them."""
+    campaign: CampaignState
+
+
+class Campaigns(CampaignView):
+    @documented(
+        f"List your campaigns, newest first, {PAGE} at a time",
+        responses={200: list[CampaignSummary]},
+        parameters=[
+            OpenApiParameter("public", int, description="1 lists the public ones instead, with no login"),
+            OpenApiParameter("offset", int, description="How many to skip"),
+        ],
+    )
+    def get(self, request: Request) -> Response:
+        rows = access.public() if number_in(request, "public") else access.of(self.user)
+        offset = number_in(request, "offset") or 0
+        return Response([shapes.summary(row) for row in rows[offset : offset + PAGE]])
+
+    @documented("Found a campaign, as its organizer", request=NEW_CAMPAIGN, responses={201: CampaignState})
+    def post(self, request: Request) -> Response:
+        return Response(shapes.state(founding.create(self.user, request.data)), status=201)
+
+
+class OneCampaign(CampaignView):
+    @documented("Read a campaign's terms, rounds and members", responses={200: CampaignState})
+    def get(self, request: Request, campaign_id: str) -> Response:
+        return Response(shapes.state(self.seen(campaign_id)))
+
+    @documented("Change details or terms", request=CAMPAIGN_CHANGES, responses={200: CampaignState})
+    def patch(self, request: Request, campaign_id: str) -> Response:
+        return Response(shapes.state(founding.change(self.user, campaign_id, request.data)))
+
+
+class Actions(CampaignView):
+    @documented(
+        "Act in a campaign",
+        request=reduce(or_, acts.DIRECT.values()),
+        responses={201: CampaignActed},
+        parameters=[
+            OpenApiParameter("Idempotency-Key", str, "header", description="A repeat changes nothing more")
+        ],
+    )
+    def post(self, request: Request, campaign_id: str) -> Response:
+        key = request.headers.get("Idempotency-Key") or None
+        seen, event = acts.act(self.user, campaign_id, request.data, key)
+        games = event.change.games if isinstance(event, Decided) else ()
+        acted = CampaignActed(event.seq, [shapes.game(game) for game in games], shapes.state(seen))
+        return Response(acted, status=201)
+
+
+urlpatterns = [
+    path("campaigns/", Campaigns.as_view(), name="campaigns"),
+    path("campaigns/<str:campaign_id>/", OneCampaign.as_view(), name="campaign"),
+    path("campaigns/<str:campaign_id>/actions/", Actions.as_view(), name="campaign-actions"),
+]
