@@ -2,27 +2,29 @@
 
 import codecs
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import groupby
 from tempfile import SpooledTemporaryFile
+from typing import NamedTuple
 
 import msgspec
 
 from rules.battle.state import Battle
 from rules.errors import BadInput
+from rules.league.state import League
 from rules.shapes import read
 
 from .battle_audit import BattleAudit
 from .chain import Receipt
 from .codec import JSON_ERRORS
 from .header import FORMAT, FORMAT_FAMILY, Header
+from .league_audit import LeagueAudit
 from .links import Links
-from .report import Check, Finding, Report, StreamReport, conclude
+from .report import Attacks, Check, Finding, Report, SeatRecord, StreamReport, conclude
+from .vouchers import Voucher, Witness
 
 MAX_LINE = 64 * 1024 * 1024
 _SPOOL_IN_MEMORY = 1024 * 1024
-
-Watch = Callable[[Battle], None]
 
 
 def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
@@ -36,12 +38,54 @@ def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
             yield line.removesuffix("\n").encode(errors="surrogateescape")
 
 
+class Audited(msgspec.Struct):
+    report: StreamReport
+    findings: list[Finding] = []
+    """From holding it against its campaign."""
+
+
+class Roll(NamedTuple):
+    """The battles that a campaign began. Unless it is `whole`, its log broke off and there may be more."""
+
+    vouchers: dict[str, Voucher]
+    whole: bool
+
+    def absent(self, present: Container[str]) -> list[Finding]:
+        return [
+            Finding(
+                one.campaign,
+                "chain",
+                seq,
+                f"Event {seq} begins game {one.game}, but its battle, {key}, is missing.",
+            )
+            for key, one in self.vouchers.items()
+            for seq in [one.marks[0].by]
+            if key not in present
+        ]
+
+
 def audit(lines: Iterable[bytes], receipts: Sequence[Receipt] = ()) -> Report:
     """BadInput if this is no export at all. Whatever is wrong with its events is a finding."""
-    streams = [audit_stream(header, events, receipts) for header, events in streams_of(lines)]
+    streams: list[StreamReport] = []
+    findings: list[Finding] = []
+    rolls: list[tuple[Roll, set[str]]] = []
+    for header, events in streams_of(lines):
+        if header.kind == "campaign":
+            report, called = audit_campaign(header, events, receipts)
+            rolls.append((called, set()))
+            streams.append(report)
+            continue
+        roll, present = rolls[-1] if rolls else (None, set())
+        if roll and header.stream in present:
+            findings.append(Finding(header.stream, "chain", None, "This battle is in the file twice."))
+        present.add(header.stream)
+        audited = audit_battle(header, events, receipts, roll)
+        streams.append(audited.report)
+        findings += audited.findings
     if not streams:
         raise BadInput("", "is empty")
-    return conclude(streams, strays(receipts, streams))
+    findings += [finding for roll, present in rolls for finding in roll.absent(present)]
+    return conclude(streams, findings + strays(receipts, streams))
 
 
 def strays(receipts: Sequence[Receipt], streams: Sequence[StreamReport]) -> list[Finding]:
@@ -53,18 +97,54 @@ def strays(receipts: Sequence[Receipt], streams: Sequence[StreamReport]) -> list
     ]
 
 
-def audit_stream(
-    header: Header, lines: Iterable[bytes], receipts: Sequence[Receipt], watch: Watch | None = None
-) -> StreamReport:
-    """`watch` is shown the state after each event that can be replayed."""
+def audit_campaign(
+    header: Header,
+    lines: Iterable[bytes],
+    receipts: Sequence[Receipt],
+    watch: Callable[[int, League], None] | None = None,
+) -> tuple[StreamReport, Roll]:
+    """The campaign's own log. `watch` is shown the state after each event that can be replayed."""
     links = Links(header, receipts)
+    with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as dice:
+        league = LeagueAudit(header.stream, dice)
+        for line in lines:
+            links.add(line)
+            league.add(links.count, line)
+            if watch and league.replayed and league.state:
+                watch(links.count, league.state)
+    report = _report(header, links, league)
+    report.seats = [SeatRecord(member.id, member.name, ()) for member in header.members]
+    return report, Roll(league.vouchers(), league.replayed and links.chain().status == "passed")
+
+
+def audit_battle(
+    header: Header,
+    lines: Iterable[bytes],
+    receipts: Sequence[Receipt],
+    roll: Roll | None = None,
+    watch: Callable[[int, Battle], None] | None = None,
+) -> Audited:
+    """By itself, or with the `roll` of the campaign that it should belong to."""
+    links, voucher = Links(header, receipts), roll.vouchers.get(header.stream) if roll else None
+    witness = Witness(header.stream, voucher) if voucher else None
     with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as history, SpooledTemporaryFile(_SPOOL_IN_MEMORY) as dice:
-        battle = BattleAudit(header, history, dice)
+        battle = BattleAudit(header, history, dice, vouched=witness is not None)
         for line in lines:
             links.add(line)
             battle.add(links.count, line)
+            if witness:
+                witness.add(links.count, links.head, battle.event)
             if watch and battle.replayed and battle.state:
-                watch(battle.state)
+                watch(links.count, battle.state)
+    report = _report(header, links, battle)
+    report.attacks, report.seats = battle.attacks, list(battle.seats.values())
+    report.game = voucher.game if voucher else header.game
+    if roll and roll.whole and not witness:
+        return Audited(report, [Finding(header.stream, "chain", 1, "The campaign never began this battle.")])
+    return Audited(report, witness.findings(report) if witness else [])
+
+
+def _report(header: Header, links: Links, replay: BattleAudit | LeagueAudit) -> StreamReport:
     return StreamReport(
         stream=header.stream,
         kind=header.kind,
@@ -73,12 +153,12 @@ def audit_stream(
         checks={
             "chain": links.chain(),
             "receipts": links.receipts(),
-            "dice": battle.dice(),
-            "rules": battle.rules(),
+            "dice": replay.dice(),
+            "rules": replay.rules(),
             "stored_state": Check("not asked", "Only the server has any."),
         },
-        attacks=battle.attacks,
-        seats=list(battle.seats.values()),
+        attacks=Attacks(),
+        seats=[],
     )
 
 

@@ -10,16 +10,18 @@ from rules.battle import events as e
 from rules.battle.decide import decide
 from rules.battle.evolve import OutOfPlace, evolve
 from rules.battle.opening import open_battle
-from rules.battle.state import ENGINE_REVISION, Battle
-from rules.errors import BadInput, Refusal
+from rules.battle.state import ENGINE_REVISION, Battle, UnitState
+from rules.league.records import LASTING
 from rules.profiles import Army
 from rules.reading import read_ruleset, read_unit, ruleset_data, unit_data
+from rules.squad import fresh_wounds
 
 from .codec import JSON_ERRORS, Undecodable
 from .dice_audit import DiceAudit
-from .header import Header
+from .header import Header, SeatName
 from .replay import BATTLE, CHECKPOINT_EVERY
 from .report import Attacks, Check, SeatRecord, failed
+from .second_opinion import difference, fault_of, logged_dice
 
 
 class _Engine(msgspec.Struct):
@@ -54,15 +56,22 @@ class History:
 
 
 class BattleAudit:
-    def __init__(self, header: Header, history_spool: IO[bytes], dice_spool: IO[bytes]) -> None:
+    def __init__(
+        self, header: Header, history_spool: IO[bytes], dice_spool: IO[bytes], vouched: bool
+    ) -> None:
+        self.event: e.BattleEvent | None = None
+        """The latest, while the log can be replayed."""
         self.state: Battle | None = None
         self.replayed = True
         """False once an event could not be replayed, which leaves `state` behind."""
         self.attacks = Attacks()
         self.seats: dict[str, SeatRecord] = {}
-        self._players = {seat.id: seat.player for seat in header.seats}
+        self._names = {seat.id: seat for seat in header.seats}
+        self._vouched = vouched
+        self._in_campaign = vouched or header.campaign is not None
+        self._worn: list[UnitState] = []
         self._history = History(history_spool)
-        self._dice = DiceAudit(dice_spool)
+        self._dice = DiceAudit(dice_spool, "battle")
         self._stopped: Check | None = None
 
     def add(self, seq: int, line: bytes) -> None:
@@ -77,46 +86,41 @@ class BattleAudit:
             after = evolve(self.state, event)
         except (Undecodable, OutOfPlace) as error:
             self._stopped = self._stopped or failed(seq, f"Event {seq} cannot be replayed: {error}.")
-            self.replayed = False
+            self.replayed, self.event = False, None
             return
         if self.state:
-            self._dice.add(seq, self.state, event)
-        if not self._stopped and (fault := self._fault_in(event)):
+            self._dice.add(seq, self.state.progress.seed, _is_playing(self.state), event)
+        if not self._stopped and (fault := fault_of(lambda: self._fault_in(event))):
             self._stopped = failed(seq, f"Event {seq} {fault}")
         if isinstance(event, e.Decided):
             self._count(event)
         self._history.add(line, after)
-        self.state = after
+        self.state, self.event = after, event
 
     def rules(self) -> Check:
         if self.state is None and not self._stopped:
             return Check("cannot check", "There are no events.")
-        return self._stopped or Check("passed", "Every action gives the same outcome when played again.")
+        detail = "Every action gives the same outcome when played again."
+        if self._worn and not self._vouched:
+            detail += " It began with losses carried over, which only its campaign's audit can check."
+        return self._stopped or Check("passed", detail)
 
     def dice(self) -> Check:
         if self.replayed and self.state:
-            return self._dice.result(self.state)
+            now = self.state.progress
+            return self._dice.result(now.seq, now.seed, _is_playing(self.state))
         return self._dice.failure or Check("cannot check", "The log cannot be replayed to its end.")
 
     def _fault_in(self, event: e.BattleEvent) -> str:
-        try:
-            if isinstance(event, e.BattleOpened):
-                return _difference(event, _opened_again(event))
-            if isinstance(event, e.Decided) and self.state:
-                return _difference(event, self._decided_again(self.state, event))
-        except (BadInput, Refusal) as refusal:
-            return f"would have been refused: {refusal}"
-        except Exception as error:  # A forged log can hold states that the rules never have to meet.
-            return f"cannot be played by the rules ({type(error).__name__}: {error})."
+        if isinstance(event, e.BattleOpened):
+            self._worn = _carried_over(event) if self._in_campaign else []
+            return difference(event, _opened_again(event, self._worn))
+        if isinstance(event, e.Decided) and self.state:
+            return difference(event, self._decided_again(self.state, event))
         return ""
 
     def _decided_again(self, battle: Battle, event: e.Decided) -> e.AnyDecided:
-        first = battle.progress.seed.drawn if battle.progress.seed else 0
-
-        def dice(number: int) -> int:
-            if not 0 <= number - first < len(event.rolled):
-                raise BadInput("rolled", f"the action needs more than the {len(event.rolled)} dice logged.")
-            return event.rolled[number - first]
+        dice = logged_dice(battle.progress.seed, event.rolled)
 
         def before(seq: int) -> Battle:
             return self._history.after(seq - 1, battle)
@@ -132,7 +136,8 @@ class BattleAudit:
         if isinstance(event, e.Resolved):
             seat = event.standing.seat
         if seat.id not in self.seats:
-            self.seats[seat.id] = SeatRecord(seat.id, self._players.get(seat.id, ""), seat.sides)
+            named = self._names.get(seat.id) or SeatName(seat.id)
+            self.seats[seat.id] = SeatRecord(seat.id, named.player, seat.sides, member=named.member)
         record = self.seats[seat.id]
         if isinstance(event, e.Resolved) and (event.breaches or event.action.override):
             record.overrides.append(event.seq)
@@ -154,6 +159,10 @@ class BattleAudit:
             self.attacks.typed_faces += "faces" in detail
 
 
+def _is_playing(battle: Battle) -> bool:
+    return battle.board.outcome.status == "playing"
+
+
 def _unknown_engine(line: bytes) -> Check | None:
     try:
         engine = msgspec.json.decode(line, type=_Opening).setup.engine
@@ -164,7 +173,7 @@ def _unknown_engine(line: bytes) -> Check | None:
     return Check("cannot check", f"This release does not have revision {engine} of the rules engine.")
 
 
-def _opened_again(event: e.BattleOpened) -> e.BattleOpened:
+def _opened_again(event: e.BattleOpened, worn: list[UnitState]) -> e.BattleOpened:
     setup = event.setup
     read_ruleset(ruleset_data(setup.ruleset))
     for pin in setup.units:
@@ -173,23 +182,18 @@ def _opened_again(event: e.BattleOpened) -> e.BattleOpened:
         Army(name=f"Side {side}", points=points, units=tuple(p.unit for p in setup.units if p.side == side))
         for side, points in enumerate(setup.army_points)
     )
-    again = open_battle((first, second), setup.ruleset, setup.dice)
+    again = open_battle((first, second), setup.ruleset, setup.dice, worn)
     return replace(again, setup=replace(again.setup, engine=setup.engine))
 
 
-def _difference(logged: e.Event, again: e.Event) -> str:
-    if type(again) is not type(logged):
-        return f"is logged as {logged.type}, but the rules give {again.type}."
-    again = replace(again, seq=logged.seq, prev=logged.prev, v=logged.v, at=logged.at)
-    if again == logged:
-        return ""
-    # Compared as stored, where a list and a tuple are one thing.
-    ours, theirs = (msgspec.json.decode(msgspec.json.encode(event)) for event in (again, logged))
-    parts = [
-        f"{name} {theirs[name]}, where the rules give {ours[name]}"
-        if type(ours.get(name)) is type(theirs.get(name)) is int
-        else name
-        for name in logged.__struct_fields__
-        if ours.get(name) != theirs.get(name)
+def _carried_over(event: e.BattleOpened) -> list[UnitState]:
+    """The units that begin with losses, as far as an earlier battle could have left them so."""
+    full = {pin.id: fresh_wounds(pin.unit) for pin in event.setup.units}
+    return [
+        UnitState(id=unit.id, wounds=unit.wounds, effects=unit.effects)
+        for unit in event.change.units
+        if len(unit.wounds) == len(full.get(unit.id, ()))
+        and (unit.effects or unit.wounds != full.get(unit.id))
+        and all(0 <= left <= most for left, most in zip(unit.wounds, full[unit.id], strict=True))
+        and all(effect.name in LASTING and effect.until is None for effect in unit.effects)
     ]
-    return f"differs from what the rules give, in: {'; '.join(parts)}." if parts else ""

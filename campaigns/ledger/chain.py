@@ -9,6 +9,8 @@ from rules.errors import BadInput
 GENESIS = "0" * 64
 
 _RECEIPT = re.compile(r"([\w-]{1,64}):([1-9]\d{0,9}):([0-9a-fA-F]{64})", re.ASCII)
+# Long enough at the front that a chat's timestamps are not taken for receipts.
+_RECEIPT_LIKE = re.compile(r"(?<![\w-])[A-Za-z0-9]{8,64}:\d+:\w*", re.ASCII)
 
 
 def digest(data: bytes) -> str:
@@ -37,3 +39,9 @@ def read_receipt(text: str) -> Receipt:
     if not found:
         raise BadInput("receipt", f'"{text[:120]}" is not STREAM:SEQ:HASH, with a hash of 64 hex digits')
     return Receipt(found[1], int(found[2]), found[3].lower())
+
+
+def receipts_in(chat: str) -> list[str]:
+    """Whatever was meant as a receipt, so that one cut short is refused and not passed over."""
+    found = list(dict.fromkeys(_RECEIPT_LIKE.findall(chat)))
+    return found or ([chat] if chat.strip() else [])

@@ -4,7 +4,8 @@ import struct
 from typing import IO
 
 from rules.battle import events as e
-from rules.battle.state import Battle, Seed
+from rules.battle.state import Seed
+from rules.league.events import Decided as LeagueDecided
 
 from .report import Check, failed
 from .seeds import commitment, die
@@ -15,30 +16,31 @@ _DIE = struct.Struct("<QB")
 class DiceAudit:
     """A seed comes after its dice, so they wait in `spool`, each with the event that drew it."""
 
-    def __init__(self, spool: IO[bytes]) -> None:
+    def __init__(self, spool: IO[bytes], span: str) -> None:
+        """`span` is what a seed lasts for: a battle, or a round."""
+        self._span = span
         self.failure: Check | None = None
         self._spool = spool
         self._checked = 0
         self._orphaned = 0
 
-    def add(self, seq: int, before: Battle, event: e.BattleEvent) -> None:
-        self.failure = self.failure or self._fault_in(seq, before, event)
+    def add(self, seq: int, seed: Seed | None, playing: bool, event: e.Event) -> None:
+        """`seed` and `playing` are as they were before the event."""
+        self.failure = self.failure or self._fault_in(seq, _secret(seed), playing, event)
 
-    def _fault_in(self, seq: int, before: Battle, event: e.BattleEvent) -> Check | None:
-        seed = _secret(before)
-        playing = before.board.outcome.status == "playing"
+    def _fault_in(self, seq: int, seed: Seed | None, playing: bool, event: e.Event) -> Check | None:
         if isinstance(event, e.SeedRevealed):
             if seed is None or playing:
                 return failed(seq, f"Event {seq} reveals a seed when none was due.")
             return self._reveal(seq, seed, event.seed)
         if seed and not playing:
-            return _withheld(seq)
+            return _withheld(seq, self._span)
         if isinstance(event, e.SeedCommitted):
             self._orphaned += seed.drawn if seed else 0
             self._spool.seek(0)
         elif isinstance(event, e.DiceContributed) and (seed is None or seed.drawn):
             return failed(seq, f"Event {seq} adds a phrase after the dice were in use.")
-        elif isinstance(event, e.Decided) and event.rolled:
+        elif isinstance(event, e.Decided | LeagueDecided) and event.rolled:
             if seed is None:
                 return failed(seq, f"Event {seq} rolls dice with no secret seed behind them.")
             if not 1 <= min(event.rolled) <= max(event.rolled) <= 6:
@@ -57,12 +59,12 @@ class DiceAudit:
         self._checked += seed.drawn
         return None
 
-    def result(self, last: Battle) -> Check:
+    def result(self, last: int, seed: Seed | None, playing: bool) -> Check:
         if self.failure:
             return self.failure
-        seed = _secret(last)
-        if seed and last.board.outcome.status != "playing":
-            return _withheld(last.progress.seq + 1)
+        seed = _secret(seed)
+        if seed and not playing:
+            return _withheld(last + 1, self._span)
         checked = f" The other {self._checked:,} follow from their seed." if self._checked else ""
         if self._orphaned:
             detail = (
@@ -70,16 +72,17 @@ class DiceAudit:
             )
             return Check("cannot check", detail + (f" {self._checked:,} others follow." if checked else ""))
         if seed and seed.drawn:
-            return Check("cannot check yet", f"{seed.drawn:,} dice wait for the battle to end.{checked}")
+            return Check(
+                "cannot check yet", f"{seed.drawn:,} dice wait for the {self._span} to end.{checked}"
+            )
         if not self._checked:
             return Check("passed", "The server has rolled no dice.")
         return Check("passed", f"All {self._checked:,} of the server's dice follow from the revealed seed.")
 
 
-def _secret(battle: Battle) -> Seed | None:
-    seed = battle.progress.seed
+def _secret(seed: Seed | None) -> Seed | None:
     return seed if seed and seed.revealed is None else None
 
 
-def _withheld(seq: int) -> Check:
-    return failed(seq, f"The battle has ended, but event {seq} does not reveal its seed.")
+def _withheld(seq: int, span: str) -> Check:
+    return failed(seq, f"The {span} has ended, but event {seq} does not reveal its seed.")

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 CheckName = Literal["chain", "receipts", "dice", "rules", "stored_state"]
 Verdict = Literal["unsound", "partly checked", "internally consistent", "matches the receipts"]
@@ -14,6 +15,7 @@ TITLES: dict[CheckName, str] = {
     "rules": "Outcomes follow from the rules",
     "stored_state": "Stored state matches replay",
 }
+_GRAVITY = ("failed", "cannot check", "cannot check yet", "passed", "not asked")
 
 
 class Check(Struct, frozen=True):
@@ -48,6 +50,16 @@ class SeatRecord(Struct):
     overrides: list[int] = []
     adjustments: list[int] = []
     undos: list[int] = []
+    member: str = ""
+    """The campaign's seat behind a battle's."""
+
+
+class PlayerTotals(Struct):
+    seat: str
+    player: str
+    overrides: int = 0
+    adjustments: int = 0
+    undos: int = 0
 
 
 class StreamReport(Struct, kw_only=True):
@@ -58,6 +70,7 @@ class StreamReport(Struct, kw_only=True):
     checks: dict[CheckName, Check]
     attacks: Attacks
     seats: list[SeatRecord]
+    game: int | None = None
 
 
 class Finding(Struct, frozen=True):
@@ -72,11 +85,24 @@ class Report(Struct, kw_only=True):
     verdict: Verdict
     first_bad: Finding | None
     findings: list[Finding]
+    checks: dict[CheckName, Check]
+    """With `attacks` and `players`, over all the streams."""
+    attacks: Attacks
+    players: list[PlayerTotals]
     streams: list[StreamReport]
 
 
 def conclude(streams: list[StreamReport], others: list[Finding]) -> Report:
-    findings = [finding for stream in streams for finding in _findings(stream)] + others
+    """`others` come from holding one log against another. Each fails the check that it names."""
+    places = {stream.stream: place for place, stream in reversed(list(enumerate(streams)))}
+    findings = sorted(
+        [finding for stream in streams for finding in _findings(stream)] + others,
+        key=lambda found: (places.get(found.stream, len(streams)), found.seq is None, found.seq or 0),
+    )
+    streams = [replace(stream, checks=dict(stream.checks)) for stream in streams]
+    for found in reversed(findings):
+        if found.stream in places:
+            streams[places[found.stream]].checks[found.check] = failed(found.seq, found.detail)
     verdict: Verdict = "internally consistent"
     if findings:
         verdict = "unsound"
@@ -84,16 +110,46 @@ def conclude(streams: list[StreamReport], others: list[Finding]) -> Report:
         verdict = "partly checked"
     elif any(stream.checks["receipts"].status == "passed" for stream in streams):
         verdict = "matches the receipts"
-    first_bad = findings[0] if findings else None
+    counts = zip(*(astuple(stream.attacks) for stream in streams), strict=True)
     return Report(
-        sound=not findings, verdict=verdict, first_bad=first_bad, findings=findings, streams=streams
+        sound=not findings,
+        verdict=verdict,
+        first_bad=findings[0] if findings else None,
+        findings=findings,
+        checks={name: _overall(name, streams, findings) for name in TITLES},
+        attacks=Attacks(*map(sum, counts)),
+        players=_players(streams),
+        streams=streams,
     )
 
 
 def _findings(stream: StreamReport) -> list[Finding]:
-    found = [
+    return [
         Finding(stream.stream, name, check.seq, check.detail)
         for name, check in stream.checks.items()
         if check.status == "failed"
     ]
-    return sorted(found, key=lambda finding: (finding.seq is None, finding.seq or 0))
+
+
+def _overall(name: CheckName, streams: list[StreamReport], findings: list[Finding]) -> Check:
+    if found := next((finding for finding in findings if finding.check == name), None):
+        return failed(found.seq, found.detail)
+    checks = [stream.checks[name] for stream in streams]
+    worst = min(checks, key=lambda check: _GRAVITY.index(check.status))
+    if len(checks) == 1 or worst.status == "not asked":
+        return worst
+    share = f"{sum(check.status == worst.status for check in checks):,} of the {len(checks):,} logs"
+    if worst.status == "passed":
+        return Check("passed", f"In {share}{', by a receipt of their own' * (name == 'receipts')}.")
+    return Check(worst.status, f"In {share}. The first: {worst.detail}")
+
+
+def _players(streams: list[StreamReport]) -> list[PlayerTotals]:
+    totals: dict[str, PlayerTotals] = {}
+    for record in (record for stream in streams for record in stream.seats):
+        seat = record.member or record.seat
+        total = totals.setdefault(seat, PlayerTotals(seat, record.player))
+        total.overrides += len(record.overrides)
+        total.adjustments += len(record.adjustments)
+        total.undos += len(record.undos)
+    return list(totals.values())

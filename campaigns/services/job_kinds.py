@@ -9,6 +9,8 @@ import msgspec
 from rules.odds import simulation
 from rules.scenario import read_scenario
 
+from .leagues.audit_work import CampaignAudit
+
 
 class Work(Protocol):
     """Built from a job's frozen inputs. Whatever it returns must survive a trip through JSON."""
@@ -46,7 +48,7 @@ class Simulation:
 
 
 # The keys are stored in job rows.
-KINDS: dict[str, Callable[[dict[str, Any]], Work]] = {"simulation": Simulation}
+KINDS: dict[str, Callable[[dict[str, Any]], Work]] = {"simulation": Simulation, "audit": CampaignAudit}
 
 
 @lru_cache(maxsize=8)

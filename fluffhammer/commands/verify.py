@@ -11,7 +11,7 @@ from rules.errors import BadInput
 from ..console import CommandError, one_line
 
 if TYPE_CHECKING:
-    from campaigns.ledger.report import Report, StreamReport
+    from campaigns.ledger.report import Attacks, Check, CheckName, Report, StreamReport
 
 HELP = "audit an exported log: exit 0 if it is sound, 1 for a finding, 2 if it cannot be read"
 
@@ -52,6 +52,15 @@ def _summary(report: "Report") -> Iterator[str]:
     for stream in report.streams:
         yield from _stream(stream)
         yield ""
+    if len(report.streams) > 1:
+        yield f"All {len(report.streams):,} logs, events: {sum(stream.events for stream in report.streams):,}"
+        yield from _checks(report.checks)
+        yield _attacks(report.attacks)
+        for one in report.players:
+            counts = f"overrides {one.overrides:,}, adjustments {one.adjustments:,}, undos {one.undos:,}"
+            yield f"  {one.player or f'Seat {one.seat}'}: {counts}"
+        yield ""
+        yield from (f"Finding in {finding.stream}: {finding.detail}" for finding in report.findings)
     if bad := report.first_bad:
         if bad.seq is not None:
             yield f"First bad event: {bad.seq} of {bad.stream}"
@@ -62,23 +71,33 @@ def _summary(report: "Report") -> Iterator[str]:
         yield f"Verdict: {report.verdict}."
 
 
-def _stream(stream: "StreamReport") -> Iterator[str]:
+def _checks(checks: "dict[CheckName, Check]") -> Iterator[str]:
     from campaigns.ledger.report import TITLES
 
-    yield f"{stream.kind.capitalize()} {stream.stream}, events: {stream.events:,}"
-    for name, check in stream.checks.items():
+    for name, check in checks.items():
         if name != "stored_state":
             status = {"passed": "yes", "failed": "NO"}.get(check.status, check.status)
             yield f"  {TITLES[name]}: {status}. {check.detail}"
-    attacks = stream.attacks
+
+
+def _attacks(attacks: "Attacks") -> str:
     typed = f" ({attacks.typed_faces:,} from typed faces, which are only attested)" * bool(
         attacks.typed_faces
     )
     unchecked = f", {attacks.unchecked:,} not checked" * bool(attacks.unchecked)
-    yield (
+    return (
         f"  Attacks: {attacks.rederived:,} re-derived{typed}, {attacks.bounds_only:,} checked for bounds, "
         f"{attacks.attested:,} attested{unchecked}"
     )
+
+
+def _stream(stream: "StreamReport") -> Iterator[str]:
+    game = f" (game {stream.game})" if stream.game else ""
+    yield f"{stream.kind.capitalize()} {stream.stream}{game}, events: {stream.events:,}"
+    yield from _checks(stream.checks)
+    if stream.kind == "campaign":
+        return
+    yield _attacks(stream.attacks)
     for seat in stream.seats:
         lists = {"overrides": seat.overrides, "adjustments": seat.adjustments, "undos": seat.undos}
         parts = [f"{name} at {', '.join(map(str, seqs))}" for name, seqs in lists.items() if seqs]

@@ -9,11 +9,13 @@ class Command(BaseCommand):
     help = "Work out all stored state again from the event logs. It is safe while the server runs."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        rebuilt = broken = 0
-        for battle_id, fault in audits.rebuild():
+        rebuilt, broken = {"Battle": 0, "Campaign": 0}, 0
+        for kind, key, fault in audits.rebuild():
             if fault:
-                self.stderr.write(f"Battle {battle_id} was left as it is: {fault}.")
-            rebuilt, broken = rebuilt + (not fault), broken + bool(fault)
-        self.stdout.write(f"Battles rebuilt: {rebuilt:,}")
+                self.stderr.write(f"{kind} {key} was left as it is: {fault}.")
+            rebuilt[kind] += not fault
+            broken += bool(fault)
+        for kind, count in rebuilt.items():
+            self.stdout.write(f"{kind}s rebuilt: {count:,}")
         if broken:
             raise CommandError(f"Logs that cannot be replayed: {broken:,}. Restore them from a backup.")

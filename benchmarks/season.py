@@ -1,0 +1,151 @@
+"""A season of 64 players and 100,000 events: the standings' queries, and the audit's time and memory.
+
+Give another number of events as the argument for a quicker run.
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from random import Random
+from typing import TYPE_CHECKING
+
+import django
+from django.core.management import call_command
+
+from .timing import machine, report
+
+if TYPE_CHECKING:
+    from campaigns.models import User
+
+PLAYERS, FEW, EVENTS = 64, 8, 100_000
+EVENTS_A_BATTLE = 400
+SHOT = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12}
+
+
+def _fight(battle_id: str, events: int) -> None:
+    """Attacks, each undone so that the armies last, written in one transaction."""
+    from campaigns import store
+    from campaigns.ledger import seeds
+    from campaigns.ledger.replay import BATTLE
+    from rules.battle.commands import read_command
+    from rules.battle.decide import decide
+    from rules.battle.state import Seat
+
+    with store.writing(BATTLE, battle_id) as log:
+        states = {}
+
+        def send(data: dict[str, object]) -> None:
+            states[log.stream.seq + 1] = log.state
+            log.append(
+                decide(
+                    log.state,
+                    read_command(data),
+                    Seat(id="both", sides=(0, 1)),
+                    dice=lambda number: seeds.die(log.stream.secret, (), number),
+                    before=states.__getitem__,
+                )
+            )
+
+        while log.stream.seq < events:
+            send(SHOT | {"dice": "server", "ask": False})
+            send({"kind": "undo", "action": log.stream.seq})
+
+
+def _season(user: "User", players: int, events: int) -> str:
+    """Swiss rounds until it has so many events. The rest of the last round reports only scores."""
+    from campaigns.rosters.starters import STARTERS
+    from campaigns.services import armies, battles
+    from campaigns.services.leagues import acts, founding, games, logs, members
+
+    campaign, rng = founding.create(user, {"name": "Season", "attrition": True}).id, Random(1)
+    army = armies.from_starter(user, next(iter(STARTERS))).pk
+    for number in range(players):
+        members.enrol(user, campaign, army, members.fill_seat(user, campaign, f"Player {number}").pk)
+    while True:
+        league = acts.act(user, campaign, {"kind": "open_round"})[0].league
+        for game in (game for game in league.games.values() if game.status == "unplayed"):
+            points = [rng.randrange(10), rng.randrange(10)]
+            if sum(extent.events for extent in logs.extents(campaign)) < events:
+                battle = games.begin(user, campaign, game.id).id
+                _fight(battle, EVENTS_A_BATTLE)
+                battles.act(user, battle, {"kind": "finish", "points": points})
+            else:
+                acts.act(user, campaign, {"kind": "report", "game": game.id, "points": points})
+        if sum(extent.events for extent in logs.extents(campaign)) >= events:
+            return campaign
+
+
+def _audit(campaign: str) -> None:
+    """As a worker does it, in a process of its own so that the peak of memory is the audit's."""
+    from campaigns.models import User
+    from campaigns.services import shifts
+    from campaigns.services.leagues import access, audits
+
+    user, start = User.objects.get(), time.process_time()
+    audits.start(user, campaign)
+    while shifts.work_a_shift("benchmark"):
+        pass
+    taken, seen = time.process_time() - start, access.get(user, campaign)
+    job = audits.latest(user, seen)
+    found = audits.report_of(job, seen) if job else None
+    if found is None or not found.sound:
+        raise RuntimeError(f"The season did not pass its audit: {found and found.first_bad}")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024 ** (1 + (sys.platform == "darwin"))
+    print(sum(stream.events for stream in found.streams), taken, peak)
+
+
+def measure(events: int) -> bool:
+    from django.db import connection
+    from django.test import Client
+    from django.test.utils import CaptureQueriesContext
+
+    from campaigns.models import User
+
+    user, client = User.objects.create_user("benchmark"), Client(SERVER_NAME="localhost")
+    client.force_login(user)
+
+    def queries(campaign: str) -> int:
+        connection.queries_log.clear()
+        with CaptureQueriesContext(connection) as made:
+            if client.get(f"/campaigns/{campaign}/").status_code != 200:
+                raise RuntimeError("The standings did not open.")
+        return len(made)
+
+    def audited(campaign: str) -> tuple[float, float]:
+        command = [sys.executable, "-m", "benchmarks.season", "--audit", campaign]
+        count, taken, peak = map(float, subprocess.check_output(command).split())
+        report(f"The audit of {count:,.0f} events", taken, "s")
+        report("Its worker's peak memory", peak, "MB")
+        return taken / count, peak
+
+    few = queries(_season(user, FEW, 1))
+    report(f"The standings' queries for {FEW} players", few, "")
+    tenth = audited(_season(user, PLAYERS, events // 10))
+    full = _season(user, PLAYERS, events)
+    met = [report(f"The standings' queries for {PLAYERS} players", queries(full), "", at_most=few)]
+    whole = audited(full)
+    met.append(report("Time an event, full against a tenth", whole[0] / tenth[0], "x", at_most=1.5))
+    met.append(report("Peak memory, full against a tenth", whole[1] / tenth[1], "x", at_most=1.5))
+    return all(met)
+
+
+def main(arguments: list[str]) -> int:
+    if arguments[:1] == ["--audit"]:
+        django.setup()
+        _audit(arguments[1])
+        return 0
+    print(machine())
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("DATABASE_URL", "REDIS_URL"):  # Never fill a real database, or wake real workers.
+            os.environ.pop(name, None)
+        os.environ.update(FLUFFHAMMER_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="fluffhammer.settings")
+        django.setup()
+        call_command("migrate", verbosity=0)
+        return 0 if measure(int(arguments[0]) if arguments else EVENTS) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

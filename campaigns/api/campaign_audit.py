@@ -1,0 +1,84 @@
+"""A campaign's export, its receipts and its audit."""
+
+from datetime import datetime
+from typing import Annotated
+
+from django.http import StreamingHttpResponse
+from django.urls import path
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.ledger.report import Report
+from campaigns.models import User
+from campaigns.models.job import Job, Status
+from campaigns.services import jobs, workers
+from campaigns.services.audits import Receipts
+from campaigns.services.errors import NotFound
+from campaigns.services.leagues import access, audits, logs
+from campaigns.services.leagues.access import Seen
+
+from .base import ApiView
+from .battles import JSON_LINES
+from .schema import documented
+
+
+class CampaignAudit(Struct):
+    status: Status
+    progress: Annotated[float, Meta(ge=0, le=1)]
+    result: Annotated[Report | None, Meta(description="Null until the status is `done`.")]
+    error: Annotated[str | None, Meta(description="Why it could not be carried out.")]
+    warning: Annotated[str | None, Meta(description="Why it is not moving, if it is not.")]
+    created_at: datetime
+
+
+def _shown(job: Job, seen: Seen) -> CampaignAudit:
+    warning = workers.NO_WORKER if jobs.lacks_worker(job) else None
+    report = audits.report_of(job, seen)
+    return CampaignAudit(Status(job.status), job.progress, report, job.error or None, warning, job.created_at)
+
+
+def _caller(request: Request) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+class CampaignLog(ApiView):
+    access = "public"
+
+    @documented("Export a campaign's log, then each of its battles'", responses={(200, JSON_LINES): str})
+    def get(self, request: Request, campaign_id: str) -> StreamingHttpResponse:
+        return StreamingHttpResponse(
+            logs.export(_caller(request), campaign_id),
+            content_type=f"{JSON_LINES}; charset=utf-8",
+            headers={"Content-Disposition": f'attachment; filename="campaign-{campaign_id}.jsonl"'},
+        )
+
+
+class CampaignReceipts(ApiView):
+    access = "public"
+
+    @documented("Get the receipts that pin a campaign as it stands", responses={200: Receipts})
+    def get(self, request: Request, campaign_id: str) -> Response:
+        return Response(Receipts(audits.receipts(access.get(_caller(request), campaign_id))))
+
+
+class Auditing(ApiView):
+    @documented("Start an audit of a campaign", request=Receipts, responses={202: CampaignAudit})
+    def post(self, request: Request, campaign_id: str) -> Response:
+        seen = access.get(self.user, campaign_id)
+        job = audits.start(self.user, seen.id, self.body(Receipts).receipt if request.data else ())
+        return Response(_shown(job, seen), status=202, headers={"Location": request.path})
+
+    @documented("Read your latest audit of a campaign", responses={200: CampaignAudit})
+    def get(self, request: Request, campaign_id: str) -> Response:
+        seen = access.get(self.user, campaign_id)
+        if (job := audits.latest(self.user, seen)) is None:
+            raise NotFound("You have not audited this campaign. POST here to start.")
+        return Response(_shown(job, seen))
+
+
+urlpatterns = [
+    path("campaigns/<str:campaign_id>/log/", CampaignLog.as_view(), name="campaign-log"),
+    path("campaigns/<str:campaign_id>/receipts/", CampaignReceipts.as_view(), name="campaign-receipts"),
+    path("campaigns/<str:campaign_id>/audit/", Auditing.as_view(), name="campaign-audit"),
+]

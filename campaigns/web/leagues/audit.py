@@ -1,0 +1,76 @@
+"""A campaign's audit, its receipts and its export."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_safe
+
+from campaigns.ledger.chain import receipts_in
+from campaigns.ledger.report import TITLES, Report
+from campaigns.models import User
+from campaigns.services import jobs, workers
+from campaigns.services.errors import TooMany, status_of
+from campaigns.services.leagues import audits, logs
+from rules.errors import BadInput
+
+from ..access import user_of, watching
+from .frame import Refused, page, seen_of
+
+MAX_PASTED = 100_000
+
+
+def _user(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+@watching
+@require_http_methods(["GET", "HEAD", "POST"])
+def audit_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seen, user, refused = seen_of(request, campaign_id), _user(request), None
+    if request.method == "POST":
+        pasted = request.POST.get("receipts", "")
+        try:
+            if len(pasted) > MAX_PASTED:
+                raise BadInput("receipts", f"paste at most {MAX_PASTED:,} characters")
+            audits.start(user_of(request), seen.id, receipts_in(pasted))
+            return redirect("campaign-audit", seen.id)
+        except (BadInput, TooMany) as error:
+            refused = Refused(str(error), status_of(error))
+    job = audits.latest(user, seen) if user else None
+    report = audits.report_of(job, seen) if job else None
+    context = {
+        "tab": "campaign-more",
+        "job": job,
+        "warning": workers.NO_WORKER if job and jobs.lacks_worker(job) else "",
+        "receipts": "\n".join(audits.receipts(seen)),
+    }
+    return page(request, seen, "leagues/audit.html", context | (_shown(report) if report else {}), refused)
+
+
+def _shown(report: Report) -> dict[str, Any]:
+    streams = {stream.stream: stream for stream in report.streams}
+    return {
+        "report": report,
+        "events": sum(stream.events for stream in report.streams),
+        "battles": report.streams[1:],
+        "checks": [(TITLES[name], check) for name, check in report.checks.items()],
+        "findings": [(streams.get(finding.stream), finding) for finding in report.findings],
+        "players": [one for one in report.players if one.overrides or one.adjustments or one.undos],
+    }
+
+
+@watching
+@require_safe
+def export(request: HttpRequest, campaign_id: str) -> StreamingHttpResponse:
+    pieces = logs.export(_user(request), campaign_id)
+    headers = {"Content-Disposition": content_disposition_header(True, f"campaign-{campaign_id}.jsonl")}
+    return StreamingHttpResponse(pieces, content_type="application/x-ndjson", headers=headers)
+
+
+urlpatterns = [
+    path("campaigns/<str:campaign_id>/audit/", audit_page, name="campaign-audit"),
+    path("campaigns/<str:campaign_id>/export/", export, name="campaign-export"),
+]
