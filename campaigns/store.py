@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import lru_cache
 from typing import Any, Generic
@@ -164,20 +164,43 @@ def rebuild(kind: Kind[S, E], stream_id: str) -> S:
         stream = Stream.objects.select_for_update().get(pk=stream_id)
         Checkpoint.objects.filter(stream=stream).delete()
         DiceCount.objects.filter(stream=stream).delete()
-        state, seq, head, known = None, 0, GENESIS, (stream.seq, stream.head)
-        for page in pages(stream_id, last_stored(stream_id)):
-            for line in page:
-                event = kind.codec.decode(line)
-                if (event.seq, event.prev) != (seq + 1, head):
-                    raise OutOfPlace(f"the chain breaks after event {seq}")
-                state, seq, head = kind.evolve(state, event), seq + 1, digest(line.encode())
-                if seq == known[0] and head != known[1]:
-                    raise OutOfPlace(f"event {seq} is not the one that was last appended")
-                if seq == 1:
-                    stream.origin = head
-                _checkpoint(kind, stream, seq, state)
-        if state is None or seq < known[0]:
-            raise OutOfPlace(f"the events after {seq} are missing")
-        stream.seq, stream.head = seq, head
+        state, seq, head = None, stream.seq, stream.head
+        stored = (line for page in pages(stream_id, last_stored(stream_id)) for line in page)
+        for _, _, state in _followed(kind, stream, stored):  # noqa: B007
+            if stream.seq == seq and stream.head != head:
+                raise OutOfPlace(f"event {seq} is not the one that was last appended")
+        if state is None or stream.seq < seq:
+            raise OutOfPlace(f"the events after {stream.seq} are missing")
         Writer(kind, stream, state)._save()
     return state
+
+
+def adopt(kind: Kind[S, E], stream_id: str, given: Iterable[str]) -> S:
+    """A new stream, of the very lines that another server stored. It has no secret seed."""
+    with atomic():
+        stream = Stream.objects.create(id=stream_id, kind=kind.name, head=GENESIS)
+        state, waiting = None, []
+        for line, event, state in _followed(kind, stream, given):  # noqa: B007
+            waiting.append(Event(stream_id=stream_id, seq=event.seq, type=event.type, line=line))
+            if len(waiting) == PAGE:
+                Event.objects.bulk_create(waiting)
+                waiting.clear()
+        if state is None:
+            raise OutOfPlace("the log has no events")
+        Event.objects.bulk_create(waiting)
+        Writer(kind, stream, state)._save()
+    return state
+
+
+def _followed(kind: Kind[S, E], stream: Stream, given: Iterable[str]) -> Iterator[tuple[str, E, S]]:
+    """Each line, its event and the state after it. The stream's row and checkpoints keep step."""
+    state, stream.seq, stream.head = None, 0, GENESIS
+    for line in given:
+        event = kind.codec.decode(line)
+        if (event.seq, event.prev) != (stream.seq + 1, stream.head):
+            raise OutOfPlace(f"the chain breaks after event {stream.seq}")
+        state, stream.seq, stream.head = kind.evolve(state, event), event.seq, digest(line.encode())
+        if event.seq == 1:
+            stream.origin = stream.head
+        _checkpoint(kind, stream, event.seq, state)
+        yield line, event, state

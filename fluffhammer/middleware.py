@@ -8,6 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
 from django.http.request import split_domain_port, validate_host
 from django.middleware.common import CommonMiddleware
+from django.urls import Resolver404, resolve
 
 from .console import MEGABYTE
 from .errors import refuse
@@ -74,9 +75,8 @@ def upload_limit(get_response: Handler) -> Handler:
         given = str(request.META.get("CONTENT_LENGTH", ""))
         length = int(given) if given.isdecimal() else 0
         response: HttpResponseBase
-        if length > settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD:
-            limit = settings.MAX_UPLOAD_BYTES // MEGABYTE
-            response = refuse(request, 413, f"That upload is past the limit of {limit} MB.")
+        if length > FORM_OVERHEAD and length > (limit := _upload_limit_of(request)) + FORM_OVERHEAD:
+            response = refuse(request, 413, f"That upload is past the limit of {limit // MEGABYTE} MB.")
         else:
             response = get_response(request)
         if response.status_code >= 300 and 0 < length <= MAX_DISCARDED_BYTES:
@@ -84,6 +84,15 @@ def upload_limit(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def _upload_limit_of(request: HttpRequest) -> int:
+    """A view may state its own, as `max_upload`."""
+    try:
+        view = resolve(request.path_info).func
+    except Resolver404:
+        return settings.MAX_UPLOAD_BYTES
+    return int(getattr(getattr(view, "cls", view), "max_upload", settings.MAX_UPLOAD_BYTES))
 
 
 def _discard_body(request: HttpRequest) -> None:

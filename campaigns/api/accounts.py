@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
+from django.conf import settings
 from django.urls import path
 from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.models import User
-from campaigns.services import accounts, tokens
+from campaigns.services import accounts, erasure, resets, tokens
 
 from .base import ApiView
 from .schema import documented
@@ -30,6 +31,23 @@ class Account(Struct):
 class PasswordChange(Struct, forbid_unknown_fields=True):
     new_password: str
     old_password: str = ""
+
+
+class Deletion(Struct, forbid_unknown_fields=True):
+    password: str = ""
+
+
+class ResetLink(Struct):
+    """`url` is the page to send to the account's owner. `token` does the same through the API."""
+
+    url: str
+    token: str
+    expires_at: datetime
+
+
+class Reset(Struct, forbid_unknown_fields=True):
+    token: str
+    new_password: str
 
 
 class TokenLabel(Struct, forbid_unknown_fields=True):
@@ -96,6 +114,47 @@ class Password(ApiView):
         return Response(status=204)
 
 
+class DeleteAccount(ApiView):
+    max_body = SMALL_BODY
+
+    @documented("Delete your account, with your name and notes", request=Deletion, responses={204: None})
+    def post(self, request: Request) -> Response:
+        erasure.delete_account(self.user, self.body(Deletion).password, accounts.address_of(request))
+        return Response(status=204)
+
+
+class Accounts(ApiView):
+    access = "site_admin"
+
+    @documented("List every account, as a site admin", responses={200: list[Account]})
+    def get(self, request: Request) -> Response:
+        return Response(
+            [Account(one.pk, one.username, one.is_admin) for one in resets.accounts_for(self.user)]
+        )
+
+
+class ResetLinks(ApiView):
+    access = "site_admin"
+
+    @documented("Make a password reset link, as a site admin", responses={201: ResetLink})
+    def post(self, request: Request, account_id: str) -> Response:
+        link = resets.make(self.user, account_id)
+        url = link.at(settings.PUBLIC_URL or request.build_absolute_uri("/"))
+        made = ResetLink(url, link.token, link.expires_at)
+        return Response(made, status=201, headers={"Cache-Control": "no-store"})
+
+
+class ResetPassword(ApiView):
+    access = "public"
+    max_body = SMALL_BODY
+
+    @documented("Set a password with a reset link's token", request=Reset, responses={204: None})
+    def post(self, request: Request) -> Response:
+        given = self.body(Reset)
+        resets.use(given.token, given.new_password)
+        return Response(status=204)
+
+
 class Tokens(ApiView):
     @documented("List your tokens", responses={200: list[Token]})
     def get(self, request: Request) -> Response:
@@ -120,6 +179,10 @@ urlpatterns = [
     path("login/", LogIn.as_view(), name="login"),
     path("account/", OwnAccount.as_view(), name="account"),
     path("account/password/", Password.as_view(), name="password"),
+    path("account/delete/", DeleteAccount.as_view(), name="account-delete"),
+    path("accounts/", Accounts.as_view(), name="accounts"),
+    path("accounts/<str:account_id>/reset-link/", ResetLinks.as_view(), name="reset-link"),
+    path("password-reset/", ResetPassword.as_view(), name="password-reset"),
     path("account/tokens/", Tokens.as_view(), name="tokens"),
     path("account/tokens/<str:token_id>/", OneToken.as_view(), name="token"),
 ]

@@ -43,6 +43,13 @@ class Member(Record):
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="members")
     user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="memberships")
+    former_user = models.ForeignKey(
+        User,
+        null=True,
+        on_delete=models.SET_NULL,
+        related_name="+",
+        help_text="Whose name it may still bear.",
+    )
     name = models.CharField(max_length=MAX_NAME, blank=True)
     organizer = models.BooleanField(default=False)
     army_name = models.CharField(max_length=MAX_NAME, blank=True)

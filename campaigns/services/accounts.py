@@ -18,6 +18,8 @@ GUESSES_AT_A_NAME = 50
 GUESSES_FROM_ONE_ADDRESS = 200
 SIGN_UPS_FROM_ONE_ADDRESS = 100
 
+_GUESSES = "wrong passwords"
+
 
 def address_of(request: HttpRequest) -> str:
     """Behind our proxy, the last forwarded address is the one that the proxy itself saw."""
@@ -27,7 +29,7 @@ def address_of(request: HttpRequest) -> str:
 
 def sign_up(username: str, password: str, address: str) -> User:
     username = checked_name(username)
-    _check_new_password("password", password)
+    check_new_password("password", password)
     throttle.count("new accounts from this address", {(address,): SIGN_UPS_FROM_ONE_ADDRESS})
     return User.objects.create_user(username, password)
 
@@ -41,29 +43,37 @@ def log_in(username: str, password: str, address: str) -> User:
 
 
 def change_password(user: User, old_password: str, new_password: str, address: str) -> None:
-    """An account made with only a token has no old password to give."""
-    _check_new_password("new_password", new_password)
-    if user.has_usable_password() and _guess(user.username, old_password, address) is None:
-        raise BadInput("old_password", "is not your current password")
+    check_new_password("new_password", new_password)
+    check_own_password(user, "old_password", old_password, address)
     user.set_password(new_password)
     user.save(update_fields=["password"])
 
 
+def check_own_password(user: User, field: str, password: str, address: str) -> None:
+    """An account made with only a token has no password to give."""
+    if user.has_usable_password() and _guess(user.username, password, address) is None:
+        raise BadInput(field, "is not your current password")
+
+
+def forget_guesses(user: User) -> None:
+    throttle.forget(_GUESSES, f"name {user.username_key}")
+
+
 def _guess(username: str, password: str, address: str) -> User | None:
-    name = name_key(username)
+    name = f"name {name_key(username)}"
     limits: dict[tuple[str, ...], int] = {
-        ("both", name, address): GUESSES_AT_A_NAME_FROM_ONE_ADDRESS,
-        ("name", name): GUESSES_AT_A_NAME,
-        ("address", address): GUESSES_FROM_ONE_ADDRESS,
+        (name, address): GUESSES_AT_A_NAME_FROM_ONE_ADDRESS,
+        (name,): GUESSES_AT_A_NAME,
+        (f"address {address}",): GUESSES_FROM_ONE_ADDRESS,
     }
-    tries = throttle.count("wrong passwords", limits)
+    tries = throttle.count(_GUESSES, limits)
     user = authenticate(username=username, password=password)
     if user is not None:
         throttle.forgive(tries)
     return user if isinstance(user, User) else None
 
 
-def _check_new_password(field: str, password: str) -> None:
+def check_new_password(field: str, password: str) -> None:
     if len(password) > MAX_PASSWORD_LENGTH:
         raise BadInput(field, f"is past the limit of {MAX_PASSWORD_LENGTH} characters")
     try:

@@ -3,7 +3,9 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import auth, messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
@@ -13,11 +15,13 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from campaigns.models.account import MAX_LABEL_LENGTH, MAX_NAME_LENGTH
-from campaigns.services import accounts, tokens
+from campaigns.services import accounts, erasure, resets, tokens
+from campaigns.services.errors import Conflict
 
-from .access import public, signed_in, user_of
+from .access import public, signed_in, site_admin, user_of
 from .forms import Form
 
+ACCOUNTS_A_PAGE = 50
 PASSWORD_HELP = "At least 8 characters, and not a common one."
 
 
@@ -59,6 +63,16 @@ class PasswordForm(RepeatedPassword):
     old_password = _password_field("Old password", "current-password")
     new_password = _password_field("New password", "new-password", PASSWORD_HELP)
     again = _password_field("New password again", "new-password")
+
+
+class ResetForm(RepeatedPassword):
+    repeats = "new_password"
+    new_password = _password_field("New password", "new-password", PASSWORD_HELP)
+    again = _password_field("New password again", "new-password")
+
+
+class DeletionForm(Form):
+    password = _password_field("Your password", "current-password")
 
 
 class TokenForm(Form):
@@ -140,7 +154,55 @@ def revoke_token(request: HttpRequest, token_id: str) -> HttpResponse:
     return redirect("account")
 
 
+@site_admin
+@never_cache
+def all_accounts(request: HttpRequest) -> HttpResponse:
+    admin, search = user_of(request), request.GET.get("name", "")
+    found = Paginator(resets.accounts_for(admin, search), ACCOUNTS_A_PAGE)
+    context: dict[str, Any] = {"accounts": found.get_page(request.GET.get("page")), "search": search}
+    if request.method == "POST":
+        link = resets.make(admin, request.POST.get("account", ""))
+        context |= {"link": link, "address": link.at(settings.PUBLIC_URL or request.build_absolute_uri("/"))}
+    return render(request, "accounts/all.html", context)
+
+
+@public
+@never_cache
+@sensitive_post_parameters()
+def reset_password(request: HttpRequest, token: str) -> HttpResponse:
+    owner, form = resets.owner_of(token), ResetForm(_posted(request))
+    if form.is_valid():
+        with form.showing_refusals():
+            auth.login(request, resets.use(token, form.cleaned_data["new_password"]))
+            messages.success(request, "Your password is changed, and your other devices are logged out.")
+            return redirect("home")
+    return render(request, "accounts/reset.html", {"form": form, "owner": owner}, status=form.status)
+
+
+@signed_in
+@never_cache
+@sensitive_post_parameters()
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user, form = user_of(request), DeletionForm(_posted(request))
+    status = None
+    if form.is_valid():
+        with form.showing_refusals():
+            try:
+                erasure.delete_account(user, form.cleaned_data["password"], accounts.address_of(request))
+            except Conflict as error:
+                status = error.status  # The page names the campaigns that are in the way.
+            else:
+                auth.logout(request)
+                messages.success(request, "Your account is deleted.")
+                return redirect("home")
+    context = {"form": form, "alone": erasure.organized_alone(user)}
+    return render(request, "accounts/delete.html", context, status=status or form.status)
+
+
 urlpatterns = [
+    path("accounts/", all_accounts, name="accounts"),
+    path("reset/<str:token>/", reset_password, name="password-reset"),
+    path("account/delete/", delete_account, name="account-delete"),
     path("login/", log_in, name="login"),
     path("signup/", sign_up, name="signup"),
     path("logout/", log_out, name="logout"),

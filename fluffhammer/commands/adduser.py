@@ -34,16 +34,13 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError(f"The name {error.message}.") from None
     print(f"Added {user.username}{', a site admin' if user.is_admin else ''}.")
     if secret:
-        print("It has no password until you run `fluffhammer manage changepassword NAME`. Its API token is:")
+        print("It has no password until `fluffhammer resetlink NAME` gives it one. Its API token is:")
         print(secret)
     return 0
 
 
 def _password() -> str:
-    from django.contrib.auth.password_validation import validate_password
-    from django.core.exceptions import ValidationError
-
-    from campaigns.services.accounts import MAX_PASSWORD_LENGTH
+    from campaigns.services.accounts import MAX_PASSWORD_LENGTH, check_new_password
 
     try:
         if sys.stdin.isatty():
@@ -59,10 +56,8 @@ def _password() -> str:
         raise CommandError("The password is not valid text.") from None
     if not password:
         raise CommandError("No password was given. Type one, pipe one in, or use --token.")
-    if len(password) > MAX_PASSWORD_LENGTH:
-        raise CommandError(f"The password is past the limit of {MAX_PASSWORD_LENGTH} characters.")
     try:
-        validate_password(password)
-    except ValidationError as error:
-        raise CommandError(" ".join(error.messages)) from None
+        check_new_password("password", password)
+    except BadInput as error:
+        raise CommandError(str(error)) from None
     return password

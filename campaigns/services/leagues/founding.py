@@ -37,17 +37,27 @@ class Details(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 _DETAILS = Details.__struct_fields__
 
 
-def _read(user: User, data: Any, row: Campaign | None, terms: Terms) -> tuple[Details, Terms, str | None]:
-    """Details and terms side by side in one object, over the present ones; and a new ruleset's name."""
-    if not isinstance(data, dict):
-        raise BadInput("", "expected an object")
-    present = {name: getattr(row, name) for name in _DETAILS} if row else {}
-    details = read(present | {key: value for key, value in data.items() if key in _DETAILS}, Details)
+def read_details(data: Any) -> Details:
+    details = read(data, Details)
     details.name = " ".join(details.name.split())
     if not details.name:
         raise BadInput("name", "is required")
     if details.time_zone not in available_timezones():
         raise BadInput("time_zone", 'is not a time zone such as "Europe/London"')
+    return details
+
+
+def check_room(user: User) -> None:
+    if Member.objects.filter(user=user, organizer=True).count() >= MAX_CAMPAIGNS:
+        raise TooMany(f"An account organizes at most {MAX_CAMPAIGNS} campaigns.")
+
+
+def _read(user: User, data: Any, row: Campaign | None, terms: Terms) -> tuple[Details, Terms, str | None]:
+    """Details and terms side by side in one object, over the present ones; and a new ruleset's name."""
+    if not isinstance(data, dict):
+        raise BadInput("", "expected an object")
+    present = {name: getattr(row, name) for name in _DETAILS} if row else {}
+    details = read_details(present | {key: value for key, value in data.items() if key in _DETAILS})
     given = {key: value for key, value in data.items() if key not in (*_DETAILS, "ruleset")}
     if isinstance(given.get("scoring"), dict):
         given["scoring"] = plain(terms.scoring) | given["scoring"]
@@ -62,8 +72,7 @@ def create(user: User, data: Any) -> Seen:
     """`data` holds Details and Terms. `ruleset` is a saved one's key, or options. The founder organizes."""
     details, terms, label = _read(user, data, None, Terms())
     with store.atomic():
-        if Member.objects.filter(user=user, organizer=True).count() >= MAX_CAMPAIGNS:
-            raise TooMany(f"An account organizes at most {MAX_CAMPAIGNS} campaigns.")
+        check_room(user)
         with store.opening(CAMPAIGN, new_id(), open_campaign(terms)) as log:
             fields = msgspec.structs.asdict(details)
             row = Campaign.objects.create(

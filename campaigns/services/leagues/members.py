@@ -156,7 +156,7 @@ def claim_seat(user: User, token: str) -> Seen:
             raise Conflict("You already have a seat in this campaign.")
         if seen.me:
             member.organizer = seen.me.organizer
-            Member.objects.filter(pk=seen.me.pk).update(user=None, organizer=False)
+            Member.objects.filter(pk=seen.me.pk).update(user=None, former_user=user, organizer=False)
             if not seen.me.organizer:
                 seen.me.delete()
         member.name = member.name or user.username
@@ -165,6 +165,7 @@ def claim_seat(user: User, token: str) -> Seen:
 
 
 def _hand_to(member: Member, user: User | None) -> None:
+    member.former_user_id = member.user_id or member.former_user_id
     member.user, member.claim_token = user, ""
     member.save()
     Seat.objects.filter(member=member).update(user=user, delegated=user is None)

@@ -1,0 +1,69 @@
+"""A forgotten password, with no mail server: a site admin makes a link, and passes it on."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.models.account import User, name_key
+
+from . import accounts
+from .errors import Forbidden, NotFound
+
+
+class Link(NamedTuple):
+    """The token is signed over the present password and last login, so a change of either ends it."""
+
+    owner: User
+    token: str
+    expires_at: datetime
+
+    def at(self, site: str) -> str:
+        return site.rstrip("/") + reverse("password-reset", args=[self.token])
+
+
+def accounts_for(admin: User, search: str = "") -> QuerySet[User]:
+    if not admin.is_admin:
+        raise Forbidden("Only a site admin can do that.")
+    key, everyone = name_key(search), User.objects.order_by("username_key")
+    return everyone.filter(username_key__contains=key) if key.isprintable() else everyone.none()
+
+
+def make(admin: User, account_id: str) -> Link:
+    owner = accounts_for(admin).filter(pk=account_id if account_id.isalnum() else "").first()
+    if owner is None:
+        raise NotFound("There is no such account.")
+    return link_for(owner)
+
+
+def link_for(owner: User) -> Link:
+    expires_at = timezone.now() + timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
+    return Link(owner, f"{owner.pk}-{default_token_generator.make_token(owner)}", expires_at)
+
+
+def owner_of(token: str) -> User:
+    return _owner_among(User.objects.all(), token)
+
+
+def use(token: str, new_password: str) -> User:
+    """Every browser that was logged in is logged out, as its session was signed over the old password."""
+    with transaction.atomic():
+        owner = _owner_among(User.objects.select_for_update(no_key=True), token)
+        accounts.check_new_password("new_password", new_password)
+        owner.set_password(new_password)
+        owner.save(update_fields=["password"])
+        accounts.forget_guesses(owner)
+    return owner
+
+
+def _owner_among(users: QuerySet[User], token: str) -> User:
+    account_id, _, signed = token.partition("-")
+    owner = users.filter(pk=account_id, is_active=True).first() if account_id.isalnum() else None
+    if owner is None or not default_token_generator.check_token(owner, signed):
+        raise NotFound("This link has been used, or has expired. Ask the site's admin for a new one.")
+    return owner
