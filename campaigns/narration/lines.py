@@ -68,6 +68,7 @@ class Line:
     remarks: list[Remark] = field(default_factory=list)
     """Notes that were added to it later."""
     dropped: bool = False
+    by_organizer: bool = False
     quiet: bool = False
     """It only moved the clock on."""
     targets: dict[str, str] = field(default_factory=dict)
@@ -100,6 +101,9 @@ def narrate(events: Iterable[Logged], names: Names) -> list[Line]:
         subject = lines.get(about or 0)
         line = lines[event.seq] = _line(event, names, found[subject.seq].event if subject else None)
         line.tick, line.about = place.tick, about
+        line.by_organizer = isinstance(event, e.Decided) and (
+            event.standing.seat.organizer if isinstance(event, e.Resolved) else event.seat.organizer
+        )
         line.note, line.reason = logged.note, logged.override if line.breaches else ""
         if isinstance(event, e.ActionPaused):
             paused[event.pending.began] = line

@@ -47,7 +47,8 @@ class Side:
     accepted: bool
     delegated: bool
     """The opponent may act for this side too."""
-    has_account: bool = True
+    no_account: bool = False
+    """Nobody can agree or confirm for this side."""
 
 
 @dataclass(frozen=True)
@@ -204,4 +205,7 @@ def _as_seen(visitor: Visitor, acting: Seat, seats: Sequence[rows.Seat]) -> List
 def _side(seat: rows.Seat, yours: bool) -> Side:
     shown = yours or seat.accepted
     player = seat.member.name if seat.member else seat.user.username if shown and seat.user else ""
-    return Side(seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, _is_lent(seat), seat.user_id is not None)
+    no_account = seat.accepted and seat.user_id is None
+    return Side(
+        seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, _is_lent(seat), no_account
+    )

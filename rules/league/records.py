@@ -25,6 +25,8 @@ class Chronicle:
         self.battle: Battle | None = None
         self._start: dict[str, int] = {}
         self._kills: dict[int, Counter[tuple[str, str]]] = {}
+        self._hosts: dict[int, dict[str, str]] = {}
+        """Where each joined character was at an attack, as one that falls leaves its unit."""
         self._restored: dict[int, tuple[int, str, int]] = {}
 
     def add(self, event: e.BattleEvent) -> None:
@@ -33,6 +35,7 @@ class Chronicle:
             self._start = {key: unit.models_left for key, unit in self.battle.board.units.items()}
         elif isinstance(event, e.AttackResolved):
             kills = self._kills[event.seq] = Counter()
+            self._hosts[event.seq] = {key: unit.host for key, unit in before.board.units.items() if unit.host}
             for tally in event.tallies:
                 kills[tally.attacker, tally.target] += tally.casualties
         elif isinstance(event, e.ActionUndone):
@@ -40,7 +43,8 @@ class Chronicle:
             self._restored.pop(event.voids, None)
         elif isinstance(event, e.UnitAdjusted) and isinstance(fix := event.action, Adjust) and fix.corrects:
             back = self.battle.board.units[fix.unit].models_left - before.board.units[fix.unit].models_left
-            self._restored[event.seq] = (fix.corrects, before.board.units[fix.unit].host or fix.unit, back)
+            struck = self._hosts.get(fix.corrects, {}).get(fix.unit, fix.unit)
+            self._restored[event.seq] = (fix.corrects, struck, back)
 
     def _enemy_kills(self, sides: dict[str, int]) -> Counter[str]:
         """A correction to an attack moves the credit for it too."""

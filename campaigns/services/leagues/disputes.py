@@ -1,5 +1,7 @@
 """A dispute laid out for whoever may see the campaign: the complaint, the evidence and the ruling."""
 
+from datetime import datetime
+
 import msgspec
 
 from campaigns.ledger.replay import CAMPAIGN
@@ -62,7 +64,7 @@ class Evidence(msgspec.Struct, kw_only=True):
 
 class Ruled(msgspec.Struct, kw_only=True):
     seq: int
-    at: str
+    at: datetime
     by: str
     name: str
     own_game: bool
@@ -123,7 +125,7 @@ def rulings_on(seen: Seen, game: Game) -> list[Ruled]:
     return [
         Ruled(
             seq=event.seq,
-            at=event.at,
+            at=datetime.fromisoformat(event.at),
             by=event.seat.id,
             name=seen.name(event.seat.id),
             own_game=event.own_game,

@@ -1,5 +1,11 @@
 """The battle's pages: the lobby, the table and the log."""
 
-from . import lobby, log, sharing, table
+from . import fixture, lobby, log, sharing, table
 
-urlpatterns = [*lobby.urlpatterns, *table.urlpatterns, *sharing.urlpatterns, *log.urlpatterns]
+urlpatterns = [
+    *lobby.urlpatterns,
+    *table.urlpatterns,
+    *sharing.urlpatterns,
+    *log.urlpatterns,
+    *fixture.urlpatterns,
+]
