@@ -15,6 +15,7 @@ from campaigns.ledger.replay import BATTLE, CAMPAIGN, Kind, S
 from campaigns.ledger.report import Check, Report, StreamReport, conclude, failed
 from campaigns.models import battle as rows
 from campaigns.models.campaign import Campaign
+from campaigns.models.dice import DiceCount
 from campaigns.models.event import Checkpoint, Stream
 from rules.battle.evolve import OutOfPlace
 from rules.shapes import read
@@ -122,6 +123,7 @@ def rebuild() -> Iterator[tuple[str, str, str]]:
 def _rebuild_battle(battle_id: str) -> None:
     battle = store.rebuild(BATTLE, battle_id)
     play.project(rows.Battle.objects.get(pk=battle_id), battle)
+    DiceCount.objects.filter(stream_id=battle_id).delete()  # Counted again when next asked for.
 
 
 def _rebuild_campaign(campaign_id: str) -> None:
