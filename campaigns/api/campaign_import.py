@@ -52,9 +52,10 @@ class CampaignImport(ApiView):
 
     def _import(self, request: Request) -> Seen:
         if request.content_type.lower().startswith("multipart/"):
-            if "file" not in request.FILES:
+            file = request.FILES.get("file")
+            if file is None:
                 raise BadInput("", "is required")
-            return imports.take_in(self.user, request.FILES["file"])
+            return imports.take_in(self.user, file)
         with TemporaryFile() as body:
             if request.stream:
                 shutil.copyfileobj(request.stream, body)

@@ -38,7 +38,7 @@ from .access import Seen
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 500 * MEGABYTE
-"""Both as sent and as unpacked. A season of 100,000 events is about a quarter of it."""
+"""Both as sent and as unpacked. It is room for a season of 100,000 events."""
 MAX_LINES = 500_000
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
