@@ -6,6 +6,9 @@ from django.views.decorators.http import require_safe
 from campaigns.services import armies
 
 from .access import public, user_of
+from .leagues.duties import summaries
+
+CAMPAIGNS_SHOWN = 4
 
 # Step, working, the number needed, faces.
 EXAMPLE_ATTACK = (
@@ -20,7 +23,9 @@ EXAMPLE_ATTACK = (
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "home/welcome.html", {"example": EXAMPLE_ATTACK})
-    return render(request, "home/player.html", {"has_armies": armies.owned_by(user_of(request)).exists()})
+    user = user_of(request)
+    context = {"has_armies": armies.owned_by(user).exists(), "mine": summaries(user, 0, CAMPAIGNS_SHOWN)}
+    return render(request, "home/player.html", context)
 
 
 urlpatterns = [path("", home, name="home")]

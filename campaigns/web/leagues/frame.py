@@ -14,6 +14,7 @@ from rules.errors import BadInput, Refusal
 
 from ..access import user_of
 from ..battles.fields import command_data
+from .duties import duties_of
 
 
 class Refused(NamedTuple):
@@ -42,6 +43,7 @@ def page(
     shared = {
         "seen": seen,
         "campaign": seen.row,
+        "duties": duties_of(seen),
         "refused": refused,
         "typed": request.POST if refused else {},
     }

@@ -1,0 +1,89 @@
+"""What one person should do next in a campaign, most pressing first."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from campaigns.models import User
+from campaigns.services.leagues import access
+from campaigns.services.leagues.access import Seen
+from rules.league.state import Game
+
+
+class Duty(NamedTuple):
+    text: str
+    route: str
+    part: str | int | None = None
+    """The seat or game that the route takes after the campaign."""
+
+
+def _on_games(games: Sequence[Game], one: str, many: str) -> Iterator[Duty]:
+    if len(games) == 1:
+        yield Duty(one, "campaign-game", games[0].id)
+    elif games:
+        yield Duty(many.format(len(games)), "campaign-rounds")
+
+
+def _as_organizer(seen: Seen, me: str) -> Iterator[Duty]:
+    league = seen.league
+    games = [game for game in league.games.values() if not game.withdrawn]
+    yield from _on_games(
+        [g for g in games if g.open_disputes], "Rule on a dispute", "Rule on {} disputed games"
+    )
+    if league.ended:
+        return
+    waiting = [seat for seat in league.active if league.players[seat].proposed]
+    if len(waiting) == 1:
+        whose = "your" if waiting[0] == me else f"{seen.name(waiting[0])}'s"
+        yield Duty(f"Approve {whose} army", "campaign-seat", waiting[0])
+    elif waiting:
+        yield Duty(f"Approve {len(waiting)} armies", "campaign-players")
+    # Nobody else can confirm for a seat that has no account.
+    stuck = [
+        game
+        for game in games
+        if game.status == "unconfirmed"
+        and game.report
+        and me not in game.seats
+        and any(seat != game.report.by and not _has_account(seen, seat) for seat in game.seats)
+    ]
+    yield from _on_games(stuck, "Confirm a result for a filled seat", "Confirm {} results for filled seats")
+    if len(league.active) < 2:
+        yield Duty("Invite players", "campaign-players")
+    elif not league.round_is_open or _all_played(seen):
+        yield Duty(f"Open round {league.round + 1}", "campaign-rounds")
+
+
+def _has_account(seen: Seen, seat: str) -> bool:
+    return seat in seen.members and seen.members[seat].user_id is not None
+
+
+def _all_played(seen: Seen) -> bool:
+    league = seen.league
+    statuses = {game.status for game in league.games.values() if game.round == league.round}
+    return league.terms.pairing != "free" and statuses <= {"settled", "bye", "withdrawn"}
+
+
+def _as_player(seen: Seen, me: str) -> Iterator[Duty]:
+    player, games = seen.league.players[me], seen.league.games_of(me)
+    reported = [g for g in games if g.status == "unconfirmed" and g.report and g.report.by != me]
+    yield from _on_games(reported, "Confirm your result", "Confirm {} results")
+    if player.dropped is None and not (player.army or player.proposed):
+        yield Duty("Enrol your army", "campaign-seat", me)
+    if owed := [game for game in games if game.status in ("unplayed", "playing")]:
+        opponent = next(seat for seat in owed[0].seats if seat != me)
+        yield from _on_games(owed, f"Play {seen.name(opponent)}", "Play your {} games")
+
+
+def duties_of(seen: Seen) -> list[Duty]:
+    duties: list[Duty] = []
+    if seen.me and seen.organizes:
+        duties += _as_organizer(seen, seen.me.pk)
+    if seen.me and seen.plays and not seen.league.ended:
+        duties += _as_player(seen, seen.me.pk)
+    return duties
+
+
+def summaries(user: User, start: int, count: int) -> list[tuple[Seen, list[Duty]]]:
+    """Some of this person's campaigns, newest first."""
+    rows = access.of(user).select_related("stream")[start : start + count]
+    return [(seen, duties_of(seen)) for seen in (access.seen_by(user, row) for row in rows)]

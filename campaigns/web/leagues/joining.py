@@ -1,0 +1,72 @@
+"""The two links into a campaign. Both open without an account, and lead back here from signing up."""
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+
+from campaigns.models import User
+from campaigns.models.campaign import Campaign, Member
+from campaigns.services.errors import Conflict, TooMany, status_of
+from campaigns.services.leagues import access, members
+from campaigns.services.leagues.access import Seen
+from rules.errors import Refusal
+
+from ..access import public
+from .frame import Refused
+from .terms_form import PAIRINGS, rules_label
+
+
+def _welcome(request: HttpRequest, seen: Seen) -> HttpResponse:
+    """A player with no army goes straight on to enrol one."""
+    messages.success(request, f"Welcome to {seen.row.name}.")
+    player = seen.league.players.get(seen.me.pk) if seen.me else None
+    if player and not (player.army or player.proposed or seen.league.ended):
+        return redirect("campaign-seat", seen.id, player.id)
+    return redirect(seen.row)
+
+
+def _door(request: HttpRequest, token: str, row: Campaign, offered: Member | None) -> HttpResponse:
+    user, refused = request.user if isinstance(request.user, User) else None, None
+    seen = access.seen_by(user, row)
+    if seen.plays and offered is None:
+        return redirect(row)
+    if request.method == "POST":
+        if user is None:
+            return redirect_to_login(request.path)
+        try:
+            if offered:
+                return _welcome(request, members.claim_seat(user, token))
+            return _welcome(request, members.join(user, token, play=request.POST.get("as") != "spectator"))
+        except (Refusal, Conflict, TooMany) as error:
+            refused = Refused(str(error), status_of(error))
+    context = {
+        "seen": seen,
+        "offered": offered,
+        "refused": refused,
+        "pairing": PAIRINGS[seen.league.terms.pairing],
+        "rules": rules_label(seen),
+        "empty_seats": any(one.name and not one.user_id for one in seen.members.values()),
+    }
+    return render(request, "leagues/setup/join.html", context, status=refused.status if refused else 200)
+
+
+@public
+@never_cache
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    return _door(request, token, members.invitation(token), None)
+
+
+@public
+@never_cache
+def claim(request: HttpRequest, token: str) -> HttpResponse:
+    offered = members.offered_seat(token)
+    return _door(request, token, offered.campaign, offered)
+
+
+urlpatterns = [
+    path("invite/<str:token>/", join, name="campaign-join"),
+    path("seat/<str:token>/", claim, name="campaign-claim"),
+]
