@@ -71,6 +71,7 @@ class Ruled(msgspec.Struct, kw_only=True):
     verdict: str
     reason: str
     dispute: int | None
+    attack: int | None
     casualties: int | None
     points: tuple[int, int] | None
     winner: int | None
@@ -122,6 +123,7 @@ def rulings_on(seen: Seen, game: Game) -> list[Ruled]:
         if isinstance(event, RulingMade) and isinstance(event.command, Rule) and event.command.game == game.id
     ]
     texts = texts_of(seen.id, (command.reason or "" for _, command in made))
+    attacks = {dispute.seq: dispute.attack for dispute in game.disputes}
     return [
         Ruled(
             seq=event.seq,
@@ -132,17 +134,15 @@ def rulings_on(seen: Seen, game: Game) -> list[Ruled]:
             verdict=command.verdict,
             reason=texts[command.reason or ""],
             dispute=command.dispute,
+            attack=attacks.get(command.dispute or 0),
             casualties=command.casualties,
             points=command.points,
             winner=command.winner,
-            no_result=command.no_result or (command.verdict == "void" and not _on_attack(game, command)),
+            no_result=command.no_result
+            or (command.verdict == "void" and not attacks.get(command.dispute or 0)),
         )
         for event, command in made
     ]
-
-
-def _on_attack(game: Game, command: Rule) -> bool:
-    return any(one.seq == command.dispute and one.attack for one in game.disputes)
 
 
 def evidence(seen: Seen, game: Game, seq: int) -> Evidence:
