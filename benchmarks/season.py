@@ -4,11 +4,11 @@ Give another number of events as the argument for a quicker run.
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -93,8 +93,12 @@ def _audit(campaign: str) -> None:
     found = audits.report_of(job, seen) if job else None
     if found is None or not found.sound:
         raise RuntimeError(f"The season did not pass its audit: {found and found.first_bad}")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024 ** (1 + (sys.platform == "darwin"))
-    print(sum(stream.events for stream in found.streams), taken, peak)
+    print(sum(stream.events for stream in found.streams), taken, _peak_megabytes())
+
+
+def _peak_megabytes() -> float:
+    """From Linux's own count, as getrusage starts a process at its parent's peak."""
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def measure(events: int) -> bool:
