@@ -1,4 +1,4 @@
-"""What `serve --demo` shows: two players, their armies, a finished battle and one in progress."""
+"""What `serve --demo` shows: two players, their armies, a finished battle, one in progress, and a league."""
 
 import secrets
 from random import Random
@@ -10,7 +10,8 @@ from campaigns.models import User
 from campaigns.rosters.starters import STARTERS
 from rules.battle.autoplay import next_command
 
-from . import armies, battles
+from . import armies, battles, demo_league
+from .leagues import access
 
 PLAYERS = ("warden", "marshal")
 Script = tuple[tuple[int, dict[str, object]], ...]
@@ -45,6 +46,11 @@ def set_up() -> list[tuple[str, str]]:
             ids = [armies.from_starter(p, slug).pk for p, slug in zip(players, STARTERS, strict=True)]
             play_out(players, _start(players, ids, TERRAIN), Random(0), NOTES)
             _start(players, ids, TERRAIN + OPENING)
+        if not access.of(players[0]).exists():
+            lists = [armies.from_starter(players[0], slug).pk for slug in STARTERS]
+            demo_league.found(players[0], players[1], lists)
+            for army_id in lists:  # The league keeps its own frozen copies.
+                armies.delete(players[0], army_id)
     return logins
 
 
