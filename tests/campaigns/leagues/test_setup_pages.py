@@ -73,7 +73,7 @@ def test_a_fault_is_shown_on_its_field_and_the_rest_is_kept(olga, typed):
 
 
 def test_house_rules_come_in_mid_season_and_outlast_other_changes(league, olga):
-    saved = rulesets.create(olga, "Tough", read_ruleset({"hull_points": not STANDARD.hull_points}))
+    saved = rulesets.create(olga, "Tough", read_ruleset({"hull_points": "every_hit"}))
     address = url("settings", league.id)
     submit(olga, address, ruleset=rulesets.menu(olga)[1][0], reason="Tanks die too fast")
     seq = league.seen.league.seq
