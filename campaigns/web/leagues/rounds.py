@@ -124,6 +124,8 @@ def rounds_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "unsettled": sum(not one.game.settled for one in waiting),
         "shown": shown,
         "due": due,
+        # A template has no offset to show for a time that comes twice, when it matters most.
+        "offset": due and f"UTC{due.astimezone(ZoneInfo(seen.row.time_zone)):%z}",
         "deadline": _box(request, seen, "deadline", due),
         "games": [fixture(seen, game) for game in games],
         "unpaired": by_name(seen, [seat for seat in league.active if seat not in paired]),
