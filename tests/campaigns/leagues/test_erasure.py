@@ -67,7 +67,7 @@ def test_deleting_an_account_leaves_no_name_or_note_and_every_chain_verifies(lea
         assert audit(exported.splitlines()).sound
     assert b"Bob was here" in exported
     pages = [f"/battles/{battle}/{page}" for battle in (fought, friendly) for page in ("", "log/", "report/")]
-    pages += [f"/campaigns/{league.id}/{page}" for page in ("", "players/", "rounds/", "timeline/")]
+    pages += [f"/campaigns/{league.id}/{page}" for page in ("", "players/", "games/", "timeline/")]
     reader = client_of(bob)
     assert {page: reader.get(page).status_code for page in pages} == dict.fromkeys(pages, 200)
     for page in ("/battles/", f"/battles/{friendly}/", f"/campaigns/{league.id}/"):
