@@ -60,7 +60,8 @@ def test_a_roster_goes_to_battle_and_its_log_outlasts_the_server(server, page, t
     expect(to_hit).to_contain_text(f"BS 3, hit on 4+: {sum(face >= 4 for face in faces)} of 16")
     follow("Event 3")
     assert table() == after
-    follow("← Step back")
+    follow("← Back")
+    expect(page.locator("#armies")).not_to_contain_text("Fired")
     assert table() == fresh != after
 
     page.goto("about:blank")
