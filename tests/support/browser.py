@@ -8,7 +8,8 @@ import pytest
 
 PHONE = {"width": 360, "height": 740}
 # Chromium logs every 4xx answer, and a form that comes back with its errors is one.
-REFUSED = re.compile(r"status of 4\d\d|Response Status Error Code 4\d\d")
+# htmx logs a request that it drops for a newer one, as it does whenever typing outruns the server.
+REFUSED = re.compile(r"status of 4\d\d|Response Status Error Code 4\d\d|^htmx:(afterRequest|sendAbort)$")
 
 
 def chromium():
@@ -36,7 +37,7 @@ def console_errors():
     """Script errors, policy violations and missing files. A test that expects some clears the list."""
     errors = []
     yield errors
-    assert not errors
+    assert not errors, errors
 
 
 @pytest.fixture
