@@ -97,7 +97,7 @@ def of(viewer: Viewer, battle_id: str) -> BattleReport:
     listed = listing(viewer, battle_id)
     stream = listed.stream
     past = _history(stream.pk, stream.seq, stream.head)
-    first, second = (side.army or f"Army {n}" for n, side in enumerate(listed.sides, 1))
+    first, second = (side.label(n) for n, side in enumerate(listed.sides, 1))
     names = Names(past.end.setup, (first, second), {})
     units, attacks = _units(past, names), _attacks(past, names)
     return BattleReport(

@@ -47,6 +47,9 @@ class Side:
     accepted: bool
     delegated: bool
     """The opponent may act for this side too."""
+
+    def label(self, number: int) -> str:
+        return self.army or f"{'Army' if self.player else 'Former player'} {number}"
     no_account: bool = False
     """Nobody can agree or confirm for this side."""
 
@@ -91,7 +94,7 @@ class Listed:
         return self.row.stream
 
     def names(self, setup: Setup) -> Names:
-        first, second = (side.army or f"Army {n}" for n, side in enumerate(self.sides, 1))
+        first, second = (side.label(n) for n, side in enumerate(self.sides, 1))
         return Names(setup, (first, second), {side.seat: side.player for side in self.sides})
 
     @property
