@@ -120,7 +120,8 @@ def consequences(event: e.Resolved, names: Names) -> list[str]:
     outcome = event.change.outcome
     if outcome and outcome.status == "finished":
         verdict = "A draw" if outcome.winner is None else f"{names.sides[outcome.winner]} won"
-        said.append(f"{verdict}, {outcome.points[0]}\N{EN DASH}{outcome.points[1]}.")
+        theirs, others = outcome.points[::-1] if outcome.winner else outcome.points
+        said.append(f"{verdict}, {theirs}\N{EN DASH}{others}.")
     return said
 
 

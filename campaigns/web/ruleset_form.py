@@ -24,14 +24,14 @@ SPARE_ROWS = 2
 MORE_ROWS = 5
 
 
-def _parts(shape: Any) -> dict[str, Any]:
+def parts_of(shape: Any) -> dict[str, Any]:
     return {field.name: field.type for field in shape.fields}
 
 
-_SHAPES = _parts(inspect.type_info(Ruleset))
+_SHAPES = parts_of(inspect.type_info(Ruleset))
 
 
-def _number(shape: Any, **options: Any) -> forms.IntegerField:
+def number_field(shape: Any, **options: Any) -> forms.IntegerField:
     wrong = f"Give a whole number from {shape.ge} to {shape.le:,}."
     errors = dict.fromkeys(("required", "invalid", "min_value", "max_value"), wrong)
     return forms.IntegerField(min_value=shape.ge, max_value=shape.le, error_messages=errors, **options)
@@ -44,7 +44,7 @@ def option_field(name: str, *, explained: bool = True) -> forms.Field:
         return forms.ChoiceField(choices=list(option.choices.items()), initial=standard, **words)
     if isinstance(standard, bool):
         return forms.BooleanField(required=False, **words)
-    return _number(_SHAPES[name], initial=standard, **words)
+    return number_field(_SHAPES[name], initial=standard, **words)
 
 
 class RulesetPick(forms.Field):
@@ -110,12 +110,12 @@ class RulesetForm(Form):
         shape = _SHAPES[name]
         self.rows[name] = [[f"{name}-{key}"] for key in labels]
         for key, label in labels.items():
-            limits = shape.value_type if isinstance(shape, inspect.DictType) else _parts(shape)[key]
-            self.fields[f"{name}-{key}"] = _number(limits, label=label, initial=self.start[name][key])
+            limits = shape.value_type if isinstance(shape, inspect.DictType) else parts_of(shape)[key]
+            self.fields[f"{name}-{key}"] = number_field(limits, label=label, initial=self.start[name][key])
 
     def _named_rows(self, name: str, table: Table, posted: QueryDict | None) -> None:
         value = _SHAPES[name].value_type
-        numbers = _parts(value) if isinstance(value, inspect.StructType) else {"value": value}
+        numbers = parts_of(value) if isinstance(value, inspect.StructType) else {"value": value}
         count = len(self.start[name]) + SPARE_ROWS
         if posted is not None:
             count = sum(f"{name}-{row}-name" in posted for row in range(MAX_TABLE_ROWS))
@@ -123,7 +123,8 @@ class RulesetForm(Form):
         self.rows[name] = []
         for row in range(min(count, MAX_TABLE_ROWS)):
             cells = {f"{name}-{row}-name": forms.CharField(max_length=MAX_NAME, required=False)} | {
-                f"{name}-{row}-{part}": _number(limits, required=False) for part, limits in numbers.items()
+                f"{name}-{row}-{part}": number_field(limits, required=False)
+                for part, limits in numbers.items()
             }
             for field, heading in zip(cells.values(), table.columns, strict=True):
                 field.label = field.widget.attrs["aria-label"] = f"{table.label}, row {row + 1}: {heading}"

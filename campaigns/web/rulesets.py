@@ -36,7 +36,7 @@ def _version(request: HttpRequest, ruleset_id: str) -> RulesetVersion:
     return rulesets.by_key(user_of(request), f"{ruleset_id}.{number}" if number else ruleset_id)
 
 
-def _in_words(ruleset: Ruleset) -> dict[str, Any]:
+def in_words(ruleset: Ruleset) -> dict[str, Any]:
     data = ruleset_data(ruleset)
     return {
         "from_standard": house_rules.changes(STANDARD, ruleset),
@@ -101,7 +101,7 @@ def detail(request: HttpRequest, ruleset_id: str) -> HttpResponse:
     one = _version(request, ruleset_id)
     history = rulesets.history(user_of(request), ruleset_id)
     context = {"one": one, "changes": rulesets.changes_in(one), "history": history}
-    return render(request, "rulesets/detail.html", context | _in_words(one.ruleset))
+    return render(request, "rulesets/detail.html", context | in_words(one.ruleset))
 
 
 @signed_in
@@ -132,7 +132,7 @@ def delete(request: HttpRequest, ruleset_id: str) -> HttpResponse:
 def _pinned(request: HttpRequest, listed: battles.Listed, back: str) -> HttpResponse:
     ruleset, label = rulesets.of_battle(listed)
     context = {"label": label, "listed": listed, "back": back}
-    return render(request, "rulesets/pinned.html", context | _in_words(ruleset))
+    return render(request, "rulesets/pinned.html", context | in_words(ruleset))
 
 
 @watching

@@ -29,6 +29,7 @@ from ..dice_seeds import tend_seed
 from ..errors import TooMany
 from . import access
 from .access import Seen
+from .deadlines import moment_of
 
 MAX_EVENTS = 50_000
 
@@ -109,6 +110,12 @@ def act(user: User, campaign_id: str, data: Any, key: str | None = None) -> tupl
         request = msgspec.json.encode(command)
         if key is not None and (first := log.answered(user, key, request)):
             return opened.seen, CAMPAIGN.codec.decode(store.lines(campaign_id, first.seq, first.seq)[0])
+        if (
+            isinstance(command, c.OpenRound | c.MoveDeadline)
+            and command.deadline
+            and not moment_of(command.deadline)
+        ):
+            raise BadInput("deadline", "is not a date and time in the calendar")
         if isinstance(command, c.OpenRound | c.End) and log.state.round_is_open:
             opened.send(c.CloseRound())
         if isinstance(command, c.OpenRound) and command.pairings is None:

@@ -10,8 +10,12 @@ WEEK = timedelta(weeks=1)
 
 
 def due(round: Round) -> datetime | None:
+    return moment_of(round.deadline or "")
+
+
+def moment_of(instant: str) -> datetime | None:
     try:
-        moment = datetime.fromisoformat(round.deadline or "")
+        moment = datetime.fromisoformat(instant)
     except ValueError:
         return None
     # The ends of the calendar overflow in other time zones.

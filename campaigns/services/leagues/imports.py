@@ -40,6 +40,7 @@ MEGABYTE = 1024 * 1024
 MAX_BYTES = 500 * MEGABYTE
 """Both as sent and as unpacked. It is room for a season of 100,000 events."""
 MAX_LINES = 500_000
+_BEST_DEFLATE_RATIO = 1032
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _ID = re.compile(f"[a-z0-9]{{1,{ID_LENGTH}}}")
@@ -64,12 +65,22 @@ def take_in(user: User, file: IO[bytes]) -> Seen:
     return access.get(user, campaign_id)
 
 
+def _claims_too_much(file: IO[bytes]) -> bool:
+    """A gzip file ends with its unpacked size. The count while unpacking catches one that lies."""
+    packed = file.seek(0, io.SEEK_END)
+    file.seek(max(0, packed - 4))
+    return MAX_BYTES < int.from_bytes(file.read(4), "little") <= packed * _BEST_DEFLATE_RATIO
+
+
 @contextmanager
 def _unpacked(file: IO[bytes]) -> Iterator[Path]:
     """On disk, to be read more than once, and measured before any of it is parsed."""
     start = file.read(len(_ZIP))
     if start == _ZIP:
         raise BadInput("", "is a zip archive. Send the .jsonl file inside it, as it is or gzipped")
+    too_large = BadInput("", f"is past the limit of {MAX_BYTES // MEGABYTE} MB, unpacked")
+    if start[:2] == _GZIP and _claims_too_much(file):
+        raise too_large
     file.seek(0)
     source: IO[bytes] | io.BufferedIOBase = (
         gzip.GzipFile(fileobj=file, mode="rb") if start[:2] == _GZIP else file
@@ -81,7 +92,7 @@ def _unpacked(file: IO[bytes]) -> Iterator[Path]:
                 for piece in iter(partial(source.read, MEGABYTE), b""):
                     feeds, returns = feeds + piece.count(b"\n"), returns + piece.count(b"\r")
                     if copy.tell() + len(piece) > MAX_BYTES:
-                        raise BadInput("", f"is past the limit of {MAX_BYTES // MEGABYTE} MB, unpacked")
+                        raise too_large
                     if max(feeds, returns) > MAX_LINES:
                         raise BadInput("", f"is past the limit of {MAX_LINES:,} lines")
                     copy.write(piece)

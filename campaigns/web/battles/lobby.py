@@ -71,7 +71,7 @@ class NewBattleForm(JoinForm):
         RulesetPick.offer(self, user_of(request))
 
 
-def _army_id(user: User, choice: str) -> str:
+def army_id_for(user: User, choice: str) -> str:
     """A starter is added to the player's armies once, and used again while it is unchanged."""
     if not choice.startswith(STARTER):
         return choice
@@ -97,7 +97,7 @@ def new_battle(request: HttpRequest) -> HttpResponse:
         chosen = [form.cleaned_data[side] for side in ("army", "against")]
         try:
             with form.showing_refusals():
-                ids = [_army_id(user, choice) for choice in chosen if choice != FRIEND]
+                ids = [army_id_for(user, choice) for choice in chosen if choice != FRIEND]
                 saved = form.cleaned_data["ruleset"]
                 ruleset, label = (saved.ruleset, saved.label) if saved else (STANDARD, "")
                 return redirect(battles.start(user, ids, form.cleaned_data["dice"], ruleset, label).row)
@@ -115,7 +115,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         try:
             with form.showing_refusals():
-                return redirect(battles.join(user, token, _army_id(user, form.cleaned_data["army"])).row)
+                return redirect(battles.join(user, token, army_id_for(user, form.cleaned_data["army"])).row)
         except (Refusal, Conflict) as refusal:
             form.add_error(None, with_link_to_fix(refusal, user, [form.cleaned_data["army"]]))
     context = _challenge("battles/join.html", listed, reverse("battle-join-rules", args=[token]))

@@ -13,7 +13,7 @@ from rules.league.standings import TIE_BREAKS
 
 from ..access import public, signed_in, user_of, watching
 from ..battles.fields import whole_number
-from ..rulesets import _in_words
+from ..rulesets import in_words
 from .duties import summaries
 from .frame import Refused, page, seen_of
 from .terms_form import PAIRINGS, NewCampaignForm, SettingsForm, rules_label
@@ -90,7 +90,7 @@ def rules(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "pairing": PAIRINGS[terms.pairing],
         "tie_breaks": [TIE_BREAKS[name] for name in terms.scoring.tie_breaks],
     }
-    return page(request, seen, "leagues/setup/rules.html", context | _in_words(terms.ruleset))
+    return page(request, seen, "leagues/setup/rules.html", context | in_words(terms.ruleset))
 
 
 @watching

@@ -18,7 +18,7 @@ from rules.errors import BadInput, Refusal
 
 from ..access import user_of, watching
 from ..battles.fields import whole_number
-from ..battles.lobby import JoinForm, _army_id
+from ..battles.lobby import JoinForm, army_id_for
 from ..battles.sharing import link_to
 from ..builder.review import with_link_to_fix
 from .frame import Refused, page, seen_of
@@ -35,7 +35,7 @@ CHANGES: dict[str, tuple[dict[str, Any], str]] = {
 def _enrol(user: User, seen: Seen, member: Member, form: JoinForm) -> str | None:
     if not form.is_valid():
         return None
-    army_id = _army_id(user, form.cleaned_data["army"])
+    army_id = army_id_for(user, form.cleaned_data["army"])
     try:
         members.enrol(user, seen.id, army_id, member.pk)
     except Refusal as refusal:

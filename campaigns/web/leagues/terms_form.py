@@ -20,7 +20,7 @@ from rules.ruleset import STANDARD
 
 from ..access import user_of
 from ..forms import Form
-from ..ruleset_form import RulesetPick, _number, _parts
+from ..ruleset_form import RulesetPick, number_field, parts_of
 
 KEEP = "keep"
 PAIRINGS = {"swiss": "Swiss", "round_robin": "Round robin", "free": "Challenges"}
@@ -28,7 +28,7 @@ SCORES = {"win": "Win", "draw": "Draw", "loss": "Loss", "bye": "Bye", "forfeit":
 PLACES = {f"tie_break_{n}": word for n, word in enumerate(("First", "Second", "Third", "Fourth", "Fifth"), 1)}
 ATTRITION = ("recovers_on", "supply_per_game", "supply_per_win")
 _PLAIN = ("pairing", "points_limit", "dice", "attrition", *ATTRITION)
-_TERMS, _SCORING = _parts(inspect.type_info(Terms)), _parts(inspect.type_info(Scoring))
+_TERMS, _SCORING = parts_of(inspect.type_info(Terms)), parts_of(inspect.type_info(Scoring))
 _REASON: Any = inspect.type_info(Text)
 MAX_REASON: int = _REASON.max_length
 
@@ -61,7 +61,7 @@ class TermsForm(Form):
         help_text="Swiss pairs players on like scores. In a round robin everyone meets everyone. "
         "With challenges, players pick their own opponents.",
     )
-    points_limit = _number(
+    points_limit = number_field(
         _TERMS["points_limit"].types[0], required=False, widget=forms.NumberInput({"placeholder": "No limit"})
     )
     ruleset = _PickOrKeep()
@@ -81,16 +81,16 @@ class TermsForm(Form):
     dice = forms.ChoiceField(
         choices=[("server", "The server's"), ("typed", "Real dice")], widget=forms.RadioSelect
     )
-    recovers_on = _number(_TERMS["recovers_on"], label="Recovery roll")
-    supply_per_game = _number(_TERMS["supply_per_game"], label="Supply for a game")
-    supply_per_win = _number(_TERMS["supply_per_win"], label="Extra for a win")
+    recovers_on = number_field(_TERMS["recovers_on"], label="Recovery roll")
+    supply_per_game = number_field(_TERMS["supply_per_game"], label="Supply for a game")
+    supply_per_win = number_field(_TERMS["supply_per_win"], label="Extra for a win")
 
     def __init__(self, request: HttpRequest, terms: Terms, **initial: Any) -> None:
         initial |= {name: getattr(terms, name) for name in _PLAIN} | structs.asdict(terms.scoring)
         initial |= zip(PLACES, terms.scoring.tie_breaks, strict=False)
         super().__init__(request.POST if request.method == "POST" else None, initial=initial)
         for name, label in SCORES.items():
-            self.fields[name] = _number(_SCORING[name], label=label)
+            self.fields[name] = number_field(_SCORING[name], label=label)
         for name, word in PLACES.items():
             choices = [("", "None"), *TIE_BREAKS.items()]
             self.fields[name] = forms.ChoiceField(label=f"{word} tie-break", choices=choices, required=False)

@@ -5,7 +5,7 @@ from campaigns.ledger.replay import CAMPAIGN
 from campaigns.services import battles
 from campaigns.services.errors import Forbidden, NotFound
 from campaigns.services.leagues import founding, games, members, rulings
-from rules.errors import Impossible
+from rules.errors import BadInput, Impossible
 from rules.league.records import service_records
 from tests.support.battles import army_of
 from tests.support.leagues import club
@@ -95,3 +95,8 @@ def test_members_watch_a_campaigns_battles_and_outsiders_only_if_it_is_public(le
         battles.get(outsider, battle_id)
     founding.change(league.organizer, league.id, {"public": True})
     assert not battles.get(battles.Visitor(), battle_id).plays
+
+
+def test_a_deadline_must_be_in_the_calendar(league):
+    with pytest.raises(BadInput, match="deadline"):
+        league.do("deadline", round=1, deadline="2027-13-01T20:00:00Z")

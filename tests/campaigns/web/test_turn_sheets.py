@@ -203,5 +203,5 @@ def test_the_chris_save_is_offered_only_under_a_ruleset_that_has_it(both, alice)
     assert "Chris Save" not in both.reads(f"sheet/?_sheet=shoot&{pair}")
     house = Filler(alice, starter_battle(alice, alice, dice="typed", ruleset=Ruleset(chris_save=True)))
     house.sends("shoot", query=pair, chris_save=4, gone_to_ground="false")
-    action = house.progress.pending.action
+    action = battles.events(alice, house.id)[-1].event.command
     assert (action.chris_save, action.gone_to_ground) == (4, False)
