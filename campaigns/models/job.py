@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from .account import User
-from .base import Record
+from .base import ID_LENGTH, Record
 
 
 class Status(models.TextChoices):
@@ -32,6 +32,9 @@ class Job(Record):
     chunk_seconds = models.FloatField(null=True, help_text="How long a chunk has lately taken.")
     tally = models.TextField(blank=True)
     result = models.TextField(blank=True)
+    share_token = models.CharField(
+        max_length=ID_LENGTH, blank=True, db_index=True, help_text="Whoever has it may read the job."
+    )
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     served_at = models.DateTimeField(null=True, help_text="When a worker last took some of it.")

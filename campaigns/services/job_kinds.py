@@ -47,8 +47,18 @@ class Simulation:
         return simulation.summarise(self.scenario, tally, self.seed)
 
 
+def _study(question: dict[str, Any]) -> Work:
+    from .studies import build  # Which starts jobs, and so imports this module.
+
+    return build(question["inputs"])
+
+
 # The keys are stored in job rows.
-KINDS: dict[str, Callable[[dict[str, Any]], Work]] = {"simulation": Simulation, "audit": CampaignAudit}
+KINDS: dict[str, Callable[[dict[str, Any]], Work]] = {
+    "simulation": Simulation,
+    "audit": CampaignAudit,
+    "study": _study,
+}
 
 
 @lru_cache(maxsize=8)

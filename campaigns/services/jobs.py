@@ -1,41 +1,66 @@
-"""Jobs of every kind, as their owner sees them. Nobody else does."""
+"""Jobs of every kind, as their owner sees them. Nobody else does, unless given a link."""
 
+import time
 from typing import Any
 
 import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from campaigns.models import User
+from campaigns.models.base import new_id
 from campaigns.models.job import ACTIVE, Job, Status
 
 from . import leases, workers
 from .errors import Conflict, NotFound, TooMany
-from .job_kinds import as_text, work_of
+from .job_kinds import Work, as_text, work_of
 
 MAX_ACTIVE = 10
 MAX_KEPT = 1000
+HEAD_START_SECONDS = 2.0
 
 
-def submit(user: User, kind: str, title: str, inputs: dict[str, Any]) -> Job:
+def submit(user: User, kind: str, title: str, inputs: dict[str, Any], *, head_start: bool = False) -> Job:
+    """With a head start, a small job is done on return, and workers only get what is left of a large one."""
     frozen = as_text(inputs)
-    chunk_count = work_of(kind, frozen).chunk_count()
+    work = work_of(kind, frozen)
+    job = Job(owner=user, kind=kind, title=title, inputs=frozen, chunk_count=work.chunk_count())
+    if head_start:
+        _begin(job, work)
     with transaction.atomic():
         User.objects.select_for_update().get(pk=user.pk)  # Two requests at once count one another.
-        if user.jobs.filter(status__in=ACTIVE).count() >= MAX_ACTIVE:
+        if job.is_active and user.jobs.filter(status__in=ACTIVE).count() >= MAX_ACTIVE:
             raise TooMany(
-                f"An account has at most {MAX_ACTIVE} simulations under way. Wait for one, or cancel it."
+                f"An account has at most {MAX_ACTIVE} jobs under way, counting studies, simulations and"
+                " audits. Wait for one, or cancel it."
             )
         if user.jobs.count() >= MAX_KEPT:
-            raise TooMany(f"An account keeps at most {MAX_KEPT:,} simulations. Delete one first.")
-        job = user.jobs.create(kind=kind, title=title, inputs=frozen, chunk_count=chunk_count)
-        transaction.on_commit(lambda: workers.wake(chunk_count), robust=True)
+            raise TooMany(
+                f"An account keeps at most {MAX_KEPT:,} results, counting studies, simulations and audits."
+                " Delete one in the lab first."
+            )
+        job.save(force_insert=True)
+        if job.is_active:
+            transaction.on_commit(lambda: workers.wake(job.chunk_count - job.merged), robust=True)
     return job
 
 
-def owned_by(user: User, kind: str) -> QuerySet[Job]:
+def _begin(job: Job, work: Work) -> None:
+    deadline, tally = time.monotonic() + HEAD_START_SECONDS, None
+    while job.merged < job.chunk_count and time.monotonic() < deadline:
+        output = msgspec.json.decode(as_text(work.run(job.merged)))  # As a worker would hand it in.
+        tally = work.merge(tally, output) if job.merged else output
+        job.handed_out = job.merged = job.merged + 1
+    if job.merged:
+        job.tally, job.result = as_text(tally), as_text(work.summarise(tally))
+    if job.merged == job.chunk_count:
+        job.status, job.tally, job.finished_at = Status.DONE, "", timezone.now()
+
+
+def owned_by(user: User, *kinds: str) -> QuerySet[Job]:
     """Newest first, and without the bulky fields."""
-    return user.jobs.filter(kind=kind).defer("inputs", "tally", "result")
+    return user.jobs.filter(kind__in=kinds).defer("inputs", "tally", "result")
 
 
 def get(user: User, kind: str, job_id: str) -> Job:
@@ -59,6 +84,24 @@ def delete(user: User, kind: str, job_id: str) -> None:
         job = get(user, kind, job_id)
         leases.close(job.pk, Status.CANCELLED)  # Or a worker could add a chunk as the job goes.
         job.delete()
+
+
+def share(user: User, kind: str, job_id: str) -> Job:
+    """Sharing twice gives the same link."""
+    user.jobs.filter(kind=kind, pk=job_id, share_token="").update(share_token=new_id())
+    return get(user, kind, job_id)
+
+
+def unshare(user: User, kind: str, job_id: str) -> Job:
+    user.jobs.filter(kind=kind, pk=job_id).update(share_token="")
+    return get(user, kind, job_id)
+
+
+def shared(token: str) -> Job:
+    job = Job.objects.filter(share_token=token).first() if token else None
+    if job is None:
+        raise NotFound("This link is wrong, or its owner has stopped sharing it.")
+    return job
 
 
 def inputs_of(job: Job) -> dict[str, Any]:

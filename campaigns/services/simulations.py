@@ -20,9 +20,14 @@ _TITLES = {
 }
 
 
+def new_seed() -> int:
+    """Short enough to read out and type again."""
+    return secrets.randbelow(1_000_000)
+
+
 def start(user: User, scenario: Scenario, trials: int, seed: int | None = None) -> Job:
     if seed is None:
-        seed = secrets.randbelow(1_000_000)  # Short enough to read out and type again.
+        seed = new_seed()
     simulation.check(scenario, trials, seed)
     title = _TITLES[scenario.attack.kind].format(scenario.attacker.name, scenario.target.name)
     inputs: dict[str, Any] = {"scenario": scenario_data(scenario), "trials": trials, "seed": seed}

@@ -1,0 +1,118 @@
+"""What a kind of study gives the shared pages, and the fields that its form is made of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaigns.discovery import modules_of
+from campaigns.models import User
+from campaigns.rosters.starters import STARTERS
+from campaigns.services import study_inputs, unit_picks
+from campaigns.services.errors import NotFound
+from campaigns.services.studies import KINDS
+from campaigns.web.forms import Form
+from rules.odds.simulation import MAX_SEED
+
+
+@dataclass(frozen=True)
+class StudyPage:
+    """Its form is at the route `study-new`, given the kind. A query there fills the form in."""
+
+    kind: str
+    label: str
+    blurb: str
+    work: Any
+    form: Callable[[User, Any], Any]
+    """Takes the user and what was posted, or None. Its `inputs()` leave the ruleset out."""
+    charts: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] | None = None
+    """From inputs and a result, which may be partial, to the context of `template`."""
+    template: str = "lab/studies/charts.html"
+    """Part of the result's page, above the table of figures. This one draws `headline` and `charts`."""
+    form_template: str = "lab/studies/fields.html"
+    """The fields of `form`, without the rulesets and the button."""
+    stylesheets: tuple[str, ...] = ()
+    tab: str = ""
+    """A shorter label."""
+
+
+def pages() -> dict[str, StudyPage]:
+    found = {m.PAGE.kind: m.PAGE for m in modules_of("campaigns.web.studies") if hasattr(m, "PAGE")}
+    return {kind: found[kind] for kind in KINDS if kind in found}
+
+
+class _Pick(forms.CharField):
+    """Cleans to a file, ready for a study's inputs."""
+
+    widget = forms.Select
+    user: User
+    noun: str
+
+    def offer(self, user: User) -> None:
+        self.user = user
+        self.widget.choices = self.menu()
+
+    def menu(self) -> Any:
+        raise NotImplementedError
+
+    def file(self, key: str) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return self.file(super().clean(value))
+        except NotFound:
+            message = f"That {self.noun} is not one of yours or of the starters. Pick another."
+            raise forms.ValidationError(message) from None
+
+
+class UnitPick(_Pick):
+    noun = "unit"
+
+    def __init__(self, label: str, side: int = 0, **options: Any) -> None:
+        super().__init__(label=label, **{"initial": unit_picks.FIRST_PICKS[side], **options})
+
+    def menu(self) -> Any:
+        return unit_picks.menu(self.user)
+
+    def file(self, key: str) -> dict[str, Any]:
+        return study_inputs.unit_file(self.user, key)
+
+
+class ArmyPick(_Pick):
+    noun = "army"
+
+    def __init__(self, label: str, side: int = 0, **options: Any) -> None:
+        super().__init__(label=label, **{"initial": list(STARTERS)[side], **options})
+
+    def menu(self) -> Any:
+        return study_inputs.army_menu(self.user)
+
+    def file(self, key: str) -> dict[str, Any]:
+        return study_inputs.army_file(self.user, key)
+
+
+def trials_field(initial: int, most: int) -> forms.IntegerField:
+    return forms.IntegerField(initial=initial, min_value=1, max_value=most, help_text=f"Up to {most:,}.")
+
+
+def seed_field() -> forms.IntegerField:
+    """Left blank, the seed is drawn when the study starts."""
+    return forms.IntegerField(
+        required=False, min_value=0, max_value=MAX_SEED, help_text="The same seed gives the same result."
+    )
+
+
+class StudyForm(Form):
+    def __init__(self, user: User, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        self.user = user
+        for field in self.fields.values():
+            if isinstance(field, _Pick):
+                field.offer(user)
+
+    def inputs(self) -> dict[str, Any]:
+        """Of a valid form. The kind and the ruleset are added to them."""
+        return dict(self.cleaned_data)
