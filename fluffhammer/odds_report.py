@@ -7,6 +7,7 @@ from typing import Any
 
 from campaigns.rosters.documents import read_document
 from rules.errors import BadInput
+from rules.odds.simulation import ENDINGS, FLIGHTS
 from rules.scenario import Scenario, read_scenario
 
 from .console import one_line, reading
@@ -14,7 +15,6 @@ from .console import one_line, reading
 MAX_SCENARIOS = 10_000
 UNLIKELY = 0.00005
 """Rounds to 0.00%."""
-ENDINGS = {"attacker_wins": "Attacker wins", "target_wins": "Target wins", "undecided": "Undecided"}
 
 Result = dict[str, Any]
 
@@ -43,12 +43,18 @@ def report(path: str, work: Callable[[Scenario], Result], *, as_json: bool) -> N
 
 def _lines(scenario: Scenario, result: Result) -> Iterator[str]:
     attack = scenario.attack
-    verb = {"shoot": "shooting at", "strike": "striking", "ram": "ramming", "firefight": "trading fire with"}
+    verb = {
+        "shoot": "shooting at",
+        "strike": "striking",
+        "ram": "ramming",
+        "firefight": "trading fire with",
+        "melee": "in a melee with",
+    }
     inches = f' at {attack.range}"' if attack.kind in ("shoot", "firefight") else ""
     yield f"{scenario.attacker.name} {verb[attack.kind]} {scenario.target.name}{inches}"
     if "trials" in result:
         yield f"{result['trials']:,} {'trial' if result['trials'] == 1 else 'trials'}, seed {result['seed']}"
-    yield from _firefight(result) if attack.kind == "firefight" else _attack(scenario, result)
+    yield from _fight(scenario, result) if attack.is_fight else _attack(scenario, result)
     if result["notes"] or result["not_automated"]:
         yield ""
     yield from result["notes"]
@@ -89,13 +95,17 @@ def _losses(title: str, key: str, result: Result) -> Iterator[str]:
     yield f"Mean: {result[f'mean_{key}']:.2f} of {len(chances) - 1}"
 
 
-def _firefight(result: Result) -> Iterator[str]:
+def _fight(scenario: Scenario, result: Result) -> Iterator[str]:
     intervals, left = result["intervals"], result["survivors"]
-    rows = ([label, _percent(result[key]), _between(intervals[key])] for key, label in ENDINGS.items())
-    yield from _table(["Ending", "Chance", "95% interval"], rows, text=(0,))
+    melee = scenario.attack.kind == "melee"
+    for title, labels in [("Ending", ENDINGS), *[("Of which", FLIGHTS)] * melee]:
+        rows = ([label, _percent(result[key]), _between(intervals[key])] for key, label in labels.items())
+        yield from _table([title, "Chance", "95% interval"], rows, text=(0,))
     turns = enumerate(zip(left["attacker"], left["target"], strict=True), 1)
     rows = ([str(turn), f"{attacker:.2f}", f"{target:.2f}"] for turn, (attacker, target) in turns)
-    yield from _table(["After turn", "Attacker's survivors", "Target's survivors"], rows)
+    yield from _table(
+        ["After round" if melee else "After turn", "Attacker's survivors", "Target's survivors"], rows
+    )
 
 
 def _percent(chance: float) -> str:

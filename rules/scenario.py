@@ -25,7 +25,7 @@ WeaponChoices = Annotated[tuple[WeaponChoice, ...], Meta(max_length=MAX_WEAPONS)
 
 
 class Attack(Record, frozen=True, kw_only=True):
-    kind: Literal["shoot", "strike", "ram", "firefight"]
+    kind: Literal["shoot", "strike", "ram", "firefight", "melee"]
     range: Inches | None = None
     moved: bool = False
     distance: Inches | None = None
@@ -42,6 +42,11 @@ class Attack(Record, frozen=True, kw_only=True):
     """In place of each model's first."""
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
     morale: bool = True
+
+    @property
+    def is_fight(self) -> bool:
+        """Both sides attack, for several rounds, so it can only be simulated."""
+        return self.kind in ("firefight", "melee")
 
 
 class Scenario(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -118,17 +123,19 @@ def squads_of(scenario: Scenario) -> tuple[Squad, Squad]:
 
 
 def engagement_of(scenario: Scenario) -> Engagement:
-    """The attack on fresh units. For a firefight, its opening salvo."""
+    """The attack on fresh units. For a fight, the attacker's opening shots or blows."""
     attack = scenario.attack
     attacker, target = squads_of(scenario)
-    if attack.kind == "firefight" and attack.rounds is None:
-        raise BadInput("attack.rounds", "is required for a firefight")
+    if attack.is_fight and attack.rounds is None:
+        raise BadInput("attack.rounds", f"is required for a {attack.kind}")
     if attack.kind in ("shoot", "firefight"):
         return shooting_in(attack, attacker, target)
     if target.zooming:
         raise BadInput("attack.kind", "a zooming flyer cannot be charged or rammed")
+    if attack.kind == "melee" and attacker.zooming:
+        raise BadInput("attack.kind", "a zooming flyer cannot be in a melee")
     exposure = Exposure(facing=attack.facing)
-    if attack.kind == "strike":
+    if attack.kind in ("strike", "melee"):
         weapons = tuple(choice.name for choice in attack.weapons or ())
         return plan_strike(
             attacker, target, Round(attack.charged, weapons=weapons), scenario.ruleset, exposure

@@ -5,7 +5,7 @@ from typing import Any
 
 from fluffhammer.console import CommandError
 
-HELP = "run random trials of an attack or a firefight"
+HELP = "run random trials of an attack, a firefight or a melee"
 DEFAULT_TRIALS = 100_000
 
 

@@ -14,8 +14,10 @@ from ..errors import BadInput
 from ..scenario import Scenario
 from .chain import TooLarge
 from .intervals import mean_interval, mean_of, share_interval
+from .melee import Flight
+from .melee_tables import melee_tables
 from .tables import Tables, attack_tables, firefight_tables
-from .trials import Counts, drawn, openings, resolver_cost, rolled
+from .trials import Counts, drawn, draws_a_turn, openings, resolver_cost, rolled, turns_of
 
 MAX_TRIALS = 1_000_000_000
 MAX_ROLLED_TRIALS = 1_000_000
@@ -26,6 +28,15 @@ ROLLED_CHUNK_COST = 500_000
 MAX_ROLLED_COST = 3_600_000_000
 """About an hour, in the units of `resolver_cost`."""
 ROLLED_NOTE = "Exact tables cannot hold these units, so every die was rolled."
+ENDINGS = {"attacker_wins": "Attacker wins", "target_wins": "Target wins", "undecided": "Undecided"}
+FLIGHTS = {
+    "target_cut_down": "Target fled and was cut down",
+    "attacker_cut_down": "Attacker fled and was cut down",
+    "target_fled": "Target fled and got away",
+    "attacker_fled": "Attacker fled and got away",
+}
+"""Of a melee. Being cut down is part of the other side's wins, and getting away is part of undecided."""
+_FIGHT_TABLES = {"firefight": firefight_tables, "melee": melee_tables}
 
 
 class _Method(NamedTuple):
@@ -44,10 +55,8 @@ def _method_for(encoded: bytes) -> _Method:
     scenario = msgspec.json.decode(encoded, type=Scenario)
     cost = resolver_cost(scenario)
     try:
-        if scenario.attack.kind != "firefight":
-            return _Method(attack_tables(scenario), DRAWS_PER_CHUNK, MAX_TRIALS)
-        draws = 2 * (scenario.attack.rounds or 1)
-        return _Method(firefight_tables(scenario), DRAWS_PER_CHUNK // draws, MAX_TRIALS)
+        tables = _FIGHT_TABLES.get(scenario.attack.kind, attack_tables)(scenario)
+        return _Method(tables, DRAWS_PER_CHUNK // (draws_a_turn(scenario) * turns_of(scenario)), MAX_TRIALS)
     except TooLarge:
         limit = max(1, min(MAX_ROLLED_TRIALS, MAX_ROLLED_COST // cost))
         return _Method(None, max(1, ROLLED_CHUNK_COST // cost), limit)
@@ -61,6 +70,12 @@ def check(scenario: Scenario, trials: int, seed: int) -> None:
     if trials > (limit := _method(scenario).limit):
         cause = "exact tables cannot hold these units, so every die has to be rolled"
         raise BadInput("trials", f"is past the limit of {limit:,} for this scenario: {cause}")
+
+
+def usual_trials(scenario: Scenario) -> int:
+    """As many as take a few seconds at most."""
+    tables, chunk, limit = _method(scenario)
+    return 1_000_000 if tables else min(limit, int(float(f"{40 * chunk:.0e}")))
 
 
 def chunk_count(scenario: Scenario, trials: int) -> int:
@@ -84,7 +99,7 @@ def merge(a: Counts, b: Counts) -> Counts:
 
 def summarise(scenario: Scenario, counts: Counts, seed: int) -> dict[str, Any]:
     """The result of the trials counted so far, of which there is at least one."""
-    result, intervals = (_fights if scenario.attack.kind == "firefight" else _attacks)(counts)
+    result, intervals = (_fights if scenario.attack.is_fight else _attacks)(counts)
     engagements, exact = openings(scenario), _method(scenario).tables is not None
     notes = [note for engagement in engagements for note in engagement.notes] + [ROLLED_NOTE] * (not exact)
     return result | {
@@ -112,6 +127,8 @@ def _fights(counts: Counts) -> tuple[dict[str, Any], dict[str, Any]]:
     trials = counts["trials"]
     ends = {key: counts[key] for key in ("attacker_wins", "target_wins")}
     ends |= {"undecided": trials - sum(ends.values()), "both_wiped_out": counts["both_wiped_out"]}
+    if "flight" in counts:
+        ends |= {flight.name.lower(): counts["flight"][flight] for flight in Flight if flight}
     result: dict[str, Any] = {key: count / trials for key, count in ends.items()}
     intervals: dict[str, Any] = {key: share_interval(count, trials) for key, count in ends.items()}
     sides = ("attacker", "target")

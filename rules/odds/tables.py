@@ -15,7 +15,7 @@ from .firefight import ATTACKER, TARGET, fresh_squads, react, shooting_phase
 from .muster import UNIT_EFFECTS, Muster, Standing
 from .salvo import Salvo
 
-MAX_FIREFIGHT_WORK = 4 * MAX_WORK
+MAX_FIGHT_WORK = 4 * MAX_WORK
 UNSEEN = 1e-11
 """Rounds to nothing in an alias table."""
 
@@ -25,9 +25,11 @@ class Tables(NamedTuple):
 
     moves: AliasTable
     first: Places
-    """For each state: the casualties of an attack, or the models that a firefight's attacker has left."""
+    """For each state: the casualties of an attack, or the models that a fight's attacker has left."""
     second: Places
     """The wounds lost, or the models that the target has left."""
+    flight: Places | None = None
+    """In a melee, who has run."""
 
 
 def attack_tables(scenario: Scenario) -> Tables:
@@ -85,7 +87,7 @@ class _Firefight:
 
 def firefight_tables(scenario: Scenario) -> Tables:
     """Raises TooLarge where the units have too many states."""
-    budget = Budget(MAX_FIREFIGHT_WORK)
+    budget = Budget(MAX_FIGHT_WORK)
     fight = _Firefight(scenario, budget)
     numbers = {Position(ATTACKER, fight.musters[ATTACKER].fresh, fight.musters[TARGET].fresh): 0}
     rows: list[dict[int, float]] = []

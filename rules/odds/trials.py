@@ -1,6 +1,7 @@
 """The ways to run trials, and the whole-number counts that they give."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..scenario import Scenario, engagement_of
 from ..squad import fresh_wounds
 from .chain import Places
 from .firefight import fresh_squads, open_fire, play_firefight, react, shooting_phase
+from .melee import Brawl, Flight
 from .tables import Tables
 
 Counts = dict[str, Any]
@@ -19,25 +21,38 @@ BLOCK = 16_384
 """Trials that are drawn together: few enough to stay in the processor's cache."""
 
 
+def turns_of(scenario: Scenario) -> int:
+    return scenario.attack.rounds or 1 if scenario.attack.is_fight else 1
+
+
+def draws_a_turn(scenario: Scenario) -> int:
+    return 2 if scenario.attack.kind == "firefight" else 1
+
+
 def drawn(scenario: Scenario, tables: Tables, trials: int, bits: np.random.PCG64) -> Counts:
-    fights = scenario.attack.kind == "firefight"
-    visits = np.zeros((scenario.attack.rounds or 1 if fights else 1, len(tables.first)), dtype=np.intp)
+    visits = np.zeros((turns_of(scenario), len(tables.first)), dtype=np.intp)
     for start in range(0, trials, BLOCK):
         states = np.zeros(min(BLOCK, trials - start), dtype=np.intp)
         for turn in visits:
-            for _ in range(2 if fights else 1):
+            for _ in range(draws_a_turn(scenario)):
                 states = tables.moves.draw(states, bits)
             turn += np.bincount(states, minlength=len(turn))
-    return _counted(scenario, [(tables.first, tables.second, turn) for turn in visits])
+    return _counted(scenario, [(tables.first, tables.second, turn) for turn in visits], tables.flight)
 
 
 def rolled(scenario: Scenario, trials: int, bits: np.random.PCG64) -> Counts:
     """Every die, through the resolver that battles use."""
     dice = _faces(bits).__next__
-    play = play_firefight if scenario.attack.kind == "firefight" else _play_attack
-    ends = np.array([list(play(scenario, dice)) for _ in range(trials)])
+    kind = scenario.attack.kind
+    play: Callable[[Callable[[], int]], Iterator[tuple[int, ...]]] = (
+        Brawl(scenario).play
+        if kind == "melee"
+        else partial(play_firefight if kind == "firefight" else _play_attack, scenario)
+    )
+    ends = np.array([list(play(dice)) for _ in range(trials)])
     once = np.ones(trials, dtype=np.intp)
-    return _counted(scenario, [(turn[:, 0], turn[:, 1], once) for turn in ends.swapaxes(0, 1)])
+    turns = [(turn[:, 0], turn[:, 1], once) for turn in ends.swapaxes(0, 1)]
+    return _counted(scenario, turns, ends[:, -1, 2] if kind == "melee" else None)
 
 
 def _faces(bits: np.random.PCG64) -> Iterator[int]:
@@ -57,10 +72,10 @@ def _tally(values: Places, trials: Places, most: int) -> list[int]:
     return counts
 
 
-def _counted(scenario: Scenario, turns: list[tuple[Places, Places, Places]]) -> Counts:
+def _counted(scenario: Scenario, turns: list[tuple[Places, Places, Places]], flight: Places | None) -> Counts:
     """Each turn is two figures for each way of ending it, as in `Tables`, and how many trials did so."""
     first, second, trials = turns[-1]
-    if scenario.attack.kind != "firefight":
+    if not scenario.attack.is_fight:
         return {
             "trials": int(trials.sum()),
             "casualties": _tally(first, trials, scenario.target.size),
@@ -73,11 +88,13 @@ def _counted(scenario: Scenario, turns: list[tuple[Places, Places, Places]]) -> 
         "both_wiped_out": int(trials[(first == 0) & (second == 0)].sum()),
         "attacker": [_tally(left, ended, scenario.attacker.size) for left, _, ended in turns],
         "target": [_tally(left, ended, scenario.target.size) for _, left, ended in turns],
-    }
+    } | ({} if flight is None else {"flight": _tally(flight, trials, max(Flight))})
 
 
 def openings(scenario: Scenario) -> list[Engagement]:
-    """The attack; or each side's fire in a firefight, at full strength."""
+    """The attack; or each side's shots or blows in a fight, at full strength."""
+    if scenario.attack.kind == "melee":
+        return Brawl(scenario).openings
     if scenario.attack.kind != "firefight":
         return [engagement_of(scenario)]
     engagements = []
@@ -94,4 +111,6 @@ def resolver_cost(scenario: Scenario) -> int:
     models = scenario.attacker.size + scenario.target.size
     volleys = [volley for engagement in openings(scenario) for volley in engagement.volleys]
     turn = 100 + 15 * models + sum(60 + 2 * models + 4 * volley.most_hits for volley in volleys)
-    return turn * (scenario.attack.rounds or 1 if scenario.attack.kind == "firefight" else 1)
+    if scenario.attack.kind == "melee":
+        turn += 300 + 60 * models
+    return turn * turns_of(scenario)
