@@ -16,7 +16,7 @@ from ..errors import BadInput, Refusal
 from ..odds.chain import CALL
 from ..odds.exact import target_of
 from ..ruleset import Ruleset
-from ..squad import Squad
+from ..squad import Figure, Squad
 from . import commands as c
 from .blows import Blows, Melee
 from .combat import Combat, combat_of
@@ -49,6 +49,8 @@ class Expectation(NamedTuple):
     """What is in neither, such as an explosion, or why nothing could be priced."""
     work: int = 0
     """Steps of arithmetic spent, for a caller that prices many attacks within a limit."""
+    failed: bool = False
+    """Nothing could be priced, which is not the same as an attack that was worth nothing."""
 
 
 def expectation(before: Battle, event: AttackResolved, ruleset: Ruleset | None = None) -> Expectation:
@@ -57,7 +59,7 @@ def expectation(before: Battle, event: AttackResolved, ruleset: Ruleset | None =
     try:
         pricing.run()
     except (Refusal, BadInput) as error:
-        return Expectation(unpriced=(str(error),), work=pricing.work)
+        return Expectation(unpriced=(str(error),), work=pricing.work, failed=True)
     priced = {weapon[:3] for weapon in pricing.weapons}
     entered = "casualties" in event.detail
     actual, rest = [], []
@@ -106,6 +108,8 @@ class _Pricing:
         for step in self.event.working:
             if (step.step, step.unit) == ("chris_save", lead) and (named := re.search(r"\d+$", step.text)):
                 exposure = exposure._replace(named_av=int(named[0]))
+        if self.before.setup.ruleset.chris_save and not self.play.ruleset.chris_save:
+            exposure = exposure._replace(named_av=None)
         return engagement._replace(exposure=exposure, volleys=tuple(map(self._marked, engagement.volleys)))
 
     def _marked(self, volley: Volley) -> Volley:
@@ -177,14 +181,18 @@ class _Pricing:
         rammer = play.living_figure(action.attacker) if "." in action.attacker else mobile[0]
         met = {rammer}
         for step, figure in [(s, f) for s in path_of(action) for f in models_in(play, rammer, s, met)]:
-            hits = [(ram_hit(rammer, step.distance), figure, Exposure(facing=step.facing))]
-            if figure.is_vehicle:
-                hits.append((ram_hit(figure, step.distance)._replace(weapon="Recoil"), rammer, Exposure()))
-            for volley, struck, exposure in hits:
-                alone = self.play.squad(struck.troop.id).only([struck])
-                if tally := self.take(volley, alone):
-                    self.price(Engagement((volley,), alone, exposure))
-                    _wear_down(alone, tally.lost)
+            hit = ram_hit(rammer, step.distance)
+            if not (tally := self.take(hit, play.squad(figure.troop.id))):
+                continue
+            self._collide(hit, figure, Exposure(facing=step.facing), tally)
+            if figure.is_vehicle and play.ruleset.ram_recoil:
+                recoil = ram_hit(figure, step.distance)._replace(weapon="Recoil")
+                self._collide(recoil, rammer, Exposure(), self.take(recoil, play.squad(rammer.troop.id)))
+
+    def _collide(self, volley: Volley, struck: Figure, exposure: Exposure, tally: Tally | None) -> None:
+        alone = self.play.squad(struck.troop.id).only([struck])
+        self.price(Engagement((volley,), alone, exposure))
+        _wear_down(alone, tally.lost if tally else 0)
 
 
 class _PricedMelee(Melee):
