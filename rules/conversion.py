@@ -45,7 +45,14 @@ def converted_pen(weapon: Weapon, ruleset: Ruleset = STANDARD) -> int | None:
 
 def under_ruleset(unit: Unit, ruleset: Ruleset) -> Unit:
     """The unit as it fights. A value that still equals the standard conversion is one that nobody edited."""
+    if _tables(ruleset) == _tables(STANDARD):
+        return unit
     return replace(unit, models=tuple(_model_under(model, ruleset) for model in unit.models))
+
+
+def _tables(ruleset: Ruleset) -> tuple[object, ...]:
+    conversions = ruleset.av_by_save, ruleset.av_by_name, ruleset.iv_by_invulnerable, ruleset.pen_by_ap
+    return conversions, ruleset.av_overrides, ruleset.pen_overrides
 
 
 def _model_under(model: Model, ruleset: Ruleset) -> Model:

@@ -1,40 +1,34 @@
 """Units on the table: the working copies that an action changes while it is played out."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from .effects import Effect, EffectName
 from .profiles import Facing, Model, Unit, Weapon
 from .ruleset import Ruleset
-from .special import traits_of
+from .special import Traits, traits_of
 from .unit_types import TYPES, rules_in_play
 
 
 class Figure:
     """One model. `wounds` are those it has left; a vehicle's are hull points."""
 
-    __slots__ = ("full", "index", "model", "rules", "traits", "troop", "wounds")
+    __slots__ = ("full", "index", "is_gun", "is_vehicle", "model", "rules", "traits", "troop", "wounds")
 
-    def __init__(self, troop: "Troop", index: int, model: Model, rules: tuple[str, ...]) -> None:
+    def __init__(
+        self, troop: "Troop", index: int, model: Model, rules: tuple[str, ...], traits: Traits, full: int
+    ) -> None:
         self.troop = troop
         self.index = index
         self.model = model
         self.rules = rules
-        self.traits = traits_of(rules)
-        self.full = full_wounds(troop.unit, model)
-        self.wounds = self.full
+        self.traits = traits
+        self.full = self.wounds = full
+        self.is_vehicle: bool = troop.is_vehicle
+        self.is_gun: bool = traits.gun and troop.unit.type == "artillery"
 
     @property
     def name(self) -> str:
         return self.model.name
-
-    @property
-    def is_vehicle(self) -> bool:
-        return self.troop.unit.is_vehicle
-
-    @property
-    def is_gun(self) -> bool:
-        return self.traits.gun and self.troop.unit.type == "artillery"
 
     @property
     def is_character(self) -> bool:
@@ -57,7 +51,8 @@ class Figure:
         return getattr(self.model, facing) or 0
 
     def has(self, name: EffectName) -> bool:
-        return any(e.name == name and e.model in (None, self.index) for e in self.troop.effects)
+        effects = self.troop.effects
+        return bool(effects) and any(e.name == name and e.model in (None, self.index) for e in effects)
 
     def gain(self, name: EffectName, until: int | None = None, value: int = 0) -> None:
         self.troop.gain(name, until, value, self.index)
@@ -102,14 +97,16 @@ class Troop:
         self.side = side
         self.unit = unit
         self.type = TYPES[unit.type]
+        self.is_vehicle = unit.is_vehicle
         self.effects: list[Effect] = []
         self.figures: list[Figure] = []
         self.absent = 0
         """How many of its figures were lost before this battle."""
         for model in unit.models:
             rules = rules_in_play(unit.type, unit.rules + model.rules, ruleset)
-            first = len(self.figures)
-            self.figures += [Figure(self, first + n, model, rules) for n in range(model.count)]
+            traits, full = traits_of(rules), full_wounds(unit, model)
+            for index in range(len(self.figures), len(self.figures) + model.count):
+                self.figures.append(Figure(self, index, model, rules, traits, full))
 
     @property
     def name(self) -> str:
@@ -121,7 +118,7 @@ class Troop:
 
     def has(self, name: EffectName) -> bool:
         """On the unit as a whole."""
-        return any(effect.name == name and effect.model is None for effect in self.effects)
+        return bool(self.effects) and any(e.name == name and e.model is None for e in self.effects)
 
     def value(self, name: EffectName) -> int:
         return max((effect.value for effect in self.effects if effect.name == name), default=0)
@@ -156,8 +153,8 @@ class Troop:
 
 def majority(values: Iterable[int]) -> int:
     """The commonest value; of a tie, the higher."""
-    counts = Counter(values)
-    return max(counts, key=lambda value: (counts[value], value), default=0)
+    listed = list(values)
+    return max(sorted(set(listed), reverse=True), key=listed.count, default=0)
 
 
 class Squad:
@@ -188,7 +185,7 @@ class Squad:
 
     @property
     def is_vehicle(self) -> bool:
-        return self.lead.unit.is_vehicle
+        return self.troops[0].is_vehicle
 
     @property
     def zooming(self) -> bool:
@@ -202,7 +199,7 @@ class Squad:
         return Squad(self.troops, [f for f in self.figures if not f.is_gun], self.champion)
 
     def has(self, name: EffectName) -> bool:
-        return any(troop.has(name) for troop in self.troops)
+        return any(troop.has(name) for troop in self.troops if troop.effects)
 
     def gain(self, name: EffectName, until: int | None = None, value: int = 0) -> None:
         for troop in self.troops:
@@ -213,7 +210,7 @@ class Squad:
             troop.lose(*names)
 
     def anyone(self, trait: str) -> bool:
-        return any(getattr(figure.traits, trait) for figure in self.living)
+        return any(getattr(figure.traits, trait) for figure in self.figures if figure.wounds)
 
     def everyone(self, trait: str) -> bool:
         return all(getattr(figure.traits, trait) for figure in self.living)
@@ -225,8 +222,9 @@ class Squad:
 
     @property
     def toughness(self) -> int:
-        guns = [figure for figure in self.measured if figure.is_gun]
-        return majority(figure.model.t or 0 for figure in guns or self.measured)
+        measured = self.measured
+        guns = [figure for figure in measured if figure.is_gun]
+        return majority([figure.model.t or 0 for figure in guns or measured])
 
     @property
     def leadership(self) -> int:

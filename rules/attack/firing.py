@@ -65,8 +65,8 @@ class _Loadout:
 
     def __init__(self, squad: Squad) -> None:
         self.living = squad.living
-        self.crew = [f for f in self.living if f.troop.unit.type == "artillery" and not f.is_gun]
-        self.crewless = not any(f.troop.unit.type == "artillery" and not f.is_gun for f in squad.figures)
+        crew = [f for f in squad.figures if f.troop.unit.type == "artillery" and not f.is_gun]
+        self.crew, self.crewless = [figure for figure in crew if figure.wounds], not crew
         self.taken: dict[Figure, list[Gun]] = {}
         self.manning: set[Figure] = set()
         self.thrown = False
@@ -97,16 +97,32 @@ class _Loadout:
         self.guns.append(gun)
 
 
+def _arms_alike(one: Figure, other: Figure) -> bool:
+    """Models of one entry choose alike, unless weapons have been lost or guns need their crew."""
+    troop = one.troop
+    same = other.model is one.model and other.troop is troop
+    return same and not troop.effects and troop.unit.type != "artillery"
+
+
 def first_guns(squad: Squad, within: int | None = None, *, overwatch: bool = False) -> list[Gun]:
     """Each model's first ranged weapons, as many as it may fire; with `within`, the first that reach."""
     loadout = _Loadout(squad)
-    for figure in sorted(loadout.living, key=lambda figure: not figure.is_gun):
+    last: Figure | None = None
+    pieces = [figure for figure in loadout.living if figure.is_gun]
+    for figure in pieces + [figure for figure in loadout.living if not figure.is_gun]:
+        if last and _arms_alike(last, figure) and not loadout.thrown:
+            for _, position, weapon, bs, traits, kind in loadout.taken.get(last, ()):
+                loadout.guns.append(Gun(figure, position, weapon, bs, traits, kind))
+            continue
+        last = figure
         for gun in guns_of(figure):
             if overwatch and gun.traits.blast:
                 continue
             reaches = within is None or gun.reaches(within) or (overwatch and gun.is_template)
             if reaches and loadout.is_free(gun) and loadout.has_room(gun):
                 loadout.take(gun)
+    if not pieces:
+        return loadout.guns
     order = {figure: place for place, figure in enumerate(loadout.living)}
     return sorted(loadout.guns, key=lambda gun: order[gun.bearer])
 

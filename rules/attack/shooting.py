@@ -46,7 +46,7 @@ def exposure_of(
 def unplayed_rules(
     attackers: Sequence[Figure], weapon_rules: Sequence[str], target: Squad
 ) -> tuple[str, ...]:
-    listed = dict.fromkeys(figure.rules for figure in (*attackers, *target.living))
+    listed = {figure.rules: None for figure in (*attackers, *target.living)}
     return not_automated([*weapon_rules, *(rule for rules in listed for rule in rules)])
 
 
@@ -190,10 +190,9 @@ def plan_shooting(
     alike: dict[object, list[Gun]] = {}
     for gun in guns:
         # Models of one entry fire alike, so each is worked out once. Vehicles are damaged one by one.
-        own_lot = gun.bearer if gun.bearer.is_vehicle else None
-        alike.setdefault((gun.bearer.troop, id(gun.bearer.model), gun.position, gun.bs, own_lot), []).append(
-            gun
-        )
+        bearer = gun.bearer
+        lot = bearer if bearer.is_vehicle else bearer.troop
+        alike.setdefault((lot, id(bearer.model), gun.position, gun.bs), []).append(gun)
     able = []
     for group in alike.values():
         if cause := _cannot_fire(group[0], target, situation):

@@ -66,7 +66,9 @@ class Chain:
         while done < len(after):
             more = min(done, len(after) - done)
             np.dot(after[:more], step, out=after[done : done + more])
-            step, done = step @ step, done + more
+            done += more
+            if done < len(after):
+                step = step.dot(step)
         return after.reshape(count, rows, self.size)
 
     def repeat(self, mass: Chances, lands: float, hits: Chances, budget: Budget) -> Chances:

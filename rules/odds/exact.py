@@ -67,8 +67,8 @@ class Odds(Struct, frozen=True, kw_only=True):
 
 
 def scenario_odds(scenario: Scenario) -> Odds:
-    if scenario.attack.kind == "firefight":
-        raise BadInput("attack.kind", "a firefight has no exact odds: simulate it")
+    if scenario.attack.is_fight:
+        raise BadInput("attack.kind", f"a {scenario.attack.kind} has no exact odds: simulate it")
     return odds_of(engagement_of(scenario), scenario.ruleset)
 
 
@@ -105,7 +105,7 @@ def target_of(engagement: Engagement, ruleset: Ruleset) -> Target:
 
 
 def _spread(losses: Places, chances: Chances, most: int) -> Chances:
-    return np.bincount(losses, chances, most + 1).clip(0.0, 1.0)
+    return np.minimum(np.maximum(np.bincount(losses, chances, most + 1), 0.0), 1.0)
 
 
 def _listed(texts: Iterable[str]) -> str:

@@ -50,9 +50,8 @@ class Ranks(Target):
         self.width = 2 if evades else 1
         self.end = self.first[-1] * self.width
         self.size = self.end + self.width
-        self.nearest: Places = np.repeat(
-            np.arange(len(self.first)), [*(f.wounds * self.width for f in self.exposed), self.width]
-        )
+        states = [figure.wounds * self.width for figure in self.exposed]
+        self.nearest: Places = np.arange(len(self.first)).repeat([*states, self.width])
         last = len(self.living) - 1
         while last > 0 and self.living[last - 1].model is self.living[-1].model:
             last -= 1
@@ -61,8 +60,8 @@ class Ranks(Target):
 
     def _guns_behind_crews(self) -> dict[Figure, list[Figure]]:
         abandoned = {}
-        places = {figure: place for place, figure in enumerate(self.living)}
         for troop in (troop for troop in self.squad.troops if troop.unit.type == "artillery"):
+            places = {figure: place for place, figure in enumerate(self.living)}
             crew = [figure for figure in troop.living if not figure.is_gun]
             if crew and all(figure in places for figure in crew):
                 last = max(crew, key=places.__getitem__)
@@ -86,7 +85,7 @@ class Ranks(Target):
 
     def losses(self) -> tuple[Places, Places]:
         models, wounds = self.nearest.copy(), np.arange(self.size) // self.width
-        for place, figure in enumerate(self.exposed):
+        for place, figure in enumerate(self.exposed if self.abandoned else ()):
             if guns := self.abandoned.get(figure):
                 models[self.nearest > place] += len(guns)
                 wounds[self.nearest > place] += sum(gun.wounds for gun in guns)
@@ -143,8 +142,8 @@ class Ranks(Target):
         return cases
 
     def _play(self, mass: Chances, volley: Volley, hits: Chances | None) -> Played:
-        occupied = np.flatnonzero(mass[:, : self.end].any(axis=0))
-        cases = self._cases(volley, list(dict.fromkeys(self.nearest[occupied].tolist())))
+        occupied = mass[:, : self.end].any(axis=0)
+        cases = self._cases(volley, list(dict.fromkeys(self.nearest[: self.end][occupied].tolist())))
         ordinary, six = ordinary_wound(volley), wound_on_a_six(volley)
         chain = self._chain(volley, ordinary)
         late = self._chain(volley, six) if six != ordinary else None
@@ -152,7 +151,7 @@ class Ranks(Target):
         after[:, self.end : -1] = mass[:, self.end :]
         mean_hits = mean_wounds = 0.0
         for (aim, need), places in cases.items():
-            part = np.zeros_like(after)
+            part = np.zeros(after.shape)
             part[:, : self.end] = mass[:, : self.end]
             if len(cases) > 1:
                 part[:, :-1] *= np.isin(self.nearest, places)

@@ -24,7 +24,7 @@ def add(first: Chances, second: Chances) -> Chances:
     total = np.convolve(first, second)
     if len(total) > _LONG:
         total[total < NEGLIGIBLE] = 0
-        return total[: np.flatnonzero(total).max(initial=0) + 1]
+        return total[: kept[-1] + 1 if len(kept := total.nonzero()[0]) else 1]
     return total
 
 
@@ -65,6 +65,8 @@ def for_each(amount: Amount, each: Chances) -> Chances:
 
 @lru_cache(maxsize=512)
 def totals(amount: Amount) -> tuple[tuple[int, float], ...]:
+    if not amount.dice:
+        return ((amount.plus, 1.0),)
     return tuple((n, chance) for n, chance in enumerate(for_each(amount, exactly(1)).tolist()) if chance)
 
 
@@ -81,12 +83,13 @@ def passes_on_six(need: Need) -> float:
 @lru_cache(maxsize=512)
 def _shot(need: Need, extra_on_six: int, per_one: int, faces: tuple[int, ...] = tuple(FACES)) -> Chances:
     """The hits of one shot whose first die shows one of these faces."""
-    ends = [np.zeros(1)]
-    for face, second in product(faces, FACES):
+    ends = []
+    for face in faces:
         again = need.after(face)
-        final, hit = (face, face >= need.first) if again is None else (second, second >= again)
-        ends.append(exactly(hit * (1 + extra_on_six * (final == 6)) + per_one * (final == 1), 1 / 36))
-    return either(ends)
+        for second in FACES:
+            final, hit = (face, face >= need.first) if again is None else (second, second >= again)
+            ends.append(hit * (1 + extra_on_six * (final == 6)) + per_one * (final == 1))
+    return np.asarray(np.bincount(ends, [1 / 36] * len(ends)), dtype=np.float64) if ends else np.zeros(1)
 
 
 def _with_one_reroll(shots: Shots, need: Need, per_one: int) -> Chances:
