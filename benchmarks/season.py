@@ -8,14 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
 import django
 from django.core.management import call_command
 
-from .timing import machine, report
+from .timing import machine, peak_megabytes, report
 
 if TYPE_CHECKING:
     from campaigns.models import User
@@ -93,12 +92,7 @@ def _audit(campaign: str) -> None:
     found = audits.report_of(job, seen) if job else None
     if found is None or not found.sound:
         raise RuntimeError(f"The season did not pass its audit: {found and found.first_bad}")
-    print(sum(stream.events for stream in found.streams), taken, _peak_megabytes())
-
-
-def _peak_megabytes() -> float:
-    """From Linux's own count, as getrusage starts a process at its parent's peak."""
-    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+    print(sum(stream.events for stream in found.streams), taken, peak_megabytes())
 
 
 def measure(events: int) -> bool:
