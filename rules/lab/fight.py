@@ -1,0 +1,72 @@
+"""A firefight or a melee between two units, as a study."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from ..errors import BadInput
+from ..odds import simulation
+from ..profiles import Unit
+from ..ruleset import Ruleset
+from ..scenario import Attack, read_scenario
+from .figures import figure
+
+SIDES = ("attacker", "target")
+
+
+class FightInputs(Struct, kw_only=True, forbid_unknown_fields=True, tag_field="kind", tag="fight"):
+    """A scenario whose attack is a firefight or a melee, with trials and a seed."""
+
+    attacker: Unit
+    target: Unit
+    attack: Attack
+    ruleset: Ruleset | None = None
+    trials: int | None = None
+    seed: int | None = None
+
+
+class UnitFight:
+    Inputs = FightInputs
+    is_exact = False
+
+    def __init__(self, inputs: dict[str, Any]) -> None:
+        parts = {key: value for key, value in inputs.items() if key not in ("kind", "trials", "seed")}
+        self.scenario = scenario = read_scenario(parts)
+        if not scenario.attack.is_fight:
+            raise BadInput("attack.kind", "must be firefight or melee")
+        trials, seed = inputs.get("trials"), inputs.get("seed")
+        self.trials: int = simulation.usual_trials(scenario) if trials is None else trials
+        self.seed: int = 0 if seed is None else seed
+        simulation.check(scenario, self.trials, self.seed)
+        self.title = f"{scenario.attacker.name} in a {scenario.attack.kind} with {scenario.target.name}"
+
+    def chunk_count(self) -> int:
+        return simulation.chunk_count(self.scenario, self.trials)
+
+    def run(self, index: int) -> Any:
+        return simulation.run_chunk(self.scenario, self.trials, self.seed, index)
+
+    def merge(self, tally: Any, output: Any) -> Any:
+        return simulation.merge(tally, output)
+
+    def summarise(self, tally: Any) -> dict[str, Any]:
+        result = simulation.summarise(self.scenario, tally, self.seed)
+        intervals, period = result["intervals"], period_of(self.scenario.attack.kind)
+        labels = simulation.ENDINGS | {"both_wiped_out": "Both wiped out"} | simulation.FLIGHTS
+        figures = [
+            figure([label], "Chance", result[key], intervals[key])
+            for key, label in labels.items()
+            if key in result
+        ]
+        for side in SIDES:
+            turns = enumerate(zip(result["survivors"][side], intervals["survivors"][side], strict=True), 1)
+            figures += [
+                figure([f"{side.title()}'s survivors after {period} {turn}"], "Average", mean, interval)
+                for turn, (mean, interval) in turns
+            ]
+        return {"headings": ["Outcome"], "figures": figures, **result}
+
+
+def period_of(kind: str) -> str:
+    """What a fight's `rounds` count."""
+    return "round" if kind == "melee" else "turn"
