@@ -1,0 +1,122 @@
+"""Army against army: its form, and its result as charts by turn and a table of each army's units."""
+
+from typing import Any
+
+from django import forms
+
+from campaigns.web.charts import LineChart, Series, Table, line_chart, percent
+from rules.lab import butchers_bill as bill
+from rules.lab.armies import ArmyFight
+from rules.lab.figures import Figure
+from rules.lab.targeting import POLICIES
+from rules.odds.simulation import MAX_ROLLED_TRIALS
+from rules.profiles import MAX_INCHES
+from rules.scenario import MAX_ROUNDS
+
+from .frame import ArmyPick, StudyForm, StudyPage, seed_field
+
+Found = dict[tuple[str, ...], Figure]
+"""By measure, army, unit and turn."""
+
+
+class ArmyFightForm(StudyForm):
+    army_a = ArmyPick("Army A")
+    army_b = ArmyPick("Army B", 1)
+    policy = forms.ChoiceField(
+        label="Targeting", initial="most_damage", choices=[(key, p.label) for key, p in POLICIES.items()]
+    )
+    first = forms.ChoiceField(
+        label="First turn",
+        initial="alternate",
+        choices=[("alternate", "Alternate"), ("army_a", "Army A"), ("army_b", "Army B")],
+    )
+    range = forms.FloatField(label="Range (inches)", initial=12, min_value=0, max_value=MAX_INCHES)
+    rounds = forms.IntegerField(label="Game turns", initial=5, min_value=1, max_value=MAX_ROUNDS)
+    visual_cover = forms.IntegerField(initial=0, min_value=0, max_value=10)
+    protective_cover = forms.IntegerField(initial=0, min_value=0, max_value=10)
+    under_marker = forms.IntegerField(label="Hits per marker", initial=1, min_value=0, max_value=100)
+    night_fighting = forms.BooleanField(label="Night Fighting", required=False)
+    no_morale = forms.BooleanField(label="No Morale or Pinning", required=False)
+    trials = forms.IntegerField(
+        initial=500,
+        min_value=1,
+        max_value=MAX_ROLLED_TRIALS,
+        help_text="Every die is rolled, so the limit falls as armies grow: about 250,000 for the starters.",
+    )
+    seed = seed_field()
+
+    def inputs(self) -> dict[str, Any]:
+        inputs = super().inputs()
+        inputs["morale"] = not inputs.pop("no_morale")
+        return inputs
+
+
+def _between(figure: Figure, places: int) -> str:
+    if figure["interval"] is None:
+        return ""
+    low, high = figure["interval"]
+    return f"{low:,.{places}f}\N{EN DASH}{high:,.{places}f}"
+
+
+def _chance(figure: Figure) -> tuple[str, str]:
+    low, high = figure["interval"]
+    return percent(figure["value"]), f"{100 * low:.1f}\N{EN DASH}{high:.1%}"
+
+
+def _mean(figure: Figure) -> tuple[str, str]:
+    return f"{figure['value']:,.1f}", _between(figure, 1)
+
+
+def _by_turn(found: Found, measure: str, armies: list[str]) -> LineChart:
+    turns = [turn for kind, army, _, turn in found if (kind, army) == (measure, armies[0])]
+    lines = {army: [found[measure, army, "", turn] for turn in turns] for army in armies}
+    table = Table(
+        ["After turn", *(heading for army in armies for heading in (army, "95% interval"))],
+        [
+            [turn, *(cell for army in armies for cell in _mean(lines[army][n]))]
+            for n, turn in enumerate(turns)
+        ],
+    )
+    series = [Series(army, [figure["value"] for figure in line]) for army, line in lines.items()]
+    return line_chart(f"{measure}, on average", "After game turn", turns, series, table)
+
+
+def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
+    found: Found = {(figure["measure"], *figure["labels"]): figure for figure in result["figures"]}
+    armies = [army for measure, army, *_ in found if measure == bill.WINS]
+    in_points = any(measure == bill.WORTH_LEFT[True] for measure, *_ in found)
+    worth, dealt = bill.WORTH_LEFT[in_points], bill.DEALT[in_points]
+
+    def endings(measure: str, neither: str, label: str) -> list[tuple[str, ...]]:
+        named = [(army, *_chance(found[measure, army, "", ""])) for army in armies]
+        return [*named, (label, *_chance(found[neither, "", "", ""]))]
+
+    def units(army: str) -> list[tuple[str, tuple[str, str], tuple[str, str]]]:
+        return [
+            (unit, _chance(figure), _mean(found[dealt, army, unit, ""]))
+            for (measure, owner, unit, _), figure in found.items()
+            if (measure, owner) == (bill.SURVIVES, army)
+        ]
+
+    return {
+        "endings": [
+            (f"Who has more {worth.lower()}", endings(bill.AHEAD, bill.LEVEL, "Level")),
+            ("Who wins, by wiping the other out", endings(bill.WINS, bill.DRAWS, "Draw")),
+        ],
+        "charts": [_by_turn(found, measure, armies) for measure in (worth, bill.MODELS_LEFT)],
+        "musters": [(army, units(army)) for army in armies],
+        "dealt": dealt,
+    }
+
+
+PAGE = StudyPage(
+    kind="armies",
+    label="Army against army",
+    blurb="Two whole armies stand and trade fire. This is attrition, with no movement or objectives.",
+    work=ArmyFight,
+    form=ArmyFightForm,
+    charts=charts,
+    template="lab/studies/armies.html",
+    stylesheets=("css/army-fight.css",),
+    tab="Armies",
+)
