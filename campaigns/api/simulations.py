@@ -1,16 +1,14 @@
 """The caller's simulations."""
 
-from datetime import datetime
 from typing import Annotated, Any
 
 from django.urls import path, reverse
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.models.job import Job, Status
-from campaigns.services import jobs, simulations, workers
+from campaigns.models.job import Job
+from campaigns.services import jobs, simulations
 from campaigns.services.simulations import DEFAULT_TRIALS, KIND
 from rules.errors import BadInput
 from rules.odds.simulation import MAX_SEED, MAX_TRIALS
@@ -18,6 +16,7 @@ from rules.scenario import Scenario, read_scenario
 from rules.shapes import read
 
 from .base import ApiView
+from .job_shapes import JobState, JobSummary, job_routes, state_of, summary_of
 from .schema import documented
 
 
@@ -33,54 +32,20 @@ class _Unread(NewSimulation):
     scenario: Any
 
 
-class JobSummary(Struct):
-    id: str
-    title: str
-    status: Status
-    progress: Annotated[float, Meta(ge=0, le=1)]
-    error: Annotated[str | None, Meta(description="Why it failed.")]
-    created_at: datetime
-    finished_at: datetime | None
-
-
-class Simulation(JobSummary):
+class Simulation(JobState):
     scenario: Scenario
     trials: int
     seed: int
-    result: Annotated[dict[str, Any] | None, Meta(description="Null until the status is `done`.")]
-    partial_result: Annotated[dict[str, Any] | None, Meta(description="Until then, of the trials so far.")]
-    workers: Annotated[int, Meta(description="How many worker processes are there.")]
-    warning: Annotated[str | None, Meta(description="Why it is not moving, if it is not.")]
-
-
-def _summary(job: Job) -> JobSummary:
-    return JobSummary(
-        job.pk,
-        job.title,
-        Status(job.status),
-        job.progress,
-        job.error or None,
-        job.created_at,
-        job.finished_at,
-    )
 
 
 def _whole(job: Job) -> Simulation:
-    result, done, slots = jobs.result_of(job), job.status == Status.DONE, workers.slots()
-    return Simulation(
-        **asdict(_summary(job)),
-        **jobs.inputs_of(job),
-        result=result if done else None,
-        partial_result=None if done else result,
-        workers=slots,
-        warning=workers.NO_WORKER if job.is_active and not slots else None,
-    )
+    return Simulation(**state_of(job), **jobs.inputs_of(job))
 
 
 class Simulations(ApiView):
     @documented("List your simulations, newest first", responses={200: list[JobSummary]})
     def get(self, request: Request) -> Response:
-        return Response([_summary(job) for job in jobs.owned_by(self.user, KIND)])
+        return Response([summary_of(job) for job in jobs.owned_by(self.user, KIND)])
 
     @documented("Start a simulation", request=NewSimulation, responses={202: Simulation})
     def post(self, request: Request) -> Response:
@@ -115,4 +80,5 @@ urlpatterns = [
     path("simulations/", Simulations.as_view(), name="simulations"),
     path("simulations/<str:job_id>/", OneSimulation.as_view(), name="simulation"),
     path("simulations/<str:job_id>/cancel/", CancelSimulation.as_view(), name="simulation-cancel"),
+    *job_routes("simulations", KIND),
 ]

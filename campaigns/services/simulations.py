@@ -17,6 +17,8 @@ _TITLES = {
     "strike": "{} striking {}",
     "ram": "{} ramming {}",
     "firefight": "{} in a firefight with {}",
+    "melee": "{} in melee with {}",
+    "melee": "{} in a melee with {}",
 }
 
 

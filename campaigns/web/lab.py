@@ -1,4 +1,4 @@
-"""The odds calculator, from which a simulation is also started."""
+"""The odds calculator, from which odds are also kept, compared or simulated."""
 
 from typing import Any
 
@@ -10,16 +10,18 @@ from django.views.decorators.http import require_http_methods
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import replace_url
 
-from campaigns.services import simulations
+from campaigns.services import lab_files, simulations, studies
+from rules.errors import BadInput
 from rules.odds import Odds, scenario_odds
 from rules.odds.simulation import MAX_TRIALS
-from rules.scenario import Scenario
+from rules.scenario import Scenario, scenario_data
 
 from .access import signed_in, user_of
 from .charts import Table, percent
 from .forms import Form
 from .outcomes import losses_of
 from .scenario_form import ScenarioForm
+from .studies.asking import AgainstForm
 
 
 class TrialsForm(Form):
@@ -40,23 +42,44 @@ def calculator(request: HttpRequest) -> HttpResponse:
     form = ScenarioForm(user, request.POST if posted else request.GET)
     trials = TrialsForm(request.POST if posted and "simulate" in request.POST else None)
     link = f"{reverse('lab')}?{form.query()}"
-    if posted and not trials.is_bound:
+    keeping = posted and bool({"keep", "compare"} & request.POST.keys())
+    if posted and not trials.is_bound and not keeping:
         return redirect(link)
     scenario = form.scenario()
+    rules = AgainstForm(user, request.POST if posted else request.GET)
+    if scenario and (format := request.GET.get("download")):
+        return lab_files.of_scenario(scenario, format)
+    if scenario and keeping and rules.is_valid():
+        with rules.showing_refusals():
+            return _keep(request, form, scenario, rules)
     if scenario and trials.is_valid():
         with trials.showing_refusals():
             return redirect("simulation", simulations.start(user, scenario, **trials.cleaned_data).pk)
     context: dict[str, Any] = {"form": form, "trials": trials, "scenario": scenario, "link": link}
+    context["rules"] = rules
     if scenario and scenario.attack.kind != "firefight":
         with form.placing_errors():
             context |= _answer(scenario, scenario_odds(scenario))
-    status = max(form.status, trials.status)
+    status = max(form.status, trials.status, rules.status if posted else 200)
     if request.headers.get("HX-Target") == "odds":
         # Fields are only redrawn when the set of them changes, or typing would be interrupted.
         context["redraw"] = request.GET.get("layout") != form.layout()
         return replace_url(render(request, "lab/update.html", context, status=status), link)
     form.list_units()
     return render(request, "lab/calculator.html", context, status=status)
+
+
+def _keep(request: HttpRequest, form: ScenarioForm, scenario: Scenario, rules: AgainstForm) -> HttpResponse:
+    inputs = {"kind": "attack", **scenario_data(scenario)}
+    options, query = inputs.pop("ruleset"), form.query()
+    if "keep" in request.POST:
+        rules.cleaned_data["against"] = ""
+    elif against := rules.cleaned_data["against"]:
+        query += f"&against={against}"
+    else:
+        raise BadInput("against", "Pick the ruleset to compare with")
+    job = studies.start(user_of(request), rules.asking(inputs, form["ruleset"].value() or options), query)
+    return redirect("study", job.pk)
 
 
 def _answer(scenario: Scenario, odds: Odds) -> dict[str, Any]:

@@ -25,8 +25,8 @@ class StudyPage:
     label: str
     blurb: str
     work: Any
-    form: Callable[[User, Any], Any]
-    """Takes the user and what was posted, or None. Its `inputs()` leave the ruleset out."""
+    form: Callable[[User, Any], Any] | None
+    """Takes the user and what was posted, if anything. None where the calculator is the form."""
     charts: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] | None = None
     """From inputs and a result, which may be partial, to the context of `template`."""
     template: str = "lab/studies/charts.html"

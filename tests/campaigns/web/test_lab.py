@@ -111,7 +111,7 @@ def test_a_simulation_is_listed_cancelled_and_deleted(lab):
     url = simulate(lab).url
     assert url in lab.get("/lab/simulations/").text
     assert "Cancelled" in lab.post(url + "cancel/", follow=True).text
-    assert "No simulations yet" in lab.post(url + "delete/", follow=True).text
+    assert "No results yet" in lab.post(url + "delete/", follow=True).text
 
 
 def test_a_simulation_is_its_owners_alone(lab, bob):

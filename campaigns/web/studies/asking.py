@@ -1,0 +1,114 @@
+"""The form of every kind of study, with its choice of one ruleset or two."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from campaigns.models import User
+from campaigns.services import rulesets, studies
+from campaigns.services.errors import NotFound, TooMany
+from campaigns.web.access import signed_in, user_of
+from campaigns.web.forms import Form
+from campaigns.web.ruleset_form import RulesetPick
+from rules.errors import BadInput
+
+from .frame import pages
+
+STANDARD_KEY = "standard"
+
+
+class AgainstForm(Form):
+    against = forms.CharField(label="Compare with", required=False, widget=forms.Select)
+
+    def __init__(self, user: User, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.user, self.saved = user, rulesets.menu(user)[1:]
+        menu = {"": "No comparison", STANDARD_KEY: rulesets.STANDARD_LABEL, **dict(self.saved)}
+        if (key := self["against"].value()) and key not in menu:
+            menu[key] = self._label(key) or "Pick a ruleset"
+        self.fields["against"].widget.choices = list(menu.items())
+
+    def _label(self, key: str) -> str:
+        try:
+            return rulesets.by_key(self.user, key).label
+        except NotFound:
+            return ""
+
+    def clean_against(self) -> str:
+        key: str = self.cleaned_data["against"]
+        if key not in ("", STANDARD_KEY) and not self._label(key):
+            raise forms.ValidationError(
+                "That ruleset is not one of yours, or has been deleted. Pick another."
+            )
+        return key
+
+    def asking(self, inputs: dict[str, Any], ruleset: object) -> dict[str, Any]:
+        """The study under that ruleset, or its comparison if one was picked."""
+        against = self.cleaned_data["against"]
+        if not against:
+            return inputs | {"ruleset": ruleset}
+        after = None if against == STANDARD_KEY else against
+        return {"kind": studies.COMPARE, "study": inputs, "before": ruleset, "after": after}
+
+
+class RulesForm(AgainstForm):
+    ruleset = RulesetPick()
+
+    def __init__(self, user: User, data: QueryDict | None) -> None:
+        super().__init__(user, data)
+        RulesetPick.offer(self, user)
+
+
+@signed_in
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_study(request: HttpRequest, kind: str) -> HttpResponse:
+    user, page, posted = user_of(request), pages().get(kind), request.method == "POST"
+    if page is None:
+        raise NotFound("The lab has no such kind of study.")
+    if page.form is None:
+        return redirect(f"{reverse('lab')}?{request.GET.urlencode()}")
+    given = request.POST if posted else request.GET
+    form = page.form(user, given if posted or "again" in given else None)
+    rules = RulesForm(user, given)
+    for name in given.keys() & form.fields.keys():
+        many = isinstance(form.fields[name], forms.MultipleChoiceField)
+        form.initial[name] = given.getlist(name) if many else given[name]
+    status = 400 if posted else 200
+    if posted and form.is_valid() and rules.is_valid():
+        query = given.copy()
+        query.pop("csrfmiddlewaretoken", None)
+        try:
+            inputs = rules.asking(form.inputs() | {"kind": kind}, given.get("ruleset"))
+            return redirect("study", studies.start(user, inputs, query.urlencode()).pk)
+        except BadInput as error:
+            _place(error, form)
+        except TooMany as error:
+            form.add_error(None, error.message)
+            status = error.status
+    context = {"study": page, "kind": kind, "form": form, "rules": rules}
+    return render(request, "lab/studies/new.html", context, status=status)
+
+
+def _place(error: BadInput, form: Form) -> None:
+    """On the field that is named at either end of the error's path, if there is one."""
+    place = error.field.removeprefix("study").removeprefix(".")
+    last, first = place.rpartition(".")[2], place.partition(".")[0]
+    with form.showing_refusals(on=first if last not in form.fields and first in form.fields else None):
+        raise BadInput(last if last in form.fields else place, error.message)
+
+
+@signed_in
+@require_safe
+def compare(request: HttpRequest) -> HttpResponse:
+    context = {"saved": rulesets.menu(user_of(request))[1:], "kinds": pages().values()}
+    return render(request, "lab/studies/compare.html", context)
+
+
+urlpatterns = [
+    path("lab/compare/", compare, name="lab-compare"),
+    path("lab/studies/new/<str:kind>/", new_study, name="study-new"),
+]

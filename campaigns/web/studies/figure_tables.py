@@ -1,0 +1,133 @@
+"""Any study's figures as a table, and a comparison's as diverging bars."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from rules.lab.figures import Figure
+
+MAX_ROWS = 1000
+MAX_BARS = 12
+NONE = "\N{EN DASH}"
+
+
+class Sheet(NamedTuple):
+    """A table whose rows are named by several labels."""
+
+    labels: Sequence[str]
+    columns: Sequence[str]
+    rows: list[tuple[Sequence[str], Sequence[str]]]
+    left_out: int
+
+
+class Swing(NamedTuple):
+    label: str
+    change: str
+    detail: str
+    x: str
+    width: str
+    whisker: tuple[str, str] | None
+    style: str
+
+
+class SwingChart(NamedTuple):
+    measure: str
+    bars: list[Swing]
+    count: int
+
+
+def number(value: float | None, *, signed: bool = False) -> str:
+    """Only nought reads as 0."""
+    if value is None:
+        return NONE
+    if value == 0:
+        return "0"
+    size = abs(value)
+    places = min(6, max(0, 3 - math.floor(math.log10(max(size, 0.1)))) if size >= 0.001 else 6)
+    digits = f"{size:,.{places}f}" if size >= 1e-6 else f"{size:.0e}"
+    if "." in digits:
+        digits = digits.rstrip("0").rstrip(".")
+    return ("\N{MINUS SIGN}" if value < 0 else "+" * signed) + digits
+
+
+def figure_sheet(result: dict[str, Any]) -> Sheet:
+    """A column for each measure, unless most cells would then be empty."""
+    headings, figures = result["headings"], result["figures"]
+    measures = list(dict.fromkeys(one["measure"] for one in figures))
+    rows: dict[tuple[str, ...], dict[str, str]] = {}
+    for one in figures:
+        rows.setdefault(_labels(one, headings), {})[one["measure"]] = number(one["value"]) + _interval(one)
+    if len(figures) > 0.75 * len(rows) * len(measures):
+        wide = [
+            (labels, [cells.get(measure, NONE) for measure in measures]) for labels, cells in rows.items()
+        ]
+        return _sheet(headings, measures, wide)
+    long = [((*labels, measure), [cell]) for labels, cells in rows.items() for measure, cell in cells.items()]
+    return _sheet([*headings, "Measure"], ["Value"], long)
+
+
+def change_sheet(result: dict[str, Any]) -> Sheet:
+    rows = [
+        (
+            [_name(one), one["measure"]],
+            [number(one["before"]), number(one["after"]), _change(one), _relative(one)],
+        )
+        for one in result["figures"]
+    ]
+    return _sheet(["Figure", "Measure"], ["Before", "After", "Change", "By"], rows)
+
+
+def swing_charts(figures: list[Figure]) -> list[SwingChart]:
+    """One for each measure, since a chance and a number of points cannot share a scale."""
+    by_measure: dict[str, list[Figure]] = {}
+    for one in figures:
+        if one["value"]:
+            by_measure.setdefault(one["measure"], []).append(one)
+    return [SwingChart(measure, _swings(some[:MAX_BARS]), len(some)) for measure, some in by_measure.items()]
+
+
+def _swings(figures: list[Figure]) -> list[Swing]:
+    reach = max(abs(end) for one in figures for end in (one["value"], *(one["interval"] or ())))
+
+    def x(value: float) -> str:
+        return f"{50 + 50 * value / reach:.3f}%"
+
+    return [
+        Swing(
+            label=_name(one),
+            change=number(one["value"], signed=True),
+            detail=f"{number(one['before'])} \N{RIGHTWARDS ARROW} {number(one['after'])}"
+            + (f" ({_relative(one)})" if one["relative"] else ""),
+            x=x(min(0, one["value"])),
+            width=f"{50 * abs(one['value']) / reach:.3f}%",
+            whisker=(x(one["interval"][0]), x(one["interval"][1])) if one["interval"] else None,
+            style="unsure" if one["within_error"] else "up" if one["value"] > 0 else "down",
+        )
+        for one in figures
+    ]
+
+
+def _sheet(labels: Sequence[str], columns: Sequence[str], rows: Sequence[Any]) -> Sheet:
+    return Sheet(labels, columns, list(rows[:MAX_ROWS]), max(0, len(rows) - MAX_ROWS))
+
+
+def _labels(one: Figure, headings: Sequence[str]) -> tuple[str, ...]:
+    return (*one["labels"], *[""] * (len(headings) - len(one["labels"])))
+
+
+def _name(one: Figure) -> str:
+    return " \N{MIDDLE DOT} ".join(label for label in one["labels"] if label) or str(one["measure"])
+
+
+def _interval(one: Figure) -> str:
+    return " ({} to {})".format(*map(number, one["interval"])) if one["interval"] else ""
+
+
+def _change(one: Figure) -> str:
+    if not one["changed"]:
+        return "None"
+    return number(one["value"], signed=True) + (" (within error)" if one["within_error"] else "")
+
+
+def _relative(one: Figure) -> str:
+    return f"{one['relative']:+,.1%}".replace("-", "\N{MINUS SIGN}") if one["relative"] else NONE
