@@ -1,0 +1,114 @@
+"""Re-pricing a campaign: who gains and who loses under a draft ruleset."""
+
+from collections import defaultdict
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaigns.models import User
+from campaigns.services.leagues import access, repricing
+from campaigns.services.leagues.repricing import CAMPAIGN, NET, PLAYER, UNIT, WEAPON, Key, measures
+
+from ..charts import Table
+from ..diverging import DivergingChart, Swing, diverging_chart, signed
+from .frame import StudyForm, StudyPage
+
+MAX_OFFERED = 200
+Measured = dict[Key, dict[str, float]]
+
+
+class RepriceForm(StudyForm):
+    campaign = forms.CharField(
+        widget=forms.Select,
+        help_text="One of yours, or a public one.",
+        error_messages={"required": "Pick a campaign. If there is none to pick, join or found one first."},
+    )
+
+    def __init__(self, user: User, data: QueryDict | None = None) -> None:
+        super().__init__(user, data)
+        own = access.of(user)
+        others = access.public().exclude(pk__in=own.values("pk"))
+        groups = {"Your campaigns": own, "Public campaigns": others}
+        self.fields["campaign"].widget.choices = [
+            (label, choices)
+            for label, rows in groups.items()
+            if (choices := list(rows.values_list("pk", "name")))
+        ]
+
+
+def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
+    measured: Measured = defaultdict(dict)
+    for figure in result["figures"]:
+        measured[tuple(figure["labels"])][figure["measure"]] = figure["value"]
+    whole = measured[CAMPAIGN, "", ""]
+    played, draft, change, attacks = (whole[measure] for measure in measures("Dealt"))
+    net = "Change in damage dealt, less change in damage suffered"
+    return {
+        "campaign": result["campaign"],
+        "totals": {
+            "Attacks priced": f"{attacks:,.0f}",
+            "Not priced": f"{whole[repricing.UNPRICED]:,.0f}",
+            "Damage as played": f"{played:,.1f}",
+            "Under the draft": f"{draft:,.1f}",
+            "Change": _relative(change, played),
+        },
+        "charts": [
+            _chart(measured, PLAYER, net),
+            _chart(measured, UNIT, net),
+            _chart(measured, WEAPON, "Change in damage dealt"),
+        ],
+    }
+
+
+def _chart(measured: Measured, what: str, axis: str) -> DivergingChart:
+    rows = {key: values for key, values in measured.items() if key[0] == what}
+    ways = ("Dealt",) if what == WEAPON else ("Dealt", "Suffered")
+    swings = []
+    for key, values in rows.items():
+        made, met = (values.get(measures(way)[3], 0) for way in ("Dealt", "Suffered"))
+        detail = f"{made:,.0f} attack{'s' * (made != 1)}" + (
+            f" made, {met:,.0f} suffered" if what != WEAPON else ""
+        )
+        swings.append(Swing(_name(key), detail, values.get(NET, values[measures("Dealt")[2]])))
+    tables = {f"Damage {way.lower()} by each {what.lower()}": _table(rows, what, way) for way in ways}
+    return diverging_chart(f"{what}s", axis, swings, tables if rows else {})
+
+
+def _table(rows: Measured, what: str, way: str) -> Table:
+    found = [(key, *(values[measure] for measure in measures(way))) for key, values in rows.items()]
+    cells = [
+        [
+            _name(key),
+            signed(change),
+            _relative(change, played),
+            f"{played:,.2f}",
+            f"{draft:,.2f}",
+            f"{n:,.0f}",
+        ]
+        for key, played, draft, change, n in sorted(found, key=lambda row: -abs(row[3]))
+        if n
+    ]
+    return Table([what, "Change", "%", "As played", "Draft", "Attacks"], cells)
+
+
+def _name(key: Key) -> str:
+    _, player, name = key
+    return f"{name} ({player})" if name and player else name or player
+
+
+def _relative(change: float, played: float) -> str:
+    return signed(100 * change / played, 1, "%") if played else "new" if change else "0%"
+
+
+PAGE = StudyPage(
+    kind="reprice",
+    label="Re-price a campaign",
+    tab="Re-price",
+    blurb="Every attack that a campaign logged, under a draft ruleset: who gains, and by how much.",
+    work=repricing.Repricing,
+    form=RepriceForm,
+    charts=charts,
+    template="lab/studies/reprice.html",
+    stylesheets=("css/diverging.css",),
+)
