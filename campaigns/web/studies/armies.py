@@ -28,6 +28,7 @@ class ArmyFightForm(StudyForm):
     first = forms.ChoiceField(
         label="First turn",
         initial="alternate",
+        widget=forms.RadioSelect,
         choices=[("alternate", "Alternate"), ("army_a", "Army A"), ("army_b", "Army B")],
     )
     range = forms.FloatField(label="Range (inches)", initial=12, min_value=0, max_value=MAX_INCHES)
@@ -41,9 +42,14 @@ class ArmyFightForm(StudyForm):
         initial=500,
         min_value=1,
         max_value=MAX_ROLLED_TRIALS,
-        help_text="Every die is rolled, so the limit falls as armies grow: about 250,000 for the starters.",
+        help_text="Up to an hour's work: about 250,000 for armies the size of the starters.",
     )
     seed = seed_field()
+
+    def numbers(self) -> list[forms.BoundField]:
+        return [
+            self[name] for name in ("range", "rounds", "visual_cover", "protective_cover", "under_marker")
+        ]
 
     def inputs(self) -> dict[str, Any]:
         inputs = super().inputs()
@@ -117,6 +123,7 @@ PAGE = StudyPage(
     form=ArmyFightForm,
     charts=charts,
     template="lab/studies/armies.html",
+    form_template="lab/studies/armies_fields.html",
     stylesheets=("css/army-fight.css",),
     tab="Armies",
 )
