@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.text import capfirst
 
 from campaigns.web.charts import Point, Series, Table, bar_chart, chance_cells, line_chart, percent
 from rules.lab.fight import SIDES, UnitFight, period_of
@@ -46,10 +47,10 @@ class FightForm(StudyForm):
     )
     range = forms.FloatField(label="Range (inches)", initial=12, min_value=0, max_value=MAX_INCHES)
     under_marker = forms.IntegerField(label="Hits per marker", initial=1, min_value=0, max_value=100)
-    visual_cover = forms.IntegerField(initial=0, min_value=0, max_value=10)
-    protective_cover = forms.IntegerField(initial=0, min_value=0, max_value=10)
+    visual_cover = forms.IntegerField(label="Visual cover", initial=0, min_value=0, max_value=10)
+    protective_cover = forms.IntegerField(label="Protective cover", initial=0, min_value=0, max_value=10)
     facing = forms.ChoiceField(
-        label="Facing hit, of a vehicle",
+        label="Vehicle facing",
         initial="front",
         choices=[(facing, facing.title()) for facing in ("front", "side", "rear")],
     )
@@ -79,6 +80,12 @@ class FightForm(StudyForm):
                 self.errors.pop(name, None)
         elif self.cleaned_data.get("range") is None and "range" not in self.errors:
             self.add_error("range", "A firefight needs a range.")
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        """A reaction's refusal is a whole sentence, which reads badly after its label."""
+        if field in ("gone_to_ground", "jink") and isinstance(error, str):
+            error = capfirst(error.removeprefix(f"{self[field].label} "))
+        super().add_error(field, error)
 
     def situation(self) -> list[forms.BoundField]:
         return [self[name] for name in OWN_FIELDS["firefight"] if self[name].widget_type != "checkbox"]
@@ -125,8 +132,23 @@ def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
         "flights": chances("A beaten unit", flights)
         if flights and inputs["attack"].get("morale", True)
         else None,
+        "setting": _setting(inputs["attack"]),
         "method": METHODS[result["method"]].format(period),
     }
+
+
+def _setting(attack: dict[str, Any]) -> list[str]:
+    """Whatever shapes this fight, in the form's words, for a reader who has only the link."""
+    fields, parts = FightForm.base_fields, []
+    for name in OWN_FIELDS[attack["kind"]]:
+        value, label = attack.get(name), str(fields[name].label)
+        if value is True:
+            parts.append(label)
+        elif name == "range":
+            parts.append(f'Range {value:g}"')
+        elif value not in (None, False, fields[name].initial):
+            parts.append(f"{label}: {value}")
+    return parts + [str(fields["no_morale"].label)] * (not attack.get("morale", True))
 
 
 def _left(result: dict[str, Any], side: str, turn: int) -> str:
