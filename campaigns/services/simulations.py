@@ -18,7 +18,6 @@ _TITLES = {
     "ram": "{} ramming {}",
     "firefight": "{} in a firefight with {}",
     "melee": "{} in melee with {}",
-    "melee": "{} in a melee with {}",
 }
 
 

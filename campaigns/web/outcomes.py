@@ -47,7 +47,7 @@ def losses_of(
 
 def simulated(scenario: Scenario, result: Mapping[str, Any]) -> Outcome:
     intervals = result["intervals"]
-    if scenario.attack.kind != "firefight":
+    if not scenario.attack.is_fight:
         return losses_of(scenario.target, result["casualties"], result["wounds"], intervals)
     points = [Point(label, result[key], intervals[key]) for key, label in ENDINGS.items()]
     table = Table(["Ending", "Chance", "95% interval"], [[p.label, *chance_cells(p)] for p in points])
