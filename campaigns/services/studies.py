@@ -8,8 +8,12 @@ from campaigns.models import User
 from campaigns.models.job import Job
 from rules.errors import BadInput
 from rules.lab import compare
+from rules.lab.armies import ArmyFight
 from rules.lab.attack import OneAttack
+from rules.lab.fight import UnitFight
 from rules.lab.figures import Study, ruleset_in
+from rules.lab.matrix import Matrix
+from rules.lab.sweep import Sweep
 from rules.reading import ruleset_data
 from rules.ruleset import STANDARD
 from rules.shapes import read
@@ -32,6 +36,10 @@ class Kind(NamedTuple):
 # The keys are stored in job rows.
 KINDS: dict[str, Kind] = {
     "attack": Kind(OneAttack, inline(units=("attacker", "target"))),
+    "matrix": Kind(Matrix, inline(armies=("attackers", "targets"))),
+    "sweep": Kind(Sweep, inline(units=("scenario.attacker", "scenario.target"))),
+    "fight": Kind(UnitFight, inline(units=("attacker", "target"))),
+    "armies": Kind(ArmyFight, inline(armies=("army_a", "army_b"))),
 }
 
 
