@@ -14,14 +14,13 @@ from ..charts import Table
 from ..diverging import DivergingChart, Swing, diverging_chart, signed
 from .frame import StudyForm, StudyPage
 
-MAX_OFFERED = 200
 Measured = dict[Key, dict[str, float]]
 
 
 class RepriceForm(StudyForm):
     campaign = forms.CharField(
         widget=forms.Select,
-        help_text="One of yours, or a public one.",
+        help_text="Its battles are priced as they were played, and again under the rules that you pick here.",
         error_messages={"required": "Pick a campaign. If there is none to pick, join or found one first."},
     )
 
@@ -49,8 +48,8 @@ def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
         "totals": {
             "Attacks priced": f"{attacks:,.0f}",
             "Not priced": f"{whole[repricing.UNPRICED]:,.0f}",
-            "Damage as played": f"{played:,.1f}",
-            "Under the draft": f"{draft:,.1f}",
+            "As played": f"{played:,.1f}",
+            "Draft": f"{draft:,.1f}",
             "Change": _relative(change, played),
         },
         "charts": [
@@ -71,25 +70,18 @@ def _chart(measured: Measured, what: str, axis: str) -> DivergingChart:
             f" made, {met:,.0f} suffered" if what != WEAPON else ""
         )
         swings.append(Swing(_name(key), detail, values.get(NET, values[measures("Dealt")[2]])))
-    tables = {f"Damage {way.lower()} by each {what.lower()}": _table(rows, what, way) for way in ways}
+    tables = {f"{way} by each {what.lower()}": _table(rows, what, way) for way in ways}
     return diverging_chart(f"{what}s", axis, swings, tables if rows else {})
 
 
 def _table(rows: Measured, what: str, way: str) -> Table:
-    found = [(key, *(values[measure] for measure in measures(way))) for key, values in rows.items()]
-    cells = [
-        [
-            _name(key),
-            signed(change),
-            _relative(change, played),
-            f"{played:,.2f}",
-            f"{draft:,.2f}",
-            f"{n:,.0f}",
-        ]
-        for key, played, draft, change, n in sorted(found, key=lambda row: -abs(row[3]))
-        if n
-    ]
-    return Table([what, "Change", "%", "As played", "Draft", "Attacks"], cells)
+    found = {key: [values[measure] for measure in measures(way)] for key, values in rows.items()}
+    cells = []
+    for key, (played, draft, change, attacks) in sorted(found.items(), key=lambda row: -abs(row[1][2])):
+        if attacks:
+            sums = f"{played:,.2f}", f"{draft:,.2f}", f"{attacks:,.0f}"
+            cells.append([_name(key), signed(change), _relative(change, played), *sums])
+    return Table([what, "Change", "%", "Played", "Draft", "Attacks"], cells)
 
 
 def _name(key: Key) -> str:
