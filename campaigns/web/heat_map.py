@@ -39,8 +39,13 @@ def amount(value: float) -> str:
     return f"{value:,.{0 if value >= 99.95 or not value else 1 if value >= 9.995 else 2}f}"
 
 
-def heat_map(result: dict[str, Any], measure: str, shown: Callable[[float], str] = amount) -> HeatMap:
-    """One measure of a matrix or a sweep, which may be partial. With one heading it has one column."""
+def heat_map(
+    result: dict[str, Any], measure: str, shown: Callable[[float], str] = amount, *, skewed: bool = False
+) -> HeatMap:
+    """One measure of a matrix or a sweep, which may be partial. With one heading it has one column.
+
+    `skewed` shades by square root, lest one lucky matchup leave all the others the palest shade.
+    """
     found = {tuple(one["labels"]): one for one in result["figures"] if one["measure"] == measure}
     top = max((one["value"] or 0 for one in found.values()), default=0)
 
@@ -50,8 +55,7 @@ def heat_map(result: dict[str, Any], measure: str, shown: Callable[[float], str]
             return Square()
         if one["value"] is None:
             return Square(one["brief"], "gap", one["why"])
-        # By square root, or one lucky matchup would leave all the others the palest shade.
-        shade = math.ceil(SHADES * math.sqrt(one["value"] / top)) if top else 0
+        shade = math.ceil(SHADES * (one["value"] / top) ** (0.5 if skewed else 1)) if top else 0
         return Square(shown(one["value"]), f"shade-{shade}")
 
     down, *across = result["axes"]

@@ -89,11 +89,13 @@ class Matrix(Grid):
     def _no_attack(self, name: str, attacker: Unit, causes: tuple[str, ...]) -> Cell:
         if self.attack.kind == "strike":
             return self.gap("cannot strike", f"{name} cannot strike in melee.")
-        guns = first_guns(self._squad(attacker))
+        squad, inches = self._squad(attacker), self.attack.range or 0
+        guns = first_guns(squad)
         if not guns:
             return self.gap("no guns", f"{name} has no ranged weapon with a full profile.")
-        if not any(gun.reaches(self.attack.range or 0) for gun in guns):
-            return self.gap("out of range", f'{name} has nothing in range at {self.attack.range}".')
+        if not any(gun.reaches(inches) for gun in guns):
+            but = ", but for weapons that are not its models' first" if first_guns(squad, inches) else ""
+            return self.gap("out of range", f'{name} has nothing in range at {inches}"{but}.')
         return self.gap("cannot fire", f"{name}: {' '.join(causes)}")
 
 

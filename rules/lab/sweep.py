@@ -76,6 +76,9 @@ class Sweep(Grid):
             )
         if "pen" in self.values and self.scenario.attack.kind == "strike":
             notes.append("The Pen varied is the weapon's. In melee, Strength gives Pen too.")
+        may_evade = self.scenario.attack.kind == "shoot" and self.scenario.ruleset.evasion != "off"
+        if "av" in self.values and may_evade:
+            notes.append("Only a model whose Initiative beats its AV evades, so more AV can cost lives.")
         if "visual_cover" in self.values:
             notes.append(f'Visual cover makes no difference at {POINT_BLANK}" or less.')
         if self.values.keys() & {"attacker_size", "target_size"}:

@@ -7,7 +7,7 @@ from rules.lab.grid import MODELS, WOUNDS
 from rules.lab.matrix import PER_POINT, POINTS, Matrix
 
 from .frame import ArmyPick, StudyPage
-from .situation import SituationForm
+from .situation import SituationForm, described
 
 MEASURES = {"Models": MODELS, "Wounds": WOUNDS, "Points": POINTS, "Per point": PER_POINT}
 
@@ -24,7 +24,10 @@ class MatrixForm(SituationForm):
 
 
 def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
-    return {"measures": [(name, heat_map(result, measure)) for name, measure in MEASURES.items()]}
+    return {
+        "situation": described({"charged": True} | inputs.get("attack", {})),
+        "measures": [(name, heat_map(result, measure, skewed=True)) for name, measure in MEASURES.items()],
+    }
 
 
 PAGE = StudyPage(

@@ -1,5 +1,6 @@
 """The form that a matrix and a sweep share: how the attack is made, in the calculator's own fields."""
 
+from collections.abc import Container
 from copy import deepcopy
 from typing import Any, ClassVar
 
@@ -27,6 +28,18 @@ MATTERS = {
     "ram": ("distance",),
 }
 Fields = list[forms.BoundField]
+
+
+def described(attack: dict[str, Any], varied: Container[str] = ()) -> list[str]:
+    """What stays the same from cell to cell, leaving out whatever goes without saying."""
+    kind = attack.get("kind", "shoot")
+    parts = [LABELS[kind]]
+    for name in (*MATTERS[kind], "facing"):
+        field, value = ScenarioForm.base_fields[name], attack.get(name)
+        if value and name not in varied and (value != field.initial or name == "range"):
+            shown = f"{value:g}" if isinstance(value, float) else value
+            parts.append(str(field.label) if value is True else f"{field.label}: {shown}")
+    return parts
 
 
 class SituationForm(StudyForm):

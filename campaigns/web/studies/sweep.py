@@ -19,7 +19,7 @@ from rules.lab.sweep import MAX_VALUES, WIPED_OUT, Sweep
 from rules.lab.variables import OF_THE_RULESET, VARIABLES, Value, in_words
 
 from .frame import StudyPage, UnitPick
-from .situation import Fields, SituationForm
+from .situation import Fields, SituationForm, described
 
 AXES = ("first", "second")
 MEASURES = {"Models": MODELS, "Wounds": WOUNDS, "Wiped out": WIPED_OUT}
@@ -157,7 +157,10 @@ def _chart(result: dict[str, Any], measure: str) -> LineChart | HeatMap:
 
 
 def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
-    return {"measures": [(name, _chart(result, measure)) for name, measure in MEASURES.items()]}
+    return {
+        "situation": described(inputs["scenario"]["attack"], [axis["what"] for axis in inputs["vary"]]),
+        "measures": [(name, _chart(result, measure)) for name, measure in MEASURES.items()],
+    }
 
 
 PAGE = StudyPage(

@@ -46,12 +46,18 @@ def test_a_fault_in_a_sweep_lands_on_its_field(lab, change, field, cause):
     assert cause in response.context["form"].errors[field][0]
 
 
+def test_the_page_says_what_was_held_still(lab):
+    query = LASGUNS | {"first": "range", "protective_cover": 3, "moved": "on"}
+    assert "Shoot · Protective cover: 3 · Attacker moved<" in lab.post(SWEEP, query, follow=True).text
+
+
 def test_uneven_values_keep_their_distances_and_the_table_gives_each_change():
     scenario = document(marine(5), marine(10))
-    study = Sweep({"scenario": scenario, "vary": [{"what": "pen", "values": [0, 1, 4]}]})
-    chart = sweep.charts({}, study.summarise(study.run(0)))["measures"][0][1]
+    inputs = {"scenario": scenario, "vary": [{"what": "pen", "values": [0, 1, 4]}]}
+    study = Sweep(inputs)
+    chart = sweep.charts(inputs, study.summarise(study.run(0)))["measures"][0][1]
     assert chart.labels == [("0", "0.000%"), ("1", "25.000%"), ("4", "100.000%")]
-    assert [row[2] for row in chart.table.rows] == ["", "+100.0%", "+100.0%"]
+    assert [row[2] for row in chart.table.rows] == ["", "+100.0%", "+150.0%"]
 
 
 def test_a_matrix_under_way_leaves_the_rest_waiting():
