@@ -26,7 +26,7 @@ MAX_MODELS = 600
 CHUNK_COST = 900_000
 SIDES = ("army_a", "army_b")
 ATTRITION_NOTE = (
-    "This is attrition, with no movement or objectives: every unit stands in range and sight of every enemy,"
+    "This is attrition, with no movement or objectives: every unit stands at one range from every enemy,"
     " and shoots. Nobody charges, embarks, jinks or chooses to go to ground, and explosions catch no one."
 )
 
@@ -142,9 +142,24 @@ class ArmyFight:
             "figures": figures(tally, self.rolls, self._forces(), in_points=self.in_points),
             "trials": tally["trials"],
             "seed": self.asked.seed,
+            "setting": self._setting(),
             "notes": list(self._notes()),
             "not_automated": list(self.not_automated),
         }
+
+    def _setting(self) -> str:
+        asked, names = self.asked, dict(zip(SIDES, (roll.army for roll in self.rolls), strict=True))
+        parts = {
+            f'{asked.rounds} game turn{"s" * (asked.rounds > 1)} at {asked.range}"': True,
+            f"targeting: {POLICIES[asked.policy].label.lower()}": True,
+            f"first turn: {names.get(asked.first, 'alternating')}": True,
+            f"visual cover {asked.visual_cover}": asked.visual_cover,
+            f"protective cover {asked.protective_cover}": asked.protective_cover,
+            f"{asked.under_marker} hits per marker": asked.under_marker != 1,
+            "Night Fighting": asked.night_fighting,
+            "no Morale or Pinning": not asked.morale,
+        }
+        return "; ".join(part for part, applies in parts.items() if applies) + "."
 
     def _notes(self) -> Iterator[str]:
         yield ATTRITION_NOTE

@@ -42,7 +42,7 @@ class ArmyFightForm(StudyForm):
         initial=500,
         min_value=1,
         max_value=MAX_ROLLED_TRIALS,
-        help_text="Up to an hour's work: about 250,000 for armies the size of the starters.",
+        help_text="Up to an hour of work: about 250,000 for armies the size of the starters.",
     )
     seed = seed_field()
 
@@ -112,6 +112,7 @@ def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
         "charts": [_by_turn(found, measure, armies) for measure in (worth, bill.MODELS_LEFT)],
         "musters": [(army, units(army)) for army in armies],
         "dealt": dealt,
+        "setting": result["setting"],
     }
 
 

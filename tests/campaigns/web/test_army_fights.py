@@ -43,6 +43,7 @@ def test_the_page_and_the_api_give_the_same_fight(lab, api, alice):
     text = lab.get(address).text
     for words in ("no movement or objectives", "Points left, on average", "Leman Russ Squadron"):
         assert words in text
+    assert "at 18&quot;; targeting: finish the weakest; first turn: Marrow Reach Compact" in text
     ahead = next(figure for figure in first["figures"] if figure["measure"] == "Chance to end ahead")
     assert f"<strong>{percent(ahead['value'])}</strong>" in text
 
