@@ -1,6 +1,6 @@
 """Jobs of every kind, as their owner sees them. Nobody else does, unless given a link."""
 
-import time
+from time import monotonic
 from typing import Any
 
 import msgspec
@@ -47,8 +47,8 @@ def submit(user: User, kind: str, title: str, inputs: dict[str, Any], *, head_st
 
 
 def _begin(job: Job, work: Work) -> None:
-    deadline, tally = time.monotonic() + HEAD_START_SECONDS, None
-    while job.merged < job.chunk_count and time.monotonic() < deadline:
+    deadline, tally = monotonic() + HEAD_START_SECONDS, None
+    while job.merged < job.chunk_count and monotonic() < deadline:
         output = msgspec.json.decode(as_text(work.run(job.merged)))  # As a worker would hand it in.
         tally = work.merge(tally, output) if job.merged else output
         job.handed_out = job.merged = job.merged + 1

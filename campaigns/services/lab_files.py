@@ -8,7 +8,7 @@ from django.http import HttpResponse
 
 from campaigns.models.job import Job
 from campaigns.rosters.spreadsheets.writing import csv_bytes
-from rules.lab.figures import Figure, figure, result_of
+from rules.lab.figures import CHANCE, Figure, figure, result_of
 from rules.scenario import Scenario, scenario_data
 
 from . import jobs, simulations, studies
@@ -75,10 +75,10 @@ def _simulated(result: dict[str, Any]) -> Iterator[Figure]:
         if key in result:
             yield figure([key.capitalize()], "Average", result[f"mean_{key}"], intervals[f"mean_{key}"])
             for n, chance in enumerate(result[key]):
-                yield figure([f"{key.capitalize()}: exactly {n}"], "Chance", chance, intervals[key][n])
+                yield figure([f"{key.capitalize()}: exactly {n}"], CHANCE, chance, intervals[key][n])
     for key in _ENDINGS:
         if key in result:
-            yield figure([key.replace("_", " ").capitalize()], "Chance", result[key], intervals[key])
+            yield figure([key.replace("_", " ").capitalize()], CHANCE, result[key], intervals[key])
     for side, means in result.get("survivors", {}).items():
         for turn, (mean, interval) in enumerate(zip(means, intervals["survivors"][side], strict=True), 1):
             yield figure([f"{side.capitalize()}'s models after turn {turn}"], "Average", mean, interval)

@@ -11,7 +11,7 @@ from ..profiles import Unit
 from ..ruleset import Ruleset
 from ..scenario import Attack, read_scenario
 from ..shapes import plain
-from .figures import Figure, figure
+from .figures import CHANCE, Figure, figure
 
 
 class AttackInputs(Struct, kw_only=True, forbid_unknown_fields=True, tag_field="kind", tag="attack"):
@@ -52,7 +52,7 @@ class OneAttack:
         figures += _at_least(models, tally["casualties"])
         if len(tally["wounds"]) > len(tally["casualties"]):
             figures += _at_least(points, tally["wounds"])
-        figures += [figure([result["name"]], "Chance", result["chance"]) for result in tally["damage"]]
+        figures += [figure([result["name"]], CHANCE, result["chance"]) for result in tally["damage"]]
         return {"headings": ["Outcome"], "figures": figures, **tally}
 
 
@@ -62,6 +62,6 @@ def nouns_for(target: Unit) -> tuple[str, str]:
 
 def _at_least(noun: str, chances: list[float]) -> list[Figure]:
     return [
-        figure([f"{noun} lost: at least {n}"], "Chance", min(1, math.fsum(chances[n:])))
+        figure([f"{noun} lost: at least {n}"], CHANCE, min(1, math.fsum(chances[n:])))
         for n in range(1, len(chances))
     ]

@@ -8,6 +8,8 @@ from ..reading import read_ruleset
 from ..ruleset import Ruleset
 
 Figure = dict[str, Any]
+CHANCE = "Chance"
+"""The measure of a figure from 0 to 1."""
 
 
 class Study(Protocol):

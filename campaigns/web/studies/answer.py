@@ -8,6 +8,7 @@ from campaigns.models.job import Job
 from campaigns.services import studies
 from campaigns.web.simulations import circumstances
 from rules.scenario import read_scenario
+from rules.shapes import plain
 
 from .figure_tables import change_sheet, figure_sheet, swing_charts
 from .frame import pages
@@ -25,9 +26,13 @@ def study_context(job: Job, result: dict[str, Any] | None) -> dict[str, Any]:
         "seed": inputs.get("seed"),
         "again": question.form and f"{reverse('study-new', args=[page.kind])}?{question.form}&again=",
     }
-    if page.kind == "attack":
+    if inputs.keys() >= {"attacker", "target", "attack"}:
         scenario = read_scenario({key: inputs[key] for key in ("attacker", "target", "attack")})
-        context |= {"scenario": scenario, "circumstances": circumstances(scenario)}
+        context |= {"scenario": scenario, "circumstances": circumstances(plain(scenario.attack))}
+    elif "attack" in inputs:
+        context["circumstances"] = circumstances(
+            {name: value for name, value in inputs["attack"].items() if value}
+        )
     if result is None:
         return context
     if not question.is_comparison:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rules.lab.figures import Figure
+from campaigns.web.charts import percent
+from rules.lab.figures import CHANCE, Figure
 
 MAX_ROWS = 1000
 MAX_BARS = 12
@@ -33,7 +34,7 @@ class Swing(NamedTuple):
 class SwingChart(NamedTuple):
     measure: str
     bars: list[Swing]
-    count: int
+    total: int
 
 
 def number(value: float | None, *, signed: bool = False) -> str:
@@ -50,13 +51,24 @@ def number(value: float | None, *, signed: bool = False) -> str:
     return ("\N{MINUS SIGN}" if value < 0 else "+" * signed) + digits
 
 
+def _shown(one: Figure, value: float | None, *, is_change: bool = False) -> str:
+    """Chances read as percentages, and their changes as percentage points."""
+    if value is None or one["measure"] != CHANCE:
+        return number(value, signed=is_change)
+    return (
+        f"{number(round(value * 100, 2) or value * 100, signed=True)} pp" if is_change else percent(value, 2)
+    )
+
+
 def figure_sheet(result: dict[str, Any]) -> Sheet:
     """A column for each measure, unless most cells would then be empty."""
     headings, figures = result["headings"], result["figures"]
     measures = list(dict.fromkeys(one["measure"] for one in figures))
     rows: dict[tuple[str, ...], dict[str, str]] = {}
     for one in figures:
-        rows.setdefault(_labels(one, headings), {})[one["measure"]] = number(one["value"]) + _interval(one)
+        rows.setdefault(_labels(one, headings), {})[one["measure"]] = _shown(one, one["value"]) + _interval(
+            one
+        )
     if len(figures) > 0.75 * len(rows) * len(measures):
         wide = [
             (labels, [cells.get(measure, NONE) for measure in measures]) for labels, cells in rows.items()
@@ -70,11 +82,11 @@ def change_sheet(result: dict[str, Any]) -> Sheet:
     rows = [
         (
             [_name(one), one["measure"]],
-            [number(one["before"]), number(one["after"]), _change(one), _relative(one)],
+            [_change(one), _shown(one, one["before"]), _shown(one, one["after"]), _relative(one)],
         )
         for one in result["figures"]
     ]
-    return _sheet(["Figure", "Measure"], ["Before", "After", "Change", "By"], rows)
+    return _sheet(["Figure", "Measure"], ["Change", "Before", "After", "Relative"], rows)
 
 
 def swing_charts(figures: list[Figure]) -> list[SwingChart]:
@@ -95,9 +107,9 @@ def _swings(figures: list[Figure]) -> list[Swing]:
     return [
         Swing(
             label=_name(one),
-            change=number(one["value"], signed=True),
-            detail=f"{number(one['before'])} \N{RIGHTWARDS ARROW} {number(one['after'])}"
-            + (f" ({_relative(one)})" if one["relative"] else ""),
+            change=_shown(one, one["value"], is_change=True),
+            detail=f"{_shown(one, one['before'])} \N{RIGHTWARDS ARROW} {_shown(one, one['after'])}"
+            + (f" ({_relative(one)})" if one["relative"] and one["measure"] != CHANCE else ""),
             x=x(min(0, one["value"])),
             width=f"{50 * abs(one['value']) / reach:.3f}%",
             whisker=(x(one["interval"][0]), x(one["interval"][1])) if one["interval"] else None,
@@ -120,13 +132,13 @@ def _name(one: Figure) -> str:
 
 
 def _interval(one: Figure) -> str:
-    return " ({} to {})".format(*map(number, one["interval"])) if one["interval"] else ""
+    return " ({} to {})".format(*(_shown(one, end) for end in one["interval"])) if one["interval"] else ""
 
 
 def _change(one: Figure) -> str:
     if not one["changed"]:
         return "None"
-    return number(one["value"], signed=True) + (" (within error)" if one["within_error"] else "")
+    return _shown(one, one["value"], is_change=True) + (" (within error)" if one["within_error"] else "")
 
 
 def _relative(one: Figure) -> str:
