@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-import numpy as np
 from msgspec import Meta, Struct
 
 from ..attack.shooting import Situation
@@ -120,7 +119,7 @@ class ArmyFight:
         asked, forces = self.asked, self._forces()
         a, b = forces
         aim, bill = aim_by(asked.policy, self._harm, a, b), new_bill(forces, asked.rounds)
-        dice = _dice(asked.seed, index).__next__
+        dice = faces(bits_for(asked.seed, index)).__next__
         for trial in range(index * self.chunk, min((index + 1) * self.chunk, asked.trials)):
             b_starts = trial % 2 if asked.first == "alternate" else asked.first == "army_b"
             first, second = (b, a) if b_starts else (a, b)
@@ -188,9 +187,3 @@ def _army(data: dict[str, Any], side: str) -> Army:
         if count > most:
             raise BadInput(side, f"has {count:,} {what}, past the limit of {most} a side")
     return army
-
-
-def _dice(seed: int, index: int) -> Iterator[int]:
-    bits = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(index,)))
-    while True:
-        yield from (np.asarray(bits.random_raw(1024)) % 6 + 1).tolist()

@@ -17,7 +17,7 @@ from .intervals import mean_interval, mean_of, share_interval
 from .melee import Flight
 from .melee_tables import melee_tables
 from .tables import Tables, attack_tables, firefight_tables
-from .trials import Counts, drawn, draws_a_turn, openings, resolver_cost, rolled, turns_of
+from .trials import Counts, bits_for, drawn, draws_a_turn, openings, resolver_cost, rolled, turns_of
 
 MAX_TRIALS = 1_000_000_000
 MAX_ROLLED_TRIALS = 1_000_000
@@ -88,7 +88,7 @@ def run_chunk(scenario: Scenario, trials: int, seed: int, index: int) -> Counts:
     if not 0 <= index * chunk < trials:
         raise IndexError(f"a simulation of {trials:,} trials has no chunk {index}")
     size = min(chunk, trials - index * chunk)
-    bits = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(index,)))
+    bits = bits_for(seed, index)
     return drawn(scenario, tables, size, bits) if tables else rolled(scenario, size, bits)
 
 

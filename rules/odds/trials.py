@@ -42,7 +42,7 @@ def drawn(scenario: Scenario, tables: Tables, trials: int, bits: np.random.PCG64
 
 def rolled(scenario: Scenario, trials: int, bits: np.random.PCG64) -> Counts:
     """Every die, through the resolver that battles use."""
-    dice = _faces(bits).__next__
+    dice = faces(bits).__next__
     kind = scenario.attack.kind
     play: Callable[[Callable[[], int]], Iterator[tuple[int, ...]]] = (
         Brawl(scenario).play
@@ -55,7 +55,11 @@ def rolled(scenario: Scenario, trials: int, bits: np.random.PCG64) -> Counts:
     return _counted(scenario, turns, ends[:, -1, 2] if kind == "melee" else None)
 
 
-def _faces(bits: np.random.PCG64) -> Iterator[int]:
+def bits_for(seed: int, chunk: int) -> np.random.PCG64:
+    return np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(chunk,)))
+
+
+def faces(bits: np.random.PCG64) -> Iterator[int]:
     while True:
         yield from (np.asarray(bits.random_raw(1024)) % 6 + 1).tolist()
 
