@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from ..attack.shooting import Situation
 from ..errors import BadInput
 from ..odds.simulation import MAX_ROLLED_COST, MAX_ROLLED_TRIALS, MAX_SEED
+from ..odds.trials import bits_for, faces
 from ..profiles import Army, Inches, Stat
 from ..reading import read_army
 from ..ruleset import Ruleset
