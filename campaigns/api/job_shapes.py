@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.models.job import Job, Status
-from campaigns.services import jobs, lab_files, workers
+from campaigns.services import jobs, lab_files, studies, workers
 
 from .base import ApiView
 from .schema import documented
@@ -53,7 +53,7 @@ def summary_of(job: Job) -> JobSummary:
 
 def state_of(job: Job) -> dict[str, Any]:
     """The fields of a `JobState`."""
-    result, done, slots = jobs.result_of(job), job.status == Status.DONE, workers.slots()
+    result, done, slots = studies.result_for(job.owner, job), job.status == Status.DONE, workers.slots()
     return asdict(summary_of(job)) | {
         "result": result if done else None,
         "partial_result": None if done else result,
@@ -70,7 +70,7 @@ class _JobView(ApiView):
 class JobCsv(_JobView):
     @documented("Download the figures so far", responses={(200, "text/csv"): str})
     def get(self, request: Request, job_id: str) -> HttpResponse:
-        return lab_files.of_job(jobs.get(self.user, self.kind, job_id), "csv")
+        return lab_files.of_job(self.user, jobs.get(self.user, self.kind, job_id), "csv")
 
 
 class JobLink(_JobView):

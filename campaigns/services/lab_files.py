@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from django.http import HttpResponse
 
+from campaigns.models import User
 from campaigns.models.job import Job
 from campaigns.rosters.spreadsheets.writing import csv_bytes
 from rules.lab.figures import CHANCE, Figure, figure, result_of
@@ -18,9 +19,9 @@ from .errors import Conflict, NotFound
 _ENDINGS = ("attacker_wins", "target_wins", "undecided", "both_wiped_out")
 
 
-def of_job(job: Job, format: str) -> HttpResponse:
+def of_job(reader: User | None, job: Job, format: str) -> HttpResponse:
     """Of a study or a simulation. One that is not done gives what it has, and says so."""
-    result = jobs.result_of(job)
+    result = studies.result_for(reader, job)
     if result is None:
         raise Conflict(f"That {job.kind} has no figures{' yet' if job.is_active else ''}.")
     is_simulation = job.kind == simulations.KIND

@@ -1,5 +1,6 @@
 """Starting a study of any kind. From then on it is a job like any other."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -20,6 +21,7 @@ from rules.shapes import read
 
 from . import house_rules, jobs, rulesets
 from .errors import NotFound
+from .leagues import repricing
 from .simulations import new_seed
 from .study_inputs import Freeze, inline
 
@@ -31,6 +33,8 @@ class Kind(NamedTuple):
     work: Any
     """A class of `Study`, with an `Inputs` struct."""
     freeze: Freeze = inline()
+    present: Callable[[User | None, dict[str, Any], dict[str, Any]], dict[str, Any]] | None = None
+    """From reader, inputs and result to what is shown, where that rests on today's names and permissions."""
 
 
 # The keys are stored in job rows.
@@ -40,6 +44,7 @@ KINDS: dict[str, Kind] = {
     "sweep": Kind(Sweep, inline(units=("scenario.attacker", "scenario.target"))),
     "fight": Kind(UnitFight, inline(units=("attacker", "target"))),
     "armies": Kind(ArmyFight, inline(armies=("army_a", "army_b"))),
+    "reprice": Kind(repricing.Repricing, repricing.frozen, repricing.named),
 }
 
 
@@ -87,6 +92,16 @@ def start(user: User, inputs: object, form: str = "") -> Job:
 
 def question_of(job: Job) -> Question:
     return msgspec.json.decode(job.inputs, type=Question)
+
+
+def result_for(reader: User | None, job: Job) -> dict[str, Any] | None:
+    """Of any job of the lab. NotFound if it is about a campaign that the reader cannot see today."""
+    result = jobs.result_of(job)
+    if result is None or job.kind != KIND:
+        return result
+    inputs = question_of(job).subject
+    present = _kind_of(inputs).present
+    return present(reader, inputs, result) if present else result
 
 
 def _kind_of(inputs: dict[str, Any]) -> Kind:

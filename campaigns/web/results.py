@@ -8,9 +8,10 @@ from django.urls import URLPattern, path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from campaigns.models import User
 from campaigns.models.job import Job
 from campaigns.services import jobs, lab_files, simulations, studies, workers
-from campaigns.services.errors import Conflict
+from campaigns.services.errors import Conflict, NotFound
 
 from .access import public, signed_in, user_of
 from .simulations import simulation_context
@@ -35,7 +36,7 @@ def result_list(request: HttpRequest) -> HttpResponse:
 @never_cache
 def own(request: HttpRequest, kind: str, job_id: str, format: str = "") -> HttpResponse:
     job = jobs.get(user_of(request), kind, job_id)
-    return lab_files.of_job(job, format) if format else _page(request, job, is_own=True)
+    return lab_files.of_job(job.owner, job, format) if format else _page(request, job, is_own=True)
 
 
 @public
@@ -43,7 +44,9 @@ def own(request: HttpRequest, kind: str, job_id: str, format: str = "") -> HttpR
 @never_cache
 def shared(request: HttpRequest, token: str, format: str = "") -> HttpResponse:
     job = jobs.shared(token)
-    response = lab_files.of_job(job, format) if format else _page(request, job, is_own=False)
+    response = (
+        lab_files.of_job(_reader(request), job, format) if format else _page(request, job, is_own=False)
+    )
     response["X-Robots-Tag"] = "noindex"
     return response
 
@@ -54,7 +57,13 @@ def _page(request: HttpRequest, job: Job, *, is_own: bool) -> HttpResponse:
     polling = request.headers.get("HX-Target") == "progress"
     if polling and request.GET.get("seen") == state:
         return HttpResponse(status=204)
-    result = jobs.result_of(job)
+    try:
+        result = studies.result_for(_reader(request), job)
+    except NotFound:
+        if not is_own:
+            raise
+        # The page still opens, so that it can be deleted.
+        result, warning = None, "This study is of a campaign that you can no longer see."
     link = job.share_token and request.build_absolute_uri(reverse("lab-shared", args=[job.share_token]))
     context = CONTEXTS[job.kind](job, result) | {
         "job": job,
@@ -65,6 +74,10 @@ def _page(request: HttpRequest, job: Job, *, is_own: bool) -> HttpResponse:
         "result": result,
     }
     return render(request, "lab/progress.html" if polling else "lab/result.html", context)
+
+
+def _reader(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
 
 
 def _warning(job: Job) -> str:

@@ -10,6 +10,7 @@ from campaigns.web.studies.frame import pages
 from rules.reading import read_ruleset
 from rules.scenario import read_scenario
 from tests.support.jobs import FIREFIGHT, VOLLEY, finish_all
+from tests.support.leagues import club
 
 LAB = "/lab/"
 
@@ -110,6 +111,24 @@ def test_a_form_as_it_opens_can_be_compared_and_then_filled_in_again(lab, kind, 
     again = lab.get(page.context["again"]).context
     assert again["form"].is_valid()
     assert again["rules"]["against"].value() == draft
+
+
+@pytest.mark.parametrize("against", ["", "standard"])
+def test_a_repricing_names_players_and_is_shared_only_within_its_campaign(
+    lab, alice, bob, make_user, draft, against
+):
+    league = club(make_user("olive"), alice, bob, make_user("carol"), make_user("dave"))
+    league.fight(1)
+    values = {"campaign": league.id, "ruleset": draft, "against": against}
+    url = lab.post(reverse("study-new", args=["reprice"]), values)["Location"]
+    finish_all()
+    link = lab.post(url + "share/", follow=True).context["shared_link"]
+    lab.force_login(bob)
+    assert "another winner" in lab.get(link).text
+    assert "Player,alice" in lab.get(link + "result.csv").text
+    for outsider in (make_user("eve"), None):
+        lab.force_login(outsider) if outsider else lab.logout()
+        assert {lab.get(link + end).status_code for end in ("", "result.csv", "result.json")} == {404}
 
 
 def test_a_form_refused_by_the_quota_keeps_what_was_typed(lab, monkeypatch):
