@@ -9,7 +9,7 @@ from ..ruleset import Ruleset
 
 Figure = dict[str, Any]
 CHANCE = "Chance"
-"""The measure of a figure from 0 to 1."""
+"""A measure that starts so is from 0 to 1."""
 
 
 class Study(Protocol):

@@ -53,7 +53,7 @@ def number(value: float | None, *, signed: bool = False) -> str:
 
 def _shown(one: Figure, value: float | None, *, is_change: bool = False) -> str:
     """Chances read as percentages, and their changes as percentage points."""
-    if value is None or one["measure"] != CHANCE:
+    if value is None or not one["measure"].startswith(CHANCE):
         return number(value, signed=is_change)
     return (
         f"{number(round(value * 100, 2) or value * 100, signed=True)} pp" if is_change else percent(value, 2)
@@ -109,7 +109,7 @@ def _swings(figures: list[Figure]) -> list[Swing]:
             label=_name(one),
             change=_shown(one, one["value"], is_change=True),
             detail=f"{_shown(one, one['before'])} \N{RIGHTWARDS ARROW} {_shown(one, one['after'])}"
-            + (f" ({_relative(one)})" if one["relative"] and one["measure"] != CHANCE else ""),
+            + (f" ({_relative(one)})" if one["relative"] and not one["measure"].startswith(CHANCE) else ""),
             x=x(min(0, one["value"])),
             width=f"{50 * abs(one['value']) / reach:.3f}%",
             whisker=(x(one["interval"][0]), x(one["interval"][1])) if one["interval"] else None,
