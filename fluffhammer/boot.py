@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import django
 from django.conf import settings
@@ -11,9 +12,12 @@ from django.core.checks import run_checks
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connection
-from filelock import FileLock
+from django.utils import timezone
+from filelock import BaseFileLock, FileLock
 
-from . import checks  # noqa: F401  (Importing them registers them.)
+from rules.errors import BadInput
+
+from . import __version__, checks  # noqa: F401  (Importing the checks registers them.)
 from .console import CommandError
 
 
@@ -44,13 +48,47 @@ def check() -> None:
         print(f"Warning: {text}", file=sys.stderr)
 
 
-def migrate() -> None:
+@contextmanager
+def file_errors(path: Path, verb: str) -> Iterator[None]:
+    """For work between the database and a file."""
+    try:
+        yield
+    except BadInput as error:
+        raise CommandError(f"{path}: {error}") from None
+    except OSError as error:
+        raise CommandError(f"{path}: cannot be {verb}: {(error.strerror or str(error)).lower()}") from None
+    except DatabaseError as error:
+        raise _unusable(error) from None
+
+
+def _unusable(error: Exception) -> CommandError:
+    cause = str(error).strip().partition("\n")[0]
+    return CommandError(f"Cannot use the database {connection.settings_dict['NAME']}: {cause}")
+
+
+def migration_lock() -> BaseFileLock:
+    """`serve` and `adduser` are often started together on a new install."""
+    return FileLock(settings.DATA_DIR / "migrate.lock")
+
+
+def migrate(*, keep_copy: bool = True) -> None:
     """Set up, and bring the database up to date."""
     setup()
     try:
-        # `serve` and `adduser` are often started together on a new install.
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
+        with migration_lock():
+            if keep_copy and connection.vendor == "sqlite":
+                _back_up_if_behind()
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     except (DatabaseError, OSError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise CommandError(f"Cannot use the database {connection.settings_dict['NAME']}: {cause}") from None
+        raise _unusable(error) from None
+
+
+def _back_up_if_behind() -> None:
+    from . import backups
+
+    path = settings.DATA_DIR / "backups" / f"before-{__version__}-{timezone.now():%Y%m%dT%H%M%SZ}.backup"
+    with file_errors(path, "written"):
+        if backups.is_behind() and backups.has_data():
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            backups.write(path)
+            print(f"Backed up to {path} before migrating.", file=sys.stderr)

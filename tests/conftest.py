@@ -11,6 +11,7 @@ from hypothesis import settings as hypothesis_settings
 
 from campaigns import triggers
 from tests.support.browser import browser, chromium, console_errors, new_page, page  # noqa: F401
+from tests.support.postgres import postgres  # noqa: F401
 from tests.support.processes import SAMPLES, Server, redis_server, run_command
 
 PASSWORD = "correct-horse-battery"

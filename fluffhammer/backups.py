@@ -1,0 +1,180 @@
+"""Every row of an install in one file, the same on either database.
+
+A backup names the migrations that its rows fit. Restoring builds exactly those tables, fills them, and
+migrates on from there, so every later release can open it.
+"""
+
+import gzip
+import os
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.apps.registry import Apps
+from django.core.management.color import no_style
+from django.db import connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from rules.errors import BadInput
+
+from . import __version__
+
+FORMAT = "fluffhammer-backup/1"
+APP = "campaigns"
+PASSING = frozenset({"campaigns.worker", "campaigns.attempt"})
+"""Which workers are running, and who has just tried to log in. Browser logins are left out too."""
+BATCH = 200
+MAX_LINE = 256 * 1024 * 1024
+
+Migration = tuple[str, str]
+
+
+class _Heading(msgspec.Struct, kw_only=True):
+    format: str
+    release: str
+    made_at: datetime
+    migrations: list[Migration]
+
+
+class _Table(msgspec.Struct, tag="table", tag_field="line"):
+    """Followed by a line for each row, as a list."""
+
+    name: str
+    columns: list[str]
+    rows: int
+
+
+class _End(msgspec.Struct, tag="end", tag_field="line"):
+    pass
+
+
+def _applied(executor: MigrationExecutor) -> list[Migration]:
+    """The latest, if there is one."""
+    applied = sorted(key for key in executor.loader.applied_migrations if key[0] == APP)
+    if unknown := [name for app, name in applied if (app, name) not in executor.loader.graph.nodes]:
+        raise BadInput("", f"the database is from a later release, which has the migration {unknown[0]}")
+    return applied[-1:]
+
+
+def _tables(apps: Apps) -> dict[str, type[models.Model]]:
+    found = (model for model in apps.get_models(include_auto_created=True) if model._meta.app_label == APP)
+    return {model._meta.label_lower: model for model in found if model._meta.label_lower not in PASSING}
+
+
+def is_behind() -> bool:
+    """The database has tables, and migrations still to apply."""
+    executor = MigrationExecutor(connection)
+    return bool(
+        executor.loader.applied_migrations and executor.migration_plan(executor.loader.graph.leaf_nodes())
+    )
+
+
+def has_data() -> bool:
+    executor = MigrationExecutor(connection)
+    tables = _tables(executor.loader.project_state(_applied(executor)).apps)
+    return any(
+        tables[name]._base_manager.exists()
+        for name in ("campaigns.user", "campaigns.stream")
+        if name in tables
+    )
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """One moment of the database, while play goes on."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED")  # Django's own transactions here take the write lock.
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _lines() -> Iterator[object]:
+    executor = MigrationExecutor(connection)
+    migrations = _applied(executor)
+    yield _Heading(format=FORMAT, release=__version__, made_at=timezone.now(), migrations=migrations)
+    for name, model in _tables(executor.loader.project_state(migrations).apps).items():
+        columns = [field.attname for field in model._meta.concrete_fields]
+        rows = model._base_manager.order_by("pk")
+        yield _Table(name, columns, rows.count())
+        yield from rows.values_list(*columns).iterator(BATCH)
+    yield _End()
+
+
+def write(path: Path) -> None:
+    """Whole or not at all, and for its owner's eyes only: it holds the live dice seeds."""
+    handle, draft = tempfile.mkstemp(prefix=f".{path.name[:100]}.", dir=path.parent)
+    try:
+        with open(handle, "wb") as file:
+            with _snapshot(), gzip.GzipFile("", "wb", 3, file) as packed:
+                for line in _lines():
+                    packed.write(msgspec.json.encode(line) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[_Heading, Iterator[bytes]]]:
+    with gzip.open(path) as file:
+        lines = iter(lambda: file.readline(MAX_LINE), b"")
+        try:
+            heading = msgspec.json.decode(next(lines, b""), type=_Heading)
+        except (gzip.BadGzipFile, msgspec.DecodeError):
+            raise BadInput("", "is not a backup made by `fluffhammer backup`") from None
+        except (EOFError, zlib.error):
+            raise BadInput("", "is cut off or damaged") from None
+        if heading.format != FORMAT:
+            raise BadInput("", f"is a backup of release {heading.release}, which is later than this one")
+        try:
+            yield heading, lines
+        except (EOFError, gzip.BadGzipFile, zlib.error, msgspec.DecodeError, UnicodeDecodeError):
+            raise BadInput("", "is cut off or damaged") from None
+
+
+def restore(path: Path) -> None:
+    """Into an install with no data. It is left at the backup's migrations, and empty after any error."""
+    with _opened(path) as (heading, lines):
+        executor = MigrationExecutor(connection)
+        if not set(heading.migrations) <= executor.loader.graph.nodes.keys():
+            raise BadInput("", f"is a backup of release {heading.release}, which is later than this one")
+        executor.migrate(heading.migrations)
+        tables = _tables(executor.loader.project_state(heading.migrations).apps)
+        with transaction.atomic():
+            while isinstance(table := msgspec.json.decode(next(lines, b""), type=_Table | _End), _Table):
+                if table.name not in tables:
+                    raise BadInput("", f"has a table, {table.name[:60]}, that its migrations do not make")
+                _fill(tables[table.name], table, islice(lines, table.rows))
+            if next(lines, None) is not None:  # Reading to the end also checks gzip's own checksum.
+                raise BadInput("", "has more after its end")
+            with connection.cursor() as cursor:
+                for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
+                    cursor.execute(statement)
+
+
+def _fill(model: type[models.Model], table: _Table, lines: Iterator[bytes]) -> None:
+    fields = {field.attname: field for field in model._meta.concrete_fields}
+    if set(table.columns) != fields.keys():
+        raise BadInput(table.name, "does not have the columns that its migrations make")
+
+    def row(line: bytes) -> models.Model:
+        values = zip(table.columns, msgspec.json.decode(line, type=list[Any]), strict=True)
+        return model(**{name: fields[name].to_python(value) for name, value in values})
+
+    for first in lines:
+        model._base_manager.bulk_create(map(row, chain([first], islice(lines, BATCH - 1))))

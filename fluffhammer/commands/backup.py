@@ -1,0 +1,34 @@
+import argparse
+from pathlib import Path
+
+from fluffhammer.console import CommandError
+
+HELP = "write everything to one file, even while serving"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="replaced only once the new backup is whole")
+
+
+def run(args: argparse.Namespace) -> int:
+    from fluffhammer import boot
+
+    boot.setup()
+
+    from django.db import connection
+
+    from fluffhammer import backups
+
+    path = Path(args.file)
+    with boot.file_errors(path, "written"):
+        database = str(connection.settings_dict["NAME"])
+        if connection.vendor == "sqlite" and str(path.resolve()).startswith(str(Path(database).resolve())):
+            raise CommandError(f"{path}: is the database itself, or one of its files")
+        # Or a nightly job with the wrong settings would replace a good backup with an empty one.
+        if not backups.has_data():
+            raise CommandError(
+                f"There is nothing to back up in {database}. Check FLUFFHAMMER_DATA_DIR and DATABASE_URL."
+            )
+        backups.write(path)
+    print(f"Backed up to {path}. Keep it private: it holds password hashes and unrevealed dice seeds.")
+    return 0
