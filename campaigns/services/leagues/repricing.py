@@ -64,13 +64,8 @@ def frozen(user: User | None, inputs: dict[str, Any]) -> dict[str, Any]:
     return inputs | {"battles": list(logs.values())}
 
 
-def check_reader(user: User | None, inputs: dict[str, Any]) -> None:
-    """NotFound for someone who cannot see the campaign today."""
-    access.get(user, inputs["campaign"])
-
-
 def named(user: User | None, inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
-    """With today's names for its seats."""
+    """With today's names for its seats. NotFound for someone who cannot see the campaign today."""
     seen = access.get(user, inputs["campaign"])
     names = {seat: seen.name(seat) for log in inputs["battles"] for seat in log["seats"]}
     bearers = Counter(names.values())
