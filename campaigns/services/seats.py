@@ -47,11 +47,11 @@ class Side:
     accepted: bool
     delegated: bool
     """The opponent may act for this side too."""
+    no_account: bool = False
+    """Nobody can agree or confirm for this side."""
 
     def label(self, number: int) -> str:
         return self.army or f"{'Army' if self.player else 'Former player'} {number}"
-    no_account: bool = False
-    """Nobody can agree or confirm for this side."""
 
 
 @dataclass(frozen=True)

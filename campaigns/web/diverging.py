@@ -12,6 +12,10 @@ class Swing(NamedTuple):
     name: str
     detail: str
     change: float
+    text: str = ""
+    """The change as it is written, where two decimal places would not do."""
+    interval: Sequence[float] | None = None
+    unsure: bool = False
 
 
 class _Bar(NamedTuple):
@@ -19,6 +23,7 @@ class _Bar(NamedTuple):
     value: str
     x: str
     width: str
+    whisker: list[str]
 
 
 class DivergingChart(NamedTuple):
@@ -43,10 +48,20 @@ def diverging_chart(
     title: str, axis: str, swings: Sequence[Swing], tables: dict[str, Table]
 ) -> DivergingChart:
     moved = sorted((swing for swing in swings if swing.change), key=lambda swing: -abs(swing.change))
-    bars = []
-    for swing in moved[:MAX_BARS]:
-        width = 50 * abs(swing.change / moved[0].change)
-        bars.append(
-            _Bar(swing, signed(swing.change), f"{50 - width * (swing.change < 0):.2f}%", f"{width:.2f}%")
+    shown = moved[:MAX_BARS]
+    reach = max((abs(end) for swing in shown for end in (swing.change, *(swing.interval or ()))), default=1)
+
+    def x(value: float) -> str:
+        return f"{50 + 50 * value / reach:.2f}%"
+
+    bars = [
+        _Bar(
+            swing,
+            swing.text or signed(swing.change),
+            x(min(0, swing.change)),
+            f"{50 * abs(swing.change) / reach:.2f}%",
+            [x(end) for end in swing.interval or ()],
         )
+        for swing in shown
+    ]
     return DivergingChart(title, axis, bars, len(moved) - len(bars), tables)

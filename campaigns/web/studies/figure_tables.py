@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from campaigns.web.charts import percent
+from campaigns.web.diverging import DivergingChart, Swing, diverging_chart
 from rules.lab.figures import CHANCE, Figure
 
 MAX_ROWS = 1000
-MAX_BARS = 12
 NONE = "\N{EN DASH}"
 
 
@@ -19,22 +19,6 @@ class Sheet(NamedTuple):
     columns: Sequence[str]
     rows: list[tuple[Sequence[str], Sequence[str]]]
     left_out: int
-
-
-class Swing(NamedTuple):
-    label: str
-    change: str
-    detail: str
-    x: str
-    width: str
-    whisker: tuple[str, str] | None
-    style: str
-
-
-class SwingChart(NamedTuple):
-    measure: str
-    bars: list[Swing]
-    total: int
 
 
 def number(value: float | None, *, signed: bool = False) -> str:
@@ -89,34 +73,30 @@ def change_sheet(result: dict[str, Any]) -> Sheet:
     return _sheet(["Figure", "Measure"], ["Change", "Before", "After", "Relative"], rows)
 
 
-def swing_charts(figures: list[Figure]) -> list[SwingChart]:
+def swing_charts(figures: list[Figure]) -> list[DivergingChart]:
     """One for each measure, since a chance and a number of points cannot share a scale."""
     by_measure: dict[str, list[Figure]] = {}
     for one in figures:
         if one["value"]:
             by_measure.setdefault(one["measure"], []).append(one)
-    return [SwingChart(measure, _swings(some[:MAX_BARS]), len(some)) for measure, some in by_measure.items()]
-
-
-def _swings(figures: list[Figure]) -> list[Swing]:
-    reach = max(abs(end) for one in figures for end in (one["value"], *(one["interval"] or ())))
-
-    def x(value: float) -> str:
-        return f"{50 + 50 * value / reach:.3f}%"
-
     return [
-        Swing(
-            label=_name(one),
-            change=_shown(one, one["value"], is_change=True),
-            detail=f"{_shown(one, one['before'])} \N{RIGHTWARDS ARROW} {_shown(one, one['after'])}"
-            + (f" ({_relative(one)})" if one["relative"] and not one["measure"].startswith(CHANCE) else ""),
-            x=x(min(0, one["value"])),
-            width=f"{50 * abs(one['value']) / reach:.3f}%",
-            whisker=(x(one["interval"][0]), x(one["interval"][1])) if one["interval"] else None,
-            style="unsure" if one["within_error"] else "up" if one["value"] > 0 else "down",
+        diverging_chart(
+            measure[:1].upper() + measure[1:],
+            "In percentage points" * measure.startswith(CHANCE),
+            list(map(_swing, some)),
+            {},
         )
-        for one in figures
+        for measure, some in by_measure.items()
     ]
+
+
+def _swing(one: Figure) -> Swing:
+    detail = f"{_shown(one, one['before'])} \N{RIGHTWARDS ARROW} {_shown(one, one['after'])}"
+    if one["relative"] and not one["measure"].startswith(CHANCE):
+        detail += f" ({_relative(one)})"
+    detail += ", within sampling error" * one["within_error"]
+    text = _shown(one, one["value"], is_change=True)
+    return Swing(_name(one), detail, one["value"], text, one["interval"], one["within_error"])
 
 
 def _sheet(labels: Sequence[str], columns: Sequence[str], rows: Sequence[Any]) -> Sheet:

@@ -102,5 +102,4 @@ PAGE = StudyPage(
     form=RepriceForm,
     charts=charts,
     template="lab/studies/reprice.html",
-    stylesheets=("css/diverging.css",),
 )

@@ -62,5 +62,8 @@ def test_a_visitor_loses_the_result_when_the_campaign_turns_private(league, make
     page = reverse("study", args=[job.pk])
     assert client_of(eve).get(page).status_code == 200
     Campaign.objects.update(public=False)
-    assert {client_of(eve).get(page + file).status_code for file in ("", "result.csv")} == {404}
+    emptied = client_of(eve).get(page).text
+    assert "you can no longer see" in emptied
+    assert "alice" not in emptied
+    assert client_of(eve).get(f"{page}result.csv").status_code == 404
     assert api(eve).get(reverse("api:study", args=[job.pk])).status_code == 404

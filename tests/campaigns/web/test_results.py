@@ -80,7 +80,7 @@ def test_the_calculator_compares_two_rulesets(lab, draft):
     page = lab.post(LAB, {"compare": "", "against": draft}, follow=True).text
     assert "to &lt;b&gt;Draft" in page
     assert "Once for each model" in page
-    assert 'class="up"' in page
+    assert 'class="gains"' in page
     assert "No change" in lab.post(LAB, {"compare": "", "ruleset": draft, "against": draft}, follow=True).text
 
 

@@ -1,0 +1,61 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import doctest
+import json
+import re
+
+import pytest
+
+from campaigns.rosters import read_army_input
+from rules.odds import scenario_odds
+from rules.scenario import read_scenario
+from tests.support.leagues import club
+from tests.support.processes import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(*languages):
+    fence = re.compile(rf"^```({'|'.join(languages)})\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+    return [
+        pytest.param(language, text, id=page.stem)
+        for page in PAGES
+        for language, text in fence.findall(page.read_text())
+    ]
+
+
+def links(page):
+    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)|src=\"([^\"]+)\"", page.read_text())
+    return {(page.parent / (link or image)).resolve() for link, image in targets}
+
+
+def test_every_link_leads_to_a_file_and_the_readme_lists_every_page():
+    assert [link for page in PAGES for link in links(page) if not link.exists()] == []
+    assert set(PAGES[1:]) - links(PAGES[0]) == set()
+
+
+@pytest.mark.parametrize(("language", "text"), examples("python"))
+def test_a_python_example_prints_what_it_says(language, text):
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "manual", None, 0))
+    assert (results.failed, results.attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize(("language", "text"), examples("toml", "csv"))
+def test_an_example_army_imports_complete(language, text):
+    army = read_army_input(f"army.{language}", text.encode()).army
+    assert army.units
+    assert not any(unit.missing_stats() for unit in army.units)
+
+
+@pytest.mark.parametrize(("language", "text"), examples("json"))
+def test_an_example_scenario_study_or_ruleset_is_accepted(language, text, api, alice, bob):
+    league = club(alice, alice, bob)
+    league.fight()
+    data = json.loads(text.replace("CAMPAIGN_ID", league.id))
+    if "kind" in data or "name" in data:
+        answer = api(alice).post(
+            f"/api/v1/{'studies' if 'kind' in data else 'rulesets'}/", data, format="json"
+        )
+        assert answer.status_code in (201, 202), answer.content
+    else:
+        assert scenario_odds(read_scenario(data)).mean_casualties > 0
