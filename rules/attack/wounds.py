@@ -64,10 +64,6 @@ class Allocation:
                 saves.append(self._save(figure, 0))
         return list(dict.fromkeys(saves))
 
-    def saves_needed(self) -> list[Needed]:
-        """Each save that may come up, in the order met."""
-        return self._saves_in(self._in_reach())
-
     def _nearest(self, number: int) -> Figure | None:
         if self.pinned is not None:
             return self.pinned[number] if self.pinned[number].wounds else None

@@ -94,10 +94,6 @@ class ArmyPick(_Pick):
         return study_inputs.army_file(self.user, key)
 
 
-def trials_field(initial: int, most: int) -> forms.IntegerField:
-    return forms.IntegerField(initial=initial, min_value=1, max_value=most, help_text=f"Up to {most:,}.")
-
-
 def seed_field() -> forms.IntegerField:
     """Left blank, the seed is drawn when the study starts."""
     return forms.IntegerField(
