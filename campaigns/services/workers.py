@@ -46,6 +46,11 @@ def slots() -> int:
     return living.aggregate(total=Sum("slots"))["total"] or 0
 
 
+def any_on_this_computer() -> bool:
+    here = Worker.objects.filter(name__startswith=f"{socket.gethostname()}:")
+    return here.filter(seen_at__gte=Now() - PRESUMED_GONE).exists()
+
+
 def wake(chunks: int) -> None:
     """Never waits on Redis and never fails with it: a lost wake-up only leaves the job to the next sweep."""
     if settings.REDIS_URL and (count := min(chunks, slots())) and _senders.acquire(blocking=False):

@@ -11,6 +11,7 @@ MAX_CONCURRENCY = 256
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--concurrency", type=int, metavar="N", help="processes; one a core unless given")
+    group.add_argument("--check", action="store_true", help="fail unless one on this computer is taking jobs")
     group.add_argument("--embedded", action="store_true", help=argparse.SUPPRESS)  # What `serve` starts.
 
 
@@ -28,6 +29,8 @@ def run(args: argparse.Namespace) -> int:
     if args.embedded:
         children.end_with_parent()
     boot.setup()
+    if args.check:
+        return _check()
 
     from fluffhammer import celery
 
@@ -40,3 +43,17 @@ def run(args: argparse.Namespace) -> int:
         )
     print(f"Working on simulations, {concurrency} at a time. Press Ctrl+C to stop.", flush=True)
     return celery.work_on_redis(settings.REDIS_URL, concurrency)
+
+
+def _check() -> int:
+    from django.db import DatabaseError
+
+    from campaigns.services import workers
+
+    try:
+        found = workers.any_on_this_computer()
+    except DatabaseError:
+        print("Cannot read the list of workers. Check DATABASE_URL, and that the server has started.")
+        return 1
+    print(f"{'A' if found else 'No'} worker on this computer is taking jobs.")
+    return 0 if found else 1
