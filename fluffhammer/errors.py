@@ -1,8 +1,11 @@
 """Answers for requests that reach no view, or break one: JSON under /api/, and a page elsewhere."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.api.errors import error_response
+from campaigns.services import outages
 from campaigns.web.access import error_page
 
 
@@ -13,6 +16,8 @@ def refuse(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if outage := outages.explain(exception):  # Django blames the request for a session that it cannot save.
+        return refuse(request, 503, outage)
     return refuse(request, 400, "The request is malformed, or holds too many fields or files.")
 
 
@@ -25,4 +30,6 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if outage := outages.explain(sys.exception()):
+        return refuse(request, 503, outage)
     return refuse(request, 500, "Something went wrong on the server. Its log has the details.")
