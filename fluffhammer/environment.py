@@ -28,6 +28,13 @@ def flag(name: str) -> bool:
     return value in ("1", "true", "yes")
 
 
+def invite_only() -> bool:
+    value = text("FLUFFHAMMER_SIGN_UP").lower()
+    if value not in ("", "open", "invite", "invite-only"):
+        raise ImproperlyConfigured("FLUFFHAMMER_SIGN_UP: use open or invite-only")
+    return value.startswith("invite")
+
+
 def data_dir() -> Path:
     given = text("FLUFFHAMMER_DATA_DIR")
     folder = Path(given).expanduser() if given else platformdirs.user_data_path("fluffhammer", False)

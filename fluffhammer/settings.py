@@ -17,6 +17,7 @@ SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 REDIS_URL = environment.redis_url()
 PUBLIC_URL = environment.public_url()
+INVITE_ONLY = environment.invite_only()
 
 INSTALLED_APPS = [
     "campaigns",
@@ -55,6 +56,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "campaigns.web.access.sign_up_policy",
             ]
         },
     }

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.models import User
-from campaigns.services import accounts, erasure, resets, tokens
+from campaigns.services import accounts, erasure, invitations, resets, tokens
 
 from .base import ApiView
 from .schema import documented
@@ -20,6 +20,20 @@ SMALL_BODY = 64 * 1024
 class Credentials(Struct, forbid_unknown_fields=True):
     username: str
     password: str
+
+
+class NewAccount(Credentials, forbid_unknown_fields=True):
+    """An invite-only site needs `invite`: a link to a campaign, a seat or a battle, or a site admin's."""
+
+    invite: str = ""
+
+
+class SignUpLink(Struct):
+    """`url` is the page to send to newcomers. `token` is the `invite` of a sign-up through the API."""
+
+    url: str
+    token: str
+    expires_at: datetime
 
 
 class Account(Struct):
@@ -76,10 +90,10 @@ class SignUp(ApiView):
     access = "public"
     max_body = SMALL_BODY
 
-    @documented("Create an account, and its first token", request=Credentials, responses={201: NewToken})
+    @documented("Create an account, and its first token", request=NewAccount, responses={201: NewToken})
     def post(self, request: Request) -> Response:
-        given = self.body(Credentials)
-        user = accounts.sign_up(given.username, given.password, accounts.address_of(request))
+        given = self.body(NewAccount)
+        user = accounts.sign_up(given.username, given.password, accounts.address_of(request), given.invite)
         return _issued(user, "API sign-up")
 
 
@@ -144,6 +158,17 @@ class ResetLinks(ApiView):
         return Response(made, status=201, headers={"Cache-Control": "no-store"})
 
 
+class SignUpLinks(ApiView):
+    access = "site_admin"
+
+    @documented("Make a link to sign up by, as a site admin", responses={201: SignUpLink})
+    def post(self, request: Request) -> Response:
+        link = invitations.make(self.user)
+        url = link.at(settings.PUBLIC_URL or request.build_absolute_uri("/"))
+        made = SignUpLink(url, link.token, link.expires_at)
+        return Response(made, status=201, headers={"Cache-Control": "no-store"})
+
+
 class ResetPassword(ApiView):
     access = "public"
     max_body = SMALL_BODY
@@ -182,6 +207,7 @@ urlpatterns = [
     path("account/delete/", DeleteAccount.as_view(), name="account-delete"),
     path("accounts/", Accounts.as_view(), name="accounts"),
     path("accounts/<str:account_id>/reset-link/", ResetLinks.as_view(), name="reset-link"),
+    path("accounts/signup-link/", SignUpLinks.as_view(), name="signup-link"),
     path("password-reset/", ResetPassword.as_view(), name="password-reset"),
     path("account/tokens/", Tokens.as_view(), name="tokens"),
     path("account/tokens/<str:token_id>/", OneToken.as_view(), name="token"),

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from campaigns.models import User
+from campaigns.services import rates
 from campaigns.services.errors import Forbidden, NotFound
 from campaigns.services.seats import Viewer, Visitor
 from rules.errors import BadInput
@@ -115,6 +116,7 @@ class ApiView(APIView):
         super().initial(request, *args, **kwargs)
         if "\x00" in request.path:  # PostgreSQL cannot even look for such an id.
             raise NotFound
+        rates.count(request)
 
     def check_permissions(self, request: Request) -> None:
         spectator = self.access == "watching" and request.headers.get("Spectator-Token")

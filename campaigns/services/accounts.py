@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from campaigns.models.account import User, checked_name, name_key
 from rules.errors import BadInput
 
-from . import throttle
+from . import invitations, throttle
 
 MAX_PASSWORD_LENGTH = 200
 # A whole club shares one address, and a prankster must not lock a player out from their own phone.
@@ -27,7 +27,8 @@ def address_of(request: HttpRequest) -> str:
     return forwarded.rpartition(",")[2].strip() or str(request.META.get("REMOTE_ADDR", ""))
 
 
-def sign_up(username: str, password: str, address: str) -> User:
+def sign_up(username: str, password: str, address: str, invite: str = "") -> User:
+    invitations.check(invite)
     username = checked_name(username)
     check_new_password("password", password)
     throttle.count("new accounts from this address", {(address,): SIGN_UPS_FROM_ONE_ADDRESS})

@@ -3,12 +3,12 @@
 They also turn whatever a service refuses into an error page, so a view only catches what it can show better.
 """
 
-import logging
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Literal, TypeVar, cast
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -16,6 +16,8 @@ from django.template.loader import render_to_string
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.models import User
+from campaigns.services import outages
+from campaigns.services import rates
 from campaigns.services.errors import DATABASE_DOWN, Forbidden, NotFound, ServiceError, status_of
 from campaigns.services.seats import Viewer, Visitor
 from rules.errors import BadInput, Refusal
@@ -24,8 +26,6 @@ View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 WATCHED = "watched"
 """The session's key for the spectators' links that it has opened."""
-
-logger = logging.getLogger(__name__)
 
 
 def public(view: View) -> View:
@@ -56,6 +56,11 @@ def viewer_of(request: HttpRequest) -> Viewer:
     return Visitor(user, tuple(request.session.get(WATCHED, ())))
 
 
+def sign_up_policy(request: HttpRequest) -> dict[str, bool]:
+    """A context processor."""
+    return {"invite_only": settings.INVITE_ONLY}
+
+
 def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
     template = [f"{status}.html", "error.html"]
     # Showing who is logged in takes the database, which may be what failed.
@@ -75,14 +80,14 @@ def _guarded(view: View, access: Literal["public", "watching", "signed_in", "sit
                 raise Forbidden("Only a site admin can do that.")
             if "\x00" in request.path:  # PostgreSQL cannot even look for such an id.
                 raise NotFound
+            rates.count(request)
             return view(request, *args, **kwargs)
         except (ServiceError, BadInput, Refusal) as error:
             if access == "watching" and isinstance(error, NotFound | Forbidden) and request.user.is_anonymous:
                 return _to_login(request)
             return error_page(request, status_of(error), str(error))
         except (OperationalError, InterfaceError) as error:
-            logger.error("The database failed: %s", error)
-            return error_page(request, 503, DATABASE_DOWN)
+            return error_page(request, 503, outages.explain(error) or DATABASE_DOWN)
 
     guarded.__dict__["access"] = access
     return cast(View, guarded)

@@ -1,5 +1,6 @@
 """Signing up, logging in and out, and the account page."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -15,7 +16,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from campaigns.models.account import MAX_LABEL_LENGTH, MAX_NAME_LENGTH
-from campaigns.services import accounts, erasure, resets, tokens
+from campaigns.services import accounts, erasure, invitations, resets, tokens
 from campaigns.services.errors import Conflict
 
 from .access import public, signed_in, site_admin, user_of
@@ -87,13 +88,18 @@ def _gate(request: HttpRequest, form: Form, template: str, *, new: bool) -> Http
     wanted = request.POST.get("next") or request.GET.get("next", "")
     if not wanted.startswith("/") or not url_has_allowed_host_and_scheme(wanted, allowed_hosts=None):
         wanted = ""
+    invite = request.GET.get("invite") or wanted
+    invited = invitations.admits(invite)
+    if new and not invited:
+        status = 403 if form.is_bound else 200
+        return render(request, "accounts/uninvited.html", {"next": wanted}, status=status)
     if form.is_valid():
-        enter = accounts.sign_up if new else accounts.log_in
+        enter = partial(accounts.sign_up, invite=invite) if new else accounts.log_in
         with form.showing_refusals():
             typed = form.cleaned_data
             auth.login(request, enter(typed["username"], typed["password"], accounts.address_of(request)))
             return HttpResponseRedirect(wanted or reverse("home"))
-    return render(request, template, {"form": form, "next": wanted}, status=form.status)
+    return render(request, template, {"form": form, "next": wanted, "invited": invited}, status=form.status)
 
 
 @public
@@ -161,7 +167,8 @@ def all_accounts(request: HttpRequest) -> HttpResponse:
     found = Paginator(resets.accounts_for(admin, search), ACCOUNTS_A_PAGE)
     context: dict[str, Any] = {"accounts": found.get_page(request.GET.get("page")), "search": search}
     if request.method == "POST":
-        link = resets.make(admin, request.POST.get("account", ""))
+        account_id = request.POST.get("account", "")
+        link = invitations.make(admin) if "invite" in request.POST else resets.make(admin, account_id)
         context |= {"link": link, "address": link.at(settings.PUBLIC_URL or request.build_absolute_uri("/"))}
     return render(request, "accounts/all.html", context)
 
