@@ -1,6 +1,5 @@
 """The API's one error shape."""
 
-import logging
 from typing import Any
 
 import msgspec
@@ -8,6 +7,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpResponse
 from rest_framework.exceptions import APIException, NotAuthenticated
 
+from campaigns.services import outages
 from campaigns.services.errors import DATABASE_DOWN, NotFound, ServiceError, status_of
 from rules.errors import BadInput, Breach, Refusal
 
@@ -25,8 +25,6 @@ CODES = {
     429: "too_many",
     503: "unavailable",
 }
-
-logger = logging.getLogger(__name__)
 
 
 class Error(msgspec.Struct, omit_defaults=True):
@@ -81,6 +79,5 @@ def response_to(error: Exception) -> HttpResponse | None:
         case APIException():
             return error_response(error.status_code, str(error.detail))
         case OperationalError() | InterfaceError():
-            logger.error("The database failed: %s", error)
-            return error_response(503, DATABASE_DOWN)
+            return error_response(503, outages.explain(error) or DATABASE_DOWN)
     return None

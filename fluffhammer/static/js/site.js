@@ -10,6 +10,18 @@ document.addEventListener("htmx:configRequest", (event) => {
   event.detail.headers["X-CSRFToken"] = cookie ? cookie[1] : document.body.dataset.csrf;
 });
 
+// htmx shows nothing of a 503, so a change that was not saved would seem to have been.
+document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig, successful } }) => {
+  if (requestConfig?.verb !== "post") return;
+  if (successful || xhr.status === 503) document.getElementById("unsaved")?.remove();
+  if (xhr.status !== 503) return;
+  const cause = new DOMParser().parseFromString(xhr.responseText, "text/html").querySelector("[data-cause]");
+  const notice = Object.assign(document.createElement("p"), { id: "unsaved", className: "notice error" });
+  notice.textContent = `That did not go through. ${cause?.textContent ?? ""}`;
+  document.getElementById("messages").append(notice);
+  notice.scrollIntoView({ block: "nearest" });
+});
+
 document.addEventListener(
   "submit",
   (event) => {

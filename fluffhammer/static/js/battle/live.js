@@ -3,6 +3,7 @@
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 8000;
+const OUTAGE_MS = 3 * POLL_MS;
 
 export const table = document.getElementById("table");
 export let reachable = true;
@@ -46,8 +47,10 @@ export async function ask(url, options = {}) {
   try {
     const response = await fetch(url, { ...options, redirect: "manual", cache: "no-store", signal: giveUp.signal });
     if (response.type === "opaqueredirect") return connection("logged-out");
-    if (response.status >= 500) return connection("offline");
     const html = await response.text();
+    const cause = response.status === 503 && parse(html).querySelector("[data-cause]");
+    if (cause) return outage(cause.textContent);
+    if (response.status >= 500) return connection("offline");
     connection("");
     return { ok: response.ok, status: response.status, headers: response.headers, html };
   } catch {
@@ -60,6 +63,19 @@ export async function ask(url, options = {}) {
 function connection(trouble) {
   reachable = !trouble;
   for (const notice of document.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== trouble;
+  return null;
+}
+
+// On a full disk, polls succeed between the failures. So the notice goes by time, or it would flicker.
+let outageTimer;
+function outage(cause) {
+  const notice = document.getElementById("outage");
+  if (notice.firstChild.textContent !== cause) notice.firstChild.textContent = cause;
+  notice.hidden = false;
+  clearTimeout(outageTimer);
+  outageTimer = setTimeout(() => (notice.hidden = true), OUTAGE_MS);
+  connection("");
+  reachable = false;
   return null;
 }
 
