@@ -16,8 +16,7 @@ from django.template.loader import render_to_string
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.models import User
-from campaigns.services import outages
-from campaigns.services import rates
+from campaigns.services import outages, rates
 from campaigns.services.errors import DATABASE_DOWN, Forbidden, NotFound, ServiceError, status_of
 from campaigns.services.seats import Viewer, Visitor
 from rules.errors import BadInput, Refusal
