@@ -8,6 +8,7 @@ from itertools import groupby
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from campaigns.lookups import Lookup
 from campaigns.models import User
 from campaigns.models import battle as rows
 from campaigns.models.event import Stream
@@ -114,6 +115,12 @@ def _seats() -> QuerySet[rows.Seat]:
     )
 
 
+_WITH_STATE = Lookup(lambda battle_id: _seats().filter(battle_id=battle_id))
+_WITHOUT_STATE = Lookup(
+    lambda battle_id: _seats().filter(battle_id=battle_id).defer("battle__stream__snapshot")
+)
+
+
 def of(user: User, *, offset: int = 0, limit: int | None = None) -> list[Listed]:
     """Newest first, with challenges made and received."""
     mine = rows.Battle.objects.filter(pk__in=rows.Seat.objects.filter(user=user).values("battle"))
@@ -125,7 +132,7 @@ def of(user: User, *, offset: int = 0, limit: int | None = None) -> list[Listed]
 
 def listing(viewer: Viewer, battle_id: str) -> Listed:
     """One battle, whether or not it has started."""
-    return _found(viewer, _seats(), battle_id)
+    return _found(viewer, _WITH_STATE, battle_id)
 
 
 def unguarded(battle_id: str) -> Listed:
@@ -143,7 +150,7 @@ def playing(viewer: Viewer, battle_id: str) -> Listed:
 
 def glance(viewer: Viewer, battle_id: str) -> Listed:
     """For polling: one small query, which leaves out the state."""
-    return _found(viewer, _seats().defer("battle__stream__snapshot"), battle_id)
+    return _found(viewer, _WITHOUT_STATE, battle_id)
 
 
 def invitation(user: User, token: str) -> Listed:
@@ -190,8 +197,8 @@ def _visitor(viewer: Viewer) -> Visitor:
     return viewer if isinstance(viewer, Visitor) else Visitor(viewer)
 
 
-def _found(viewer: Viewer, among: QuerySet[rows.Seat], battle_id: str) -> Listed:
-    seats = list(among.filter(battle_id=battle_id)) if battle_id.isalnum() else []
+def _found(viewer: Viewer, seats_of: Lookup[rows.Seat], battle_id: str) -> Listed:
+    seats = seats_of(battle_id) if battle_id.isalnum() else []
     if not seats or (acting := _rights(_visitor(viewer), seats)) is None:
         raise NotFound(NO_SUCH_BATTLE)
     return _as_seen(_visitor(viewer), acting, seats)

@@ -3,12 +3,15 @@
 import hashlib
 import secrets
 
+from campaigns.lookups import Lookup
 from campaigns.models.account import MAX_LABEL_LENGTH, ApiToken, User
 from rules.errors import BadInput
 
 from .errors import NotFound, TooMany
 
 MAX_TOKENS = 50
+
+_OWNERS = Lookup(lambda digest: User.objects.filter(tokens__digest=digest, is_active=True))
 
 
 def issue(user: User, label: str = "") -> tuple[ApiToken, str]:
@@ -34,7 +37,7 @@ def revoke(user: User, token_id: str) -> None:
 
 
 def owner_of(secret: str) -> User | None:
-    return User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
+    return next(iter(_OWNERS(_digest(secret))), None)
 
 
 def _digest(secret: str) -> str:
