@@ -16,10 +16,12 @@ class CampaignView(ApiView):
     """Reading a public campaign needs no login. All else does."""
 
     access = "watching"
+    open_reads = True
     max_body = MEGABYTE
 
     def check_permissions(self, request: Request) -> None:
-        if request.method not in SAFE_METHODS and not isinstance(request.user, User):
+        is_open = self.open_reads and request.method in SAFE_METHODS
+        if not is_open and not isinstance(request.user, User):
             raise NotAuthenticated
 
     def seen(self, campaign_id: str) -> Seen:

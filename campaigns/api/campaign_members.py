@@ -73,6 +73,8 @@ def _player(seen: Seen, seat: str) -> Player:
 
 
 class Invite(CampaignView):
+    open_reads = False
+
     @documented("Read the invitation, as an organizer", responses={200: Invitation})
     def get(self, request: Request, campaign_id: str) -> Response:
         return Response(_invitation(access.get(self.user, campaign_id)))

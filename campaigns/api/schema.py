@@ -13,6 +13,20 @@ from .errors import Error
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 _PLACEHOLDER = "x-shape"
+_REFERENCE = "#/components/schemas/"
+# msgspec tells namesakes apart by their modules, which are no part of the API.
+_NAMESAKES = {
+    "campaigns.services.armoury.Entry": "ArmouryEntry",
+    "campaigns.services.house_rules.Change": "RulesetChange",
+    "rules.attack.questions.Entry": "PlayerEntry",
+    "rules.battle.state.Change": "BattleChange",
+}
+_SPECTATOR = {
+    "type": "apiKey",
+    "in": "header",
+    "name": "Spectator-Token",
+    "description": "The token of a battle's spectator link",
+}
 _shapes: list[Any] = []
 
 
@@ -51,17 +65,23 @@ def _placeholder(shape: Any) -> dict[str, Any]:
 
 
 def describe_shapes(result: dict[str, Any], **context: Any) -> dict[str, Any]:
-    schemas, components = msgspec.json.schema_components(_shapes, ref_template="#/components/schemas/{name}")
+    schemas, components = msgspec.json.schema_components(_shapes, ref_template=_REFERENCE + "{name}")
+    names = {name: _NAMESAKES.get(name, name) for name in components}
 
     def filled(node: Any) -> Any:
+        if isinstance(node, str) and node.startswith(_REFERENCE):
+            return _REFERENCE + names[node.removeprefix(_REFERENCE)]
         if isinstance(node, dict):
             if _PLACEHOLDER in node:
-                return schemas[node[_PLACEHOLDER]]
+                return filled(schemas[node[_PLACEHOLDER]])
             return {key: filled(value) for key, value in node.items()}
         return [filled(item) for item in node] if isinstance(node, list) else node
 
     described: dict[str, Any] = filled(result)
-    described["components"].setdefault("schemas", {}).update(components)
+    described["components"].setdefault("schemas", {}).update(
+        {names[name]: filled(shape) | {"title": names[name]} for name, shape in components.items()}
+    )
+    described["components"].setdefault("securitySchemes", {})["spectatorToken"] = _SPECTATOR
     return described
 
 
@@ -71,7 +91,13 @@ class Operation(AutoSchema):
         return "_".join([self.method.lower(), *re.findall(r"[a-z0-9]+", route)])
 
     def get_auth(self) -> list[Any]:
-        return [{}] if getattr(self.view, "access", None) == "public" else super().get_auth()
+        logins: list[Any] = super().get_auth()
+        access, reading = getattr(self.view, "access", None), self.method == "GET"
+        if access == "public" or (reading and getattr(self.view, "open_reads", False)):
+            return [*logins, {}]
+        if access == "watching" and reading and not hasattr(self.view, "open_reads"):
+            return [*logins, {"spectatorToken": []}]
+        return logins
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         """Never guessed from the route: a view's shape says so itself."""

@@ -1,0 +1,80 @@
+"""One of everything that the API has a route for, all within one site admin's reach."""
+
+from campaigns.rosters.starters import STARTERS
+from campaigns.services import armoury
+from tests.support.battles import army_of
+from tests.support.game import marines
+from tests.support.jobs import VOLLEY, finish_all
+from tests.support.leagues import club
+
+CATALOGUE = b"""<catalogue id="c" name="Stores" xmlns="http://www.battlescribe.net/schema/catalogueSchema">
+<sharedProfiles><profile id="p" name="Carbine" typeName="Weapon"><characteristics>
+<characteristic name="Range">18"</characteristic><characteristic name="Strength">4</characteristic>
+<characteristic name="AP">5</characteristic><characteristic name="Type">Assault 2</characteristic>
+</characteristics></profile></sharedProfiles></catalogue>"""
+
+
+class World:
+    def __init__(self, client, admin, rival):
+        def post(route, body=None):
+            answer = client.post(f"/api/v1/{route}/", body)
+            assert answer.status_code < 300, answer.json()
+            return answer.json()
+
+        army, other = army_of(admin, "Red"), army_of(admin, "Blue")
+        battle = post("battles", {"armies": [army.pk, other.pk], "dice": "server"})["id"]
+        shot = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12}
+        post(f"battles/{battle}/actions", shot)
+        post(f"battles/{battle}/spectator-link")
+        league = club(admin, admin, rival, public=True)
+        league.fight()
+        dispute = league.do("dispute", rival, game=1, attack=3, reason="Out of sight.")
+        post(f"campaigns/{league.id}/audit")
+        self.jobs = {
+            "simulations": post("simulations", {"scenario": VOLLEY, "trials": 100, "seed": 1})["id"],
+            "studies": post("studies", {"kind": "attack", **VOLLEY})["id"],
+        }
+        finish_all()
+        challenge = post("battles", {"armies": [army.pk], "dice": "server"})
+        self.ids = {
+            "account_id": rival.pk,
+            "army_id": army.pk,
+            "battle_id": battle,
+            "campaign_id": league.id,
+            "catalogue_id": armoury.load(admin, "stores.cat", CATALOGUE).pk,
+            "dispute": dispute.seq,
+            "entry_id": armoury.search(admin, "Carbine")[0].id,
+            "game": 1,
+            "kind": "csv",
+            "number": 1,
+            "ruleset_id": post("rulesets", {"name": "Club", "ruleset": {"hull_points": "every_hit"}})["id"],
+            "seat": league.seats[0],
+            "slug": next(iter(STARTERS)),
+            "token": next(value for key, value in challenge.items() if "token" in key),
+            "token_id": post("account/tokens", {"label": "Spare"})["id"],
+            "unit_id": army.units.first().pk,
+            "warning_id": "none",
+        }
+        ruling = {"verdict": "amend", "dispute": dispute.seq, "casualties": 1, "reason": "They were."}
+        campaign, game = "campaigns/{campaign_id}", "campaigns/{campaign_id}/games/{game}"
+        self.bodies = {
+            "armies/{army_id}/units": marines(),
+            "battles": {"armies": [army.pk, other.pk], "dice": "server"},
+            "battles/{battle_id}/actions": shot | {"attacker": "a2"},
+            f"{campaign}/actions": {"kind": "add_territory", "name": "The ford"},
+            f"{game}/rulings": ruling,
+            f"{game}/rulings/preview": ruling,
+            "odds": VOLLEY,
+            "simulations": {"scenario": VOLLEY, "trials": 100},
+            "studies": {"kind": "attack", **VOLLEY},
+        }
+
+    def body_for(self, operation):
+        """A body that succeeds, for the posts where a random one hardly ever would."""
+        route = operation.path.removeprefix("/api/v1/").removesuffix("/")
+        return self.bodies.get(route) if operation.method.upper() == "POST" else None
+
+    def ids_for(self, operation):
+        """A real value for each of an operation's path parameters."""
+        ids = self.ids | {"job_id": self.jobs.get(operation.path.split("/")[3])}
+        return {parameter.name: ids[parameter.name] for parameter in operation.path_parameters}
