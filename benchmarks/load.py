@@ -1,0 +1,176 @@
+"""A busy club night, and an attack against a bare DRF view, on a real server. It needs two idle cores.
+
+Name `sqlite` or `postgresql` to take only one.
+"""
+
+import argparse
+import multiprocessing
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from random import Random
+from statistics import median, quantiles
+
+import psutil
+
+from tests.support.postgres import Postgres
+from tests.support.processes import Server, environment, wait_for
+
+from .club import SQUADS, Failed, Line, Page, Table, set_out, shot
+from .scenarios import FIREFIGHT
+from .timing import machine, report
+
+PAGES_A_BATTLE = 4
+POLL_SECONDS, SEATING_SECONDS, ATTACK_SECONDS = 1.0, 1.5, 10.0
+CLIENTS = 8
+JOBS = "/api/v1/simulations/"
+
+Request = Callable[[Line], object]
+
+
+@contextmanager
+def _database(name: str) -> Iterator[dict[str, str]]:
+    if name == "sqlite":
+        yield {}
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        postgres = Postgres(folder)
+        try:
+            postgres.start()
+            yield {"DATABASE_URL": postgres.url}
+        finally:
+            postgres.stop("immediate")
+
+
+def _processor_time(server: Server) -> float:
+    """Of the web processes: not the simulation's worker, nor PostgreSQL."""
+    children = psutil.Process(server.process.pid).children()
+    return float(sum(sum(one.cpu_times()[:2]) for one in children if "--embedded" not in one.cmdline()))
+
+
+def _flat_out(server: Server, runs: Sequence[Sequence[Request]]) -> tuple[float, float]:
+    """Requests a second, and the server's milliseconds for each. One client makes a run's, in order."""
+
+    def make(run: Sequence[Request]) -> None:
+        with closing(Line(server.port)) as line:
+            for request in run:
+                request(line)
+
+    count, used, start = sum(map(len, runs)), _processor_time(server), time.perf_counter()
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        list(pool.map(make, runs))
+    return count / (time.perf_counter() - start), (_processor_time(server) - used) * 1000 / count
+
+
+def _attacks(table: Table) -> list[Request]:
+    def attack(squad: int, line: Line) -> None:
+        line.post(f"/api/v1/battles/{table.battle}/actions/", shot(squad) | {"ask": False}, table.token)
+
+    return [partial(attack, squad) for squad in range(1, SQUADS + 1)]
+
+
+def _throughput(server: Server, tables: Sequence[Table]) -> bool:
+    def insert(line: Line) -> None:
+        line.post("/bare/", {"key": "row"}, "")
+
+    def redraw(table: Table, line: Line) -> None:
+        Page(table, 0).poll(line)
+
+    warm, timed = tables[:CLIENTS], tables[CLIENTS:]
+    _flat_out(server, [[insert, *_attacks(table)[:2], partial(redraw, table)] for table in warm])
+    polls = _flat_out(server, [[Page(table, 0).poll] * SQUADS for table in timed])
+    bare = _flat_out(server, [[insert] * 2 * SQUADS for _ in timed])
+    attacks = _flat_out(server, [_attacks(table) for table in timed])
+    redraws = _flat_out(server, [[partial(redraw, table)] * 2 for table in timed])
+    figures = {
+        "A bare insert": bare,
+        "An attack": attacks,
+        "An idle poll": polls,
+        "A poll with news": redraws,
+    }
+    for label, (rate, cost) in figures.items():
+        report(f"{label}, {CLIENTS} clients", rate, "a second")
+        report("  the server's processor time for each", cost, "ms")
+    return report("Attacks against bare inserts", attacks[0] / bare[0], "x", at_least=0.25)
+
+
+def _club_night(server: Server, tables: Sequence[Table], seconds: float) -> bool:
+    token, rng = tables[0].token, Random(1)
+    status, job = server.request(JOBS, {"scenario": FIREFIGHT, "trials": 10**9}, token=token)
+    if status != 202:
+        raise RuntimeError(f"The simulation was refused: {job}")
+
+    def simulating() -> bool:
+        return bool(server.request(f"{JOBS}{job['id']}/", token=token)[1]["status"] == "running")
+
+    wait_for(simulating, "the simulation to start", 20)
+    errors: list[Failed] = []
+    used, start = _processor_time(server), time.perf_counter() + 0.5
+
+    def repeat(request: Request, pause: float, offset: float) -> list[float]:
+        """As on the page, the pause begins when the answer comes."""
+        waits, due = [], start + offset * pause
+        with closing(Line(server.port)) as line:
+            while due < start + seconds:
+                time.sleep(max(0, due - time.perf_counter()))
+                try:
+                    request(line)
+                except Failed as error:
+                    errors.append(error)
+                waits.append(time.perf_counter() - due)
+                due = time.perf_counter() + pause
+        return waits
+
+    pages = [Page(table, number % 2) for table in tables for number in range(PAGES_A_BATTLE)]
+    loops = [(page.attack, ATTACK_SECONDS) for page in pages[::PAGES_A_BATTLE]]
+    loops += [(page.poll, POLL_SECONDS) for page in pages]
+    loops += [(page.check_seating, SEATING_SECONDS) for page in pages]
+    with ThreadPoolExecutor(len(loops)) as pool:
+        running = [pool.submit(repeat, request, pause, rng.random()) for request, pause in loops]
+    attacks = [wait * 1000 for loop in running[: len(tables)] for wait in loop.result()]
+    print(f"{len(tables)} battles and {len(pages)} pages for {seconds:g} s: {len(attacks)} attacks")
+    report("Requests", sum(len(loop.result()) for loop in running) / seconds, "a second")
+    report("The server's processor time", (_processor_time(server) - used) / seconds, "cores")
+    report("An attack's median", median(attacks), "ms")
+    for error in errors[:3]:
+        print(error)
+    if not (simulated := simulating()):
+        print("The simulation ENDED EARLY. Give fewer seconds.")
+    quick = report("An attack's p95", quantiles(attacks, n=20, method="inclusive")[-1], "ms", at_most=200)
+    return report("Errors", len(errors), "", at_most=0) and quick and simulated
+
+
+def measure(database: str, battles: int, seconds: float) -> bool:
+    print(f"\n{database}, at a load average of {os.getloadavg()[0]:.1f}")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        _database(database) as variables,
+        closing(Server(Path(folder), [sys.executable, "-m", "benchmarks.bare_site"])) as server,
+    ):
+        server.start(**variables)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            count = battles + CLIENTS + max(CLIENTS, battles // 2)
+            tables = pool.submit(set_out, environment(server.data_dir, **variables), count).result()
+        return all([_throughput(server, tables[battles:]), _club_night(server, tables[:battles], seconds)])
+
+
+def main() -> int:
+    databases = ["sqlite", "postgresql"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("database", nargs="?", choices=databases)
+    parser.add_argument("--battles", type=int, default=50, choices=range(10, 201), metavar="10..200")
+    parser.add_argument("--seconds", type=int, default=20, choices=range(5, 41), metavar="5..40")
+    args = parser.parse_args()
+    print(machine())
+    met = [measure(name, args.battles, args.seconds) for name in databases if args.database in (None, name)]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
