@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import msgspec
 
-from rules.odds import simulation
+from rules.odds.simulation import Simulation
 from rules.scenario import read_scenario
 
 from .leagues.audit_work import CampaignAudit
@@ -28,23 +28,8 @@ class Work(Protocol):
         """The result, or the result so far."""
 
 
-class Simulation:
-    def __init__(self, inputs: dict[str, Any]) -> None:
-        self.scenario = read_scenario(inputs["scenario"])
-        self.trials: int = inputs["trials"]
-        self.seed: int = inputs["seed"]
-
-    def chunk_count(self) -> int:
-        return simulation.chunk_count(self.scenario, self.trials)
-
-    def run(self, index: int) -> Any:
-        return simulation.run_chunk(self.scenario, self.trials, self.seed, index)
-
-    def merge(self, tally: Any, output: Any) -> Any:
-        return simulation.merge(tally, output)
-
-    def summarise(self, tally: Any) -> dict[str, Any]:
-        return simulation.summarise(self.scenario, tally, self.seed)
+def _simulation(inputs: dict[str, Any]) -> Work:
+    return Simulation(read_scenario(inputs["scenario"]), inputs["trials"], inputs["seed"])
 
 
 def _study(question: dict[str, Any]) -> Work:
@@ -55,7 +40,7 @@ def _study(question: dict[str, Any]) -> Work:
 
 # The keys are stored in job rows.
 KINDS: dict[str, Callable[[dict[str, Any]], Work]] = {
-    "simulation": Simulation,
+    "simulation": _simulation,
     "audit": CampaignAudit,
     "study": _study,
 }

@@ -25,32 +25,26 @@ class FightInputs(Struct, kw_only=True, forbid_unknown_fields=True, tag_field="k
     seed: int | None = None
 
 
-class UnitFight:
+class UnitFight(simulation.Simulation):
     Inputs = FightInputs
     is_exact = False
 
     def __init__(self, inputs: dict[str, Any]) -> None:
         parts = {key: value for key, value in inputs.items() if key not in ("kind", "trials", "seed")}
-        self.scenario = scenario = read_scenario(parts)
+        scenario = read_scenario(parts)
         if not scenario.attack.is_fight:
             raise BadInput("attack.kind", "must be firefight or melee")
         trials, seed = inputs.get("trials"), inputs.get("seed")
-        self.trials: int = simulation.usual_trials(scenario) if trials is None else trials
-        self.seed: int = 0 if seed is None else seed
+        super().__init__(
+            scenario,
+            simulation.usual_trials(scenario) if trials is None else trials,
+            0 if seed is None else seed,
+        )
         simulation.check(scenario, self.trials, self.seed)
         self.title = f"{scenario.attacker.name} in a {scenario.attack.kind} with {scenario.target.name}"
 
-    def chunk_count(self) -> int:
-        return simulation.chunk_count(self.scenario, self.trials)
-
-    def run(self, index: int) -> Any:
-        return simulation.run_chunk(self.scenario, self.trials, self.seed, index)
-
-    def merge(self, tally: Any, output: Any) -> Any:
-        return simulation.merge(tally, output)
-
     def summarise(self, tally: Any) -> dict[str, Any]:
-        result = simulation.summarise(self.scenario, tally, self.seed)
+        result = super().summarise(tally)
         intervals, period = result["intervals"], period_of(self.scenario.attack.kind)
         labels = simulation.ENDINGS | {"both_wiped_out": "Both wiped out"} | simulation.FLIGHTS
         figures = [

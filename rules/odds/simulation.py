@@ -138,6 +138,25 @@ def _fights(counts: Counts) -> tuple[dict[str, Any], dict[str, Any]]:
     return result, intervals
 
 
+class Simulation:
+    """A scenario's trials as chunks of work, for a job or a study."""
+
+    def __init__(self, scenario: Scenario, trials: int, seed: int) -> None:
+        self.scenario, self.trials, self.seed = scenario, trials, seed
+
+    def chunk_count(self) -> int:
+        return chunk_count(self.scenario, self.trials)
+
+    def run(self, index: int) -> Any:
+        return run_chunk(self.scenario, self.trials, self.seed, index)
+
+    def merge(self, tally: Any, output: Any) -> Any:
+        return merge(tally, output)
+
+    def summarise(self, tally: Any) -> dict[str, Any]:
+        return summarise(self.scenario, tally, self.seed)
+
+
 def simulate(
     scenario: Scenario, trials: int, seed: int, on_progress: Callable[[int], None] | None = None
 ) -> dict[str, Any]:
