@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
-from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +13,8 @@ from campaigns.models.account import User, name_key
 
 from . import accounts
 from .errors import Forbidden, NotFound
+
+_DEAD_LINK = "This link has been used, or has expired. Ask the site's admin for a new one."
 
 
 class Link(NamedTuple):
@@ -47,23 +48,21 @@ def link_for(owner: User) -> Link:
 
 
 def owner_of(token: str) -> User:
-    return _owner_among(User.objects.all(), token)
+    account_id, _, signed = token.partition("-")
+    owner = User.objects.filter(pk=account_id, is_active=True).first() if account_id.isalnum() else None
+    if owner is None or not default_token_generator.check_token(owner, signed):
+        raise NotFound(_DEAD_LINK)
+    return owner
 
 
 def use(token: str, new_password: str) -> User:
     """Every browser that was logged in is logged out, as its session was signed over the old password."""
-    with transaction.atomic():
-        owner = _owner_among(User.objects.select_for_update(no_key=True), token)
-        accounts.check_new_password("new_password", new_password)
-        owner.set_password(new_password)
-        owner.save(update_fields=["password"])
-        accounts.forget_guesses(owner)
-    return owner
-
-
-def _owner_among(users: QuerySet[User], token: str) -> User:
-    account_id, _, signed = token.partition("-")
-    owner = users.filter(pk=account_id, is_active=True).first() if account_id.isalnum() else None
-    if owner is None or not default_token_generator.check_token(owner, signed):
-        raise NotFound("This link has been used, or has expired. Ask the site's admin for a new one.")
+    owner = owner_of(token)
+    accounts.check_new_password("new_password", new_password)
+    # Hashing is slow by design, so it holds no lock. Of two who race, only one finds the old password.
+    unchanged = User.objects.filter(pk=owner.pk, password=owner.password)
+    owner.set_password(new_password)
+    if not unchanged.update(password=owner.password):
+        raise NotFound(_DEAD_LINK)
+    accounts.forget_guesses(owner)
     return owner
