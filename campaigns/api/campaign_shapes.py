@@ -115,7 +115,7 @@ def state(seen: Seen) -> CampaignState:
         terms=seen.league.terms,
         ended=seen.league.ended,
         rounds=[CampaignRound(one.number, one.deadline, one.closed) for one in seen.league.rounds.values()],
-        members=[member(seen, one) for one in seen.members.values()],
+        members=[member(seen, one) for one in seen.people],
     )
 
 

@@ -80,7 +80,7 @@ def _close(row: Campaign) -> None:
 def _leave_campaign(user: User, member: Member) -> None:
     _unname_rulesets(user, member)
     if member.user and member.user != user:
-        if name_key(member.name) == user.username_key:
+        if user.username_key in (name_key(member.name), name_key(member.name.rpartition(" (")[0])):
             member.name = member.user.username
             member.save(update_fields=["name"])
         return

@@ -63,10 +63,32 @@ def approve(desk: Desk, command: Approve) -> None:
         desk.write(players=(replace(player, proposed=None),))
         return
     _check_not_fighting(desk.league, player.id)
-    # A unit that stays on the list keeps its losses, or a new list would be a free recovery.
-    old = {card.key: card for card in player.army.cards} if player.army else {}
+    old = _predecessors(player)
     cards = tuple(_refitted(card, old.get(card.key, card)) for card in player.proposed.cards)
     desk.write(players=(replace(player, army=replace(player.proposed, cards=cards), proposed=None),))
+
+
+def _predecessors(player: Player) -> dict[str, Card]:
+    """The present unit that each on the new list carries on, or a new list would be a free recovery.
+
+    It has the same name, or else is one that was only renamed: the same models for the same points.
+    """
+    if not (player.army and player.proposed):
+        return {}
+    left = {card.key: card for card in player.army.cards}
+    found = {card.key: left.pop(card.key) for card in player.proposed.cards if card.key in left}
+    for card in (card for card in player.proposed.cards if card.key not in found):
+        alike = (old for old in left.values() if (old.full, old.points) == (card.full, card.points))
+        if old := next(alike, None):
+            found[card.key] = left.pop(old.key)
+    return found
+
+
+def written_off(player: Player) -> list[Card]:
+    """The units whose losses would go with them, if the list that waits were approved."""
+    kept = {card.key for card in _predecessors(player).values()}
+    cards = player.army.cards if player.army and player.proposed else ()
+    return [card for card in cards if not card.is_whole and card.key not in kept]
 
 
 def _refitted(card: Card, old: Card) -> Card:
@@ -104,27 +126,24 @@ def carried_over(league: League, seats: Sequence[str]) -> list[UnitState]:
     return states
 
 
-def worn(player: Player, deeds: Sequence[Deeds], game: int) -> Player:
-    """The army as a battle left it."""
+def worn(player: Player, deeds: Sequence[Deeds], game: int, *, void: bool) -> Player:
+    """The army as a battle left it, or as a void one found it."""
     if player.army is None:
         return player
-    ended = {(one.key, len(one.wounds)): one for one in deeds}
-    cards = tuple(
-        replace(card, wounds=tuple(map(min, one.wounds, card.full)), damage=one.damage)
-        if (one := ended.get((card.key, len(card.full))))
-        else card
-        for card in player.army.cards
-    )
-    return replace(player, army=replace(player.army, cards=cards), worn_by=game)
+    fielded = {(one.key, len(one.wounds)): one for one in deeds}
+    cards = []
+    for card in player.army.cards:
+        wounds, damage = card.wounds, card.damage
+        if one := fielded.get((card.key, len(card.full))):
+            wounds, damage = (one.wounds_before, one.damage_before) if void else (one.wounds, one.damage)
+        cards.append(replace(card, wounds=tuple(map(min, wounds, card.full)), damage=damage))
+    return replace(player, army=replace(player.army, cards=tuple(cards)), worn_by=game)
 
 
 def recover(desk: Desk) -> list[Recovery]:
     """Survivors heal. Each casualty, and each piece of lasting damage, gets one roll a round."""
     league, recoveries = desk.league, []
-    fighting = {
-        seat for game in league.games.values() if game.battle and not game.settled for seat in game.seats
-    }
-    for player in (league.players[seat] for seat in league.active if seat not in fighting):
+    for player in (league.players[seat] for seat in league.active if not is_fighting(league, seat)):
         if player.army is None or all(card.is_whole for card in player.army.cards):
             continue
         cards = []

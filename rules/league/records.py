@@ -9,7 +9,7 @@ from ..battle import events as e
 from ..battle.commands import Adjust
 from ..battle.evolve import evolve
 from ..battle.state import Battle, UnitState
-from ..effects import EffectName
+from ..effects import Effect, EffectName
 from .musters import unit_keys
 from .state import Deeds, Facts, League
 
@@ -23,7 +23,7 @@ class Chronicle:
 
     def __init__(self) -> None:
         self.battle: Battle | None = None
-        self._start: dict[str, int] = {}
+        self._start: dict[str, UnitState] = {}
         self._kills: dict[int, Counter[tuple[str, str]]] = {}
         self._hosts: dict[int, dict[str, str]] = {}
         """Where each joined character was at an attack, as one that falls leaves its unit."""
@@ -32,7 +32,7 @@ class Chronicle:
     def add(self, event: e.BattleEvent) -> None:
         before, self.battle = self.battle, evolve(self.battle, event)
         if before is None:
-            self._start = {key: unit.models_left for key, unit in self.battle.board.units.items()}
+            self._start = self.battle.board.units
         elif isinstance(event, e.AttackResolved):
             kills = self._kills[event.seq] = Counter()
             self._hosts[event.seq] = {key: unit.host for key, unit in before.board.units.items() if unit.host}
@@ -70,7 +70,7 @@ class Chronicle:
         kills = self._enemy_kills({pin.id: pin.side for pin in pins})
         first, second = (
             tuple(
-                _deeds(key, battle.board.units[pin.id], self._start[pin.id], kills[pin.id])
+                _deeds(key, self._start[pin.id], battle.board.units[pin.id], kills[pin.id])
                 for key, pin in zip(unit_keys([pin.unit for pin in army]), army, strict=True)
             )
             for army in ([pin for pin in pins if pin.side == side] for side in (0, 1))
@@ -85,22 +85,26 @@ class Chronicle:
         )
 
 
-def _deeds(key: str, end: UnitState, began_with: int, kills: int) -> Deeds:
-    """Experience: 1 for fighting, 1 for surviving, and 1 for every five kills or part of five."""
-    standing = {model for model, left in enumerate(end.wounds) if left}
-    damage = tuple(
+def _lasting_damage(unit: UnitState) -> tuple[Effect, ...]:
+    standing = {model for model, left in enumerate(unit.wounds) if left}
+    return tuple(
         effect
-        for effect in end.effects
+        for effect in unit.effects
         if effect.name in LASTING and effect.until is None and (effect.model or 0) in standing
     )
+
+
+def _deeds(key: str, start: UnitState, end: UnitState, kills: int) -> Deeds:
+    """Experience: 1 for fighting, 1 for surviving, and 1 for every five kills or part of five."""
     return Deeds(
         key=key,
         kills=kills,
-        losses=max(0, began_with - end.models_left),
-        experience=bool(began_with) + bool(standing) - (-kills // KILLS_PER_EXPERIENCE),
-        fought=bool(began_with),
+        losses=max(0, start.models_left - end.models_left),
+        experience=any(start.wounds) + any(end.wounds) - (-kills // KILLS_PER_EXPERIENCE),
         wounds=end.wounds,
-        damage=damage,
+        damage=_lasting_damage(end),
+        wounds_before=start.wounds,
+        damage_before=_lasting_damage(start),
     )
 
 
@@ -126,13 +130,11 @@ def service_records(league: League, seat: str) -> list[ServiceRecord]:
     records = {card.key: ServiceRecord(unit=card.key) for card in army.cards} if army else {}
     for game in league.games_of(seat):
         result = game.settled and game.settled.result
-        for deeds in (
-            result.facts.deeds[game.seats.index(seat)]
-            if result and result.facts and result.how != "void"
-            else ()
-        ):
+        if not (result and result.facts) or result.how == "void":
+            continue
+        for deeds in result.facts.deeds[game.seats.index(seat)]:
             record = records.setdefault(deeds.key, ServiceRecord(unit=deeds.key))
-            record.battles += deeds.fought
+            record.battles += any(deeds.wounds_before)
             record.kills += deeds.kills
             record.losses += deeds.losses
             record.experience += deeds.experience

@@ -40,7 +40,8 @@ def settle(desk: Desk, game: Game, result: Result, ruled_by: str | None = None) 
     for side, seat in enumerate(game.seats):
         player = desk.league.players[seat]
         if terms.attrition and result.facts and (first_time or player.worn_by == game.id):
-            desk.write(players=(worn(player, result.facts.deeds[side], game.id),))
+            deeds = result.facts.deeds[side]
+            desk.write(players=(worn(player, deeds, game.id, void=result.how == "void"),))
     for stake in game.stakes:
         land = desk.league.territories[stake.territory]
         if first_time or land.decided_by == game.id:

@@ -54,9 +54,11 @@ class Deeds(Record, frozen=True, kw_only=True):
     kills: int = 0
     losses: int = 0
     experience: int = 0
-    fought: bool = True
     wounds: tuple[int, ...]
     damage: tuple[Effect, ...] = ()
+    wounds_before: tuple[int, ...]
+    damage_before: tuple[Effect, ...] = ()
+    """As it began the battle, and is left if the game is void."""
 
 
 class Facts(Record, frozen=True, kw_only=True):

@@ -59,6 +59,11 @@ class Seen:
             raise Forbidden("Only this campaign's players and organizers can do that.")
         return Seat(id=self.me.pk, organizer=self.me.organizer)
 
+    @property
+    def people(self) -> list[Member]:
+        """Those who only watch are nobody's business outside the campaign."""
+        return [one for one in self.members.values() if self.me or self.role_of(one) != "spectator"]
+
     def name(self, seat: str | None) -> str:
         return str(self.members.get(seat) or Member(id=seat)) if seat else "Nobody"
 

@@ -1,7 +1,7 @@
 """Adding to a campaign's log. Whoever needs both locks takes the campaign's before a battle's."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ from campaigns.models.campaign import Campaign
 from campaigns.models.event import Stream
 from rules.battle.events import AttackResolved
 from rules.battle.state import Seat
-from rules.errors import BadInput
+from rules.errors import BadInput, Refusal
 from rules.league import commands as c
 from rules.league import events as e
 from rules.league.decide import NEEDS_FACTS, decide
@@ -105,22 +105,29 @@ def facts_for(game: Game) -> Facts | None:
 
 def act(user: User, campaign_id: str, data: Any, key: str | None = None) -> tuple[Seen, e.LeagueEvent]:
     """One of the DIRECT commands, as plain data. A repeat of `key` changes nothing more."""
-    with session(user, campaign_id) as opened:
-        command, log = read_tagged(data, DIRECT), opened.log
-        request = msgspec.json.encode(command)
+    earlier, command = access.get(user, campaign_id), read_tagged(data, DIRECT)
+    request, paired = msgspec.json.encode(command), None
+    if (
+        isinstance(command, c.OpenRound | c.MoveDeadline)
+        and command.deadline
+        and not moment_of(command.deadline)
+    ):
+        raise BadInput("deadline", "is not a date and time in the calendar")
+    if isinstance(command, c.OpenRound) and command.pairings is None:
+        earlier.must_organize()
+        # Pairing a large field takes seconds, and on SQLite every table would wait for the lock meanwhile.
+        with suppress(Refusal):
+            paired = propose(earlier.league)
+    with locked(user, campaign_id) as opened:
+        log = opened.log
         if key is not None and (first := log.answered(user, key, request)):
             return opened.seen, CAMPAIGN.codec.decode(store.lines(campaign_id, first.seq, first.seq)[0])
-        if (
-            isinstance(command, c.OpenRound | c.MoveDeadline)
-            and command.deadline
-            and not moment_of(command.deadline)
-        ):
-            raise BadInput("deadline", "is not a date and time in the calendar")
-        if isinstance(command, c.OpenRound | c.End) and log.state.round_is_open:
-            opened.send(c.CloseRound())
         if isinstance(command, c.OpenRound) and command.pairings is None:
-            opened.seen.must_organize()
-            command = replace(command, pairings=propose(log.state))
+            fresh = paired if log.state.seq == earlier.league.seq else None
+            command = replace(command, pairings=fresh or propose(log.state))
+        closes = isinstance(command, c.OpenRound) or (isinstance(command, c.End) and command.ended)
+        if closes and log.state.round_is_open:
+            opened.send(c.CloseRound())
         if isinstance(command, c.RaiseDispute) and command.attack:
             _check_attack(opened.seen.game(command.game), command.attack)
         event = opened.send(command)

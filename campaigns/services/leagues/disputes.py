@@ -22,7 +22,7 @@ from ..battle_story import Story
 from ..errors import NotFound
 from ..seats import Visitor
 from .access import Seen
-from .rulings import hindsight, result_of
+from .rulings import BeforeAndAfter, hindsight, result_of
 
 
 class Hand(msgspec.Struct, kw_only=True):
@@ -37,15 +37,9 @@ class Hand(msgspec.Struct, kw_only=True):
     answer: str = ""
 
 
-class Strength(msgspec.Struct, kw_only=True):
-    """A unit that the attack involved, just before it and just after."""
+class Involved(BeforeAndAfter, kw_only=True):
+    """A unit in the attack, just before it and just after."""
 
-    unit: str
-    name: str
-    models_before: int
-    models_after: int
-    wounds_before: int
-    wounds_after: int
     effects_before: list[str]
 
 
@@ -53,7 +47,7 @@ class Evidence(msgspec.Struct, kw_only=True):
     battle: str
     line: Line
     hands: list[Hand]
-    units: list[Strength]
+    units: list[Involved]
     target: str
     target_models: int
     target_lost: int
@@ -97,10 +91,9 @@ def find(game: Game, seq: int) -> Dispute:
     return found
 
 
-def case(seen: Seen, game: Game | int, dispute: Dispute | int) -> Case:
-    """The game and the dispute may be given by number."""
-    game = seen.game(game) if isinstance(game, int) else game
-    dispute = find(game, dispute) if isinstance(dispute, int) else dispute
+def case(seen: Seen, number: int, seq: int) -> Case:
+    game = seen.game(number)
+    dispute = find(game, seq)
     ruled = rulings_on(seen, game) if dispute.ruling else []
     return Case(
         game=game.id,
@@ -116,7 +109,7 @@ def case(seen: Seen, game: Game | int, dispute: Dispute | int) -> Case:
 
 def rulings_on(seen: Seen, game: Game) -> list[Ruled]:
     """From the log, as the state does not keep a ruling that answered no dispute."""
-    rows = Event.objects.filter(stream_id=seen.id, line__contains='"ruling_made"').order_by("seq")
+    rows = Event.objects.filter(stream_id=seen.id, type="ruling_made").order_by("seq")
     made = [
         (event, event.command)
         for event in map(CAMPAIGN.codec.decode, rows.values_list("line", flat=True))
@@ -154,7 +147,7 @@ def evidence(seen: Seen, game: Game, seq: int) -> Evidence:
         battle=game.battle,
         line=story.line(seq),
         hands=_hands(seen, attack, story.names),
-        units=[_strength(attack, key, story.names) for key in attack.involved],
+        units=[_involved(attack, key, story.names) for key in attack.involved],
         target=story.names.units(attack.targets),
         target_models=sum(attack.before.board.units[key].models_left for key in attack.targets),
         target_lost=len(attack.fallen),
@@ -190,10 +183,10 @@ def _answer(entry: Entry, names: Names) -> str:
     return "Left it to the server"
 
 
-def _strength(attack: Hindsight, key: str, names: Names) -> Strength:
+def _involved(attack: Hindsight, key: str, names: Names) -> Involved:
     before, after = attack.before.board.units[key], attack.after.board.units[key]
     effects = (LABELS[effect.name] for effect in before.effects if effect.name not in BOOKKEEPING)
-    return Strength(
+    return Involved(
         unit=key,
         name=names.unit(key),
         models_before=before.models_left,

@@ -1,5 +1,6 @@
 """Starting a campaign, and changing its details and terms."""
 
+from functools import cache
 from typing import Annotated, Any
 from zoneinfo import available_timezones
 
@@ -37,12 +38,18 @@ class Details(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 _DETAILS = Details.__struct_fields__
 
 
+@cache
+def time_zones() -> list[str]:
+    """Finding them walks the disk. Two of the files there are not places."""
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
 def read_details(data: Any) -> Details:
     details = read(data, Details)
     details.name = " ".join(details.name.split())
     if not details.name:
         raise BadInput("name", "is required")
-    if details.time_zone not in available_timezones():
+    if details.time_zone not in time_zones():
         raise BadInput("time_zone", 'is not a time zone such as "Europe/London"')
     return details
 

@@ -42,7 +42,7 @@ def campaign_header(seen: Seen, extent: Extent) -> Header:
         details=CampaignDetails(row.name, row.description, row.time_zone, row.public),
         members=tuple(
             MemberName(one.pk, one.name, seen.role_of(one), one.army_name, one.proposed_army_name)
-            for one in seen.members.values()
+            for one in seen.people
         ),
     )
 

@@ -2,12 +2,14 @@
 
 import math
 from datetime import timedelta
+from itertools import chain, count
 
 from django.utils import timezone
 
 from campaigns import store
 from campaigns.ledger.replay import CAMPAIGN
 from campaigns.models import User
+from campaigns.models.account import name_key
 from campaigns.models.base import new_id
 from campaigns.models.battle import Seat
 from campaigns.models.campaign import Campaign, Member
@@ -57,7 +59,7 @@ def join(user: User, token: str, *, play: bool = True) -> Seen:
     with store.atomic():
         with acts.locked(user, campaign_id) as opened:
             if opened.seen.me is None:
-                _add_member(opened.seen, user, user.username)
+                _add_member(opened.seen, user, _free_name(opened.seen, user.username))
         with acts.locked(user, campaign_id) as opened:
             me = opened.seen.me
             if play and me and not opened.seen.plays:
@@ -79,9 +81,19 @@ def _name(seen: Seen, name: str, member: Member | None = None) -> str:
         name = read(" ".join(name.split()), Name)
     except BadInput as error:
         raise error.inside("name") from None
-    if any(other.name.casefold() == name.casefold() for other in seen.members.values() if other != member):
+    if namesake(seen, name) not in (None, member):
         raise BadInput("name", "is taken in this campaign")
     return name
+
+
+def namesake(seen: Seen, name: str) -> Member | None:
+    return next((one for one in seen.members.values() if name_key(one.name) == name_key(name)), None)
+
+
+def _free_name(seen: Seen, name: str) -> str:
+    """Nobody could tell two players of one name apart in the standings."""
+    numbered = (f"{name} ({number})" for number in count(2))
+    return next(one for one in chain([name], numbered) if namesake(seen, one) is None)
 
 
 def change_member(
@@ -159,7 +171,7 @@ def claim_seat(user: User, token: str) -> Seen:
             Member.objects.filter(pk=seen.me.pk).update(user=None, former_user=user, organizer=False)
             if not seen.me.organizer:
                 seen.me.delete()
-        member.name = member.name or user.username
+        member.name = member.name or _free_name(seen, user.username)
         _hand_to(member, user)
     return access.get(user, campaign_id)
 

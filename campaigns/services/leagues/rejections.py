@@ -5,7 +5,7 @@ from campaigns.models.event import Event
 from rules.league.commands import Approve
 from rules.league.events import ArmyChanged
 
-from ..battle_logs import notes_of
+from ..battle_logs import texts_of
 from .access import Seen
 
 
@@ -17,6 +17,6 @@ def rejection(seen: Seen, seat: str) -> str | None:
         if isinstance(event, ArmyChanged) and getattr(event.command, "seat", None) == seat:
             if not isinstance(event.command, Approve) or event.command.approved:
                 return None
-            note = notes_of(seen.id).get(event.command.reason or "")
-            return note.text if note else ""
+            reason = event.command.reason or ""
+            return texts_of(seen.id, [reason])[reason]
     return None

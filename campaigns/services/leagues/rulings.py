@@ -27,13 +27,16 @@ from . import acts
 from .access import Seen
 
 
-class Corrected(msgspec.Struct):
+class BeforeAndAfter(msgspec.Struct, kw_only=True):
     unit: str
     name: str
     models_before: int
     models_after: int
     wounds_before: int
     wounds_after: int
+
+
+class Corrected(BeforeAndAfter, kw_only=True):
     side: int
     lifted: list[str]
     """Damage and morale that the attack had left on it."""
@@ -66,6 +69,8 @@ class Consequences(msgspec.Struct, kw_only=True):
     territories_moved: list[int]
     territories_left: list[int]
     """Won in this game, and staked or granted again since."""
+    armies_changed: list[str]
+    """Seats whose armies get back losses that had carried over, or take new ones."""
     armies_left: list[str]
     """Seats whose armies have fought, recovered or been reinforced since, and keep their present strength."""
     own_game: bool
@@ -149,8 +154,9 @@ def _consequences(
     balances = [SupplyChange(seat, before.supply_of(seat), after.supply_of(seat)) for seat in game.seats]
     new_winner = game.settled is not None and old is not None and new is not None and old.winner != new.winner
     staked = [stake.territory for stake in game.stakes]
-    carries = bool(game.settled and before.terms.attrition)
-    corrected = [seat for side, seat in enumerate(game.seats) if any(fix.side == side for fix in units)]
+    carries = bool(game.settled and game.settled.result.facts and before.terms.attrition)
+    voiding = old is not None and new is not None and (old.how == "void") != (new.how == "void")
+    touched = [s for side, s in enumerate(game.seats) if voiding or any(fix.side == side for fix in units)]
     return Consequences(
         units=units,
         later_attacks=later,
@@ -165,6 +171,7 @@ def _consequences(
         supply=[change for change in balances if change.before != change.after],
         territories_moved=[n for n in staked if before.territories[n].holder != after.territories[n].holder],
         territories_left=[n for n in staked if new_winner and before.territories[n].decided_by != game.id],
-        armies_left=[seat for seat in corrected if carries and before.players[seat].worn_by != game.id],
+        armies_changed=[s for s in game.seats if before.players[s].army != after.players[s].army],
+        armies_left=[seat for seat in touched if carries and before.players[seat].worn_by != game.id],
         own_game=game.is_own(seen.seat.id),
     )

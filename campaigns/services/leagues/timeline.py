@@ -1,6 +1,7 @@
 """A campaign's story, the latest first, a page at a time."""
 
 from datetime import datetime
+from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -33,6 +34,7 @@ class RecoveryRoll(Struct):
 
 class TimelineEntry(Struct, kw_only=True):
     seq: int
+    round: int
     at: datetime
     type: str
     text: str
@@ -66,17 +68,26 @@ def page(seen: Seen, number: int | None = None) -> Timeline:
     if not 1 <= number <= pages:
         raise NotFound(f"The story has no such page. Its last is page {pages}.")
     last = stream.seq - (number - 1) * PAGE
-    first = max(1, last - PAGE + 1)
+    latest_first = entries(seen, max(1, last - PAGE + 1), last)[::-1]
+    rounds = groupby(latest_first, lambda entry: entry.round)
+    return Timeline(number, pages, [TimelineRound(n, list(told)) for n, told in rounds])
+
+
+def entries(seen: Seen, first: int, last: int) -> list[TimelineEntry]:
+    """Of events `first` to `last`, oldest first."""
+    stream = seen.row.stream
+    if first > stream.seq:
+        return []
     league = store.state_at(CAMPAIGN, stream, first - 1)[0] if first > 1 else None
-    events = [CAMPAIGN.codec.decode(line) for line in store.lines(seen.id, first, last)]
+    events = [CAMPAIGN.codec.decode(line) for line in store.lines(seen.id, first, min(last, stream.seq))]
     reasons = texts_of(seen.id, (_reason(event) for event in events))
-    rounds: dict[int, list[TimelineEntry]] = {}
+    told = []
     for event in events:
         before, league = league, evolve(league, event)
         entry = _entry(seen, event, before or league, league)
         entry.reason = reasons[_reason(event)] or None
-        rounds.setdefault(league.round, []).append(entry)
-    return Timeline(number, pages, [TimelineRound(n, told[::-1]) for n, told in reversed(rounds.items())])
+        told.append(entry)
+    return told
 
 
 def _reason(event: e.LeagueEvent) -> str:
@@ -88,6 +99,7 @@ def _entry(seen: Seen, event: e.LeagueEvent, before: League, after: League) -> T
     command = event.command if isinstance(event, e.Decided) else None
     return TimelineEntry(
         seq=event.seq,
+        round=after.round,
         at=datetime.fromisoformat(event.at),
         type=event.type,
         text=text,

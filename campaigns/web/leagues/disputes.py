@@ -47,7 +47,7 @@ def dispute_page(request: HttpRequest, campaign_id: str, number: int, seq: int) 
     seen = seen_of(request, campaign_id)
     game = _played(seen, number)
     dispute = disputes.find(game, seq)
-    case = disputes.case(seen, game, dispute)
+    case = disputes.case(seen, number, seq)
     others = [one for one in game.disputes if one.seq != seq]
     context = {"case": case, "attack": case.attack, "others": others}
     return _judged(request, seen, game, dispute, "leagues/disputes/case.html", context)
@@ -164,6 +164,7 @@ def _previewed(request: HttpRequest, seen: Seen, game: Game, dispute: Dispute | 
         "supply": [(seen.name(one.seat), one, max(0, -one.after)) for one in would.supply],
         "lands_moved": [lands[number].name for number in would.territories_moved],
         "lands_left": [lands[number].name for number in would.territories_left],
+        "armies_changed": [seen.name(seat) for seat in would.armies_changed],
         "armies_left": [seen.name(seat) for seat in would.armies_left],
     }
 

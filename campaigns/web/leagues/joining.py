@@ -48,6 +48,7 @@ def _door(request: HttpRequest, token: str, row: Campaign, offered: Member | Non
         "refused": refused,
         "pairing": PAIRINGS[seen.league.terms.pairing],
         "rules": rules_label(seen),
+        "namesake": members.namesake(seen, user.username) if user and not seen.me else None,
         "empty_seats": any(one.name and not one.user_id for one in seen.members.values()),
     }
     return render(request, "leagues/setup/join.html", context, status=refused.status if refused else 200)

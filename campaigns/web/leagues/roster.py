@@ -46,7 +46,7 @@ def roster(request: HttpRequest, campaign_id: str) -> HttpResponse:
                 return redirect("campaign-players", campaign_id)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
-    people = [Person(member, seen.league.players.get(seat)) for seat, member in seen.members.items()]
+    people = [Person(member, seen.league.players.get(member.pk)) for member in seen.people]
     people.sort(
         key=lambda one: (bool(one.player and one.player.dropped is not None), str(one.member).casefold())
     )
@@ -54,8 +54,7 @@ def roster(request: HttpRequest, campaign_id: str) -> HttpResponse:
     context = {
         "form": form,
         "players": [one for one in people if one.player],
-        # Those who only watch are nobody's business outside the campaign.
-        "others": [one for one in people if not one.player and (seen.me or one.member.organizer)],
+        "others": [one for one in people if not one.player],
         "invite": token and link_to(request, reverse("campaign-join", args=[token])),
     }
     response = page(request, seen, "leagues/setup/roster.html", context)

@@ -15,6 +15,7 @@ from campaigns.services.leagues import acts, members
 from campaigns.services.leagues.access import Seen
 from campaigns.services.leagues.rejections import rejection
 from rules.errors import BadInput, Refusal
+from rules.league.musters import written_off
 
 from ..access import user_of, watching
 from ..battles.fields import whole_number
@@ -83,13 +84,15 @@ def _after(seen: Seen, member: Member, do: str) -> HttpResponse:
 
 
 def _armies(seen: Seen, member: Member, manages: bool) -> dict[str, Any]:
-    """A list that waits for approval is shown only to its player and the organizers."""
+    """A list that waits for approval is no secret, but only its player and the organizers need it here."""
     player = seen.league.players.get(member.pk)
     shown: dict[str, Any] = {"player": player}
     if player and player.army:
         shown["army"] = members.frozen(seen, player.army, member.army_name)
     if player and player.proposed and manages:
         shown["proposed"] = members.frozen(seen, player.proposed, member.proposed_army_name)
+        if seen.league.terms.attrition:
+            shown["written_off"] = [card.key for card in written_off(player)]
     elif player and manages:
         shown["rejection"] = rejection(seen, member.pk)
     return shown

@@ -14,6 +14,6 @@ def test_the_demo_has_one_league_in_mid_season_whose_dispute_waits_for_the_first
     assert sum(member.user_id is None for member in seen.members.values()) == 1
     assert {g.settled.result.how for g in league.games.values() if g.settled} == {"logged", "score_only"}
     (game,) = [game for game in league.games.values() if game.open_disputes]
-    assert disputes.case(seen, game, game.open_disputes[0]).attack
+    assert disputes.case(seen, game.id, game.open_disputes[0].seq).attack
     assert audit(b"".join(logs.export(organizer, seen.id)).splitlines()).sound
     assert games.begin(player, seen.id, league.games_of(access.get(player, seen.id).me.pk)[-1].id).started

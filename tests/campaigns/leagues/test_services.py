@@ -1,13 +1,15 @@
 import pytest
+from django.db import connection
 
 from campaigns import store
 from campaigns.ledger.replay import CAMPAIGN
 from campaigns.services import battles
 from campaigns.services.errors import Forbidden, NotFound
-from campaigns.services.leagues import founding, games, members, rulings
+from campaigns.services.leagues import acts, founding, games, logs, members, rulings
 from rules.errors import BadInput, Impossible
+from rules.league.pairings import propose
 from rules.league.records import service_records
-from tests.support.battles import army_of
+from tests.support.battles import army_of, client_of
 from tests.support.leagues import club
 
 
@@ -100,3 +102,47 @@ def test_members_watch_a_campaigns_battles_and_outsiders_only_if_it_is_public(le
 def test_a_deadline_must_be_in_the_calendar(league):
     with pytest.raises(BadInput, match="deadline"):
         league.do("deadline", round=1, deadline="2027-13-01T20:00:00Z")
+
+
+def test_voiding_a_game_gives_back_only_its_own_losses(league):
+    for game, casualties in ((1, 3), (2, 2)):
+        league.fight(game, casualties)
+        league.confirm(game)
+        league.do("challenge", seats=league.seats)
+    void = {"kind": "rule", "verdict": "void", "reason": "Wrong mission"}
+    assert rulings.preview(league.organizer, league.id, void | {"game": 1}).armies_left == list(league.seats)
+    assert rulings.rule(league.organizer, league.id, void | {"game": 2}).armies_changed == [league.seats[1]]
+    assert wounds(league).count(0) == 3
+
+
+def test_reopening_a_campaign_that_has_not_ended_leaves_its_round_open(league):
+    league.do("end", ended=False)
+    assert league.seen.league.round_is_open
+
+
+def test_a_round_is_paired_outside_the_lock_unless_someone_joins_meanwhile(league, monkeypatch, make_user):
+    depths, outside, late = [], len(connection.atomic_blocks), make_user("late")
+
+    def watched(state):
+        depths.append(len(connection.atomic_blocks) - outside)
+        members.join(late, league.seen.row.live_invite)
+        return propose(state)
+
+    monkeypatch.setattr(acts, "propose", watched)
+    assert sorted(len(game.seats) for game in league.do("open_round").change.games) == [1, 2]
+    league.do("open_round")
+    assert depths == [0, 1, 0]
+
+
+def test_a_newcomer_is_told_of_a_seat_in_their_name_and_numbered_if_they_join(league, make_user):
+    members.fill_seat(league.organizer, league.id, "Carl")
+    carl, token = make_user("carl"), league.seen.row.live_invite
+    assert "There is a seat for Carl already" in client_of(carl).get(f"/invite/{token}/").text
+    assert members.join(carl, token).me.name == "carl (2)"
+
+
+def test_a_visitors_export_names_no_spectator(league, make_user):
+    members.join(make_user("lurker"), league.seen.row.live_invite, play=False)
+    founding.change(league.organizer, league.id, {"public": True})
+    exports = [b"".join(logs.export(user, league.id)) for user in (league.organizer, None)]
+    assert [b"lurker" in export for export in exports] == [True, False]

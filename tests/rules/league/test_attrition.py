@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from rules.errors import Impossible
 from rules.league.corrections import Hindsight
-from rules.league.musters import carried_over
+from rules.league.musters import carried_over, written_off
 from rules.league.records import facts_of, service_records
 from rules.shapes import plain
 from tests.support.game import LASCANNON, Game, marines, vehicle
@@ -88,6 +88,28 @@ def test_a_new_list_is_no_free_recovery(season):
     season.do("enrol", seat="b", points=100, units=ARMIES["b"][:1], by="b")
     season.do("approve", seat="b", army=season.league.seq)
     assert army(season) == [([0, 0, 0, 1, 1], [])]
+
+
+def test_a_unit_that_is_only_renamed_keeps_its_losses(season):
+    renamed = [unit | {"name": f"New {unit['name']}"} for unit in ARMIES["b"]]
+    season.do("enrol", seat="b", points=135, units=renamed[::-1], by="b")
+    assert written_off(season.league.players["b"]) == []
+    season.do("approve", seat="b", army=season.league.seq)
+    assert army(season) == [([2], ["immobilised"]), ([0, 0, 0, 1, 1], [])]
+
+
+def test_losses_that_a_new_list_would_write_off_are_named(season):
+    season.do("enrol", seat="b", points=100, units=ARMIES["b"][1:], by="b")
+    assert [card.key for card in written_off(season.league.players["b"])] == ["Marine"]
+
+
+def test_a_void_game_leaves_an_army_as_it_began_and_a_new_score_takes_the_losses_again(season):
+    worn = army(season)
+    ruling = {"game": 1, "reason": "why", "facts": season.league.games[1].settled.result.facts}
+    season.do("rule", verdict="void", **ruling)
+    assert army(season) == [([1, 1, 1, 1, 1], []), ([3], [])]
+    season.do("rule", verdict="amend", points=[1, 1], **ruling)
+    assert army(season) == worn
 
 
 def mend(game, fixes):

@@ -45,7 +45,10 @@ def facts_of(league, game, rng):
     def deeds(card):
         wounds = tuple(rng.choice([0, left, min(left, 1)]) for left in card.wounds)
         damage = (Effect(name="immobilised", model=0),) * bool(card.key == "Rhino" and wounds[0])
-        return Deeds(key=card.key, kills=rng.randrange(4), experience=2, wounds=wounds, damage=damage)
+        before = {"wounds_before": card.wounds, "damage_before": card.damage}
+        return Deeds(
+            key=card.key, kills=rng.randrange(4), experience=2, wounds=wounds, damage=damage, **before
+        )
 
     sides = tuple(tuple(map(deeds, league.players[seat].army.cards)) for seat in game.seats)
     return Facts(battle=game.battle, seq=9, head="h", points=(2, 1), winner=0, deeds=sides)
