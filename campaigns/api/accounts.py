@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from django.conf import settings
 from django.urls import path
+from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,6 +12,8 @@ from campaigns.models import User
 from campaigns.services import accounts, erasure, invitations, resets, tokens
 
 from .base import ApiView
+from .links import Link, address, secret
+from .paging import BY_OFFSET, by_offset
 from .schema import documented
 
 SMALL_BODY = 64 * 1024
@@ -28,14 +30,6 @@ class NewAccount(Credentials, forbid_unknown_fields=True):
     invite: str = ""
 
 
-class SignUpLink(Struct):
-    """`url` is the page to send to newcomers. `token` is the `invite` of a sign-up through the API."""
-
-    url: str
-    token: str
-    expires_at: datetime
-
-
 class Account(Struct):
     id: str
     username: str
@@ -49,14 +43,6 @@ class PasswordChange(Struct, forbid_unknown_fields=True):
 
 class Deletion(Struct, forbid_unknown_fields=True):
     password: str = ""
-
-
-class ResetLink(Struct):
-    """`url` is the page to send to the account's owner. `token` does the same through the API."""
-
-    url: str
-    token: str
-    expires_at: datetime
 
 
 class Reset(Struct, forbid_unknown_fields=True):
@@ -80,10 +66,13 @@ class NewToken(Token):
     token: str
 
 
-def _issued(user: User, label: str) -> Response:
-    token, secret = tokens.issue(user, label)
-    made = NewToken(token.pk, token.label, token.created_at, secret)
-    return Response(made, status=201, headers={"Cache-Control": "no-store"})
+def _issued(request: Request, user: User, label: str) -> Response:
+    token, text = tokens.issue(user, label)
+    return secret(request, NewToken(token.pk, token.label, token.created_at, text))
+
+
+def _account(user: User) -> Account:
+    return Account(user.pk, user.username, user.is_admin)
 
 
 class SignUp(ApiView):
@@ -94,7 +83,7 @@ class SignUp(ApiView):
     def post(self, request: Request) -> Response:
         given = self.body(NewAccount)
         user = accounts.sign_up(given.username, given.password, accounts.address_of(request), given.invite)
-        return _issued(user, "API sign-up")
+        return _issued(request, user, "API sign-up")
 
 
 class LogIn(ApiView):
@@ -105,13 +94,13 @@ class LogIn(ApiView):
     def post(self, request: Request) -> Response:
         given = self.body(Credentials)
         user = accounts.log_in(given.username, given.password, accounts.address_of(request))
-        return _issued(user, "API login")
+        return _issued(request, user, "API login")
 
 
 class OwnAccount(ApiView):
     @documented("Read your account", responses={200: Account})
     def get(self, request: Request) -> Response:
-        return Response(Account(self.user.pk, self.user.username, self.user.is_admin))
+        return Response(_account(self.user))
 
 
 class Password(ApiView):
@@ -140,33 +129,31 @@ class DeleteAccount(ApiView):
 class Accounts(ApiView):
     access = "site_admin"
 
-    @documented("List every account, as a site admin", responses={200: list[Account]})
+    @documented(
+        "List every account, as a site admin",
+        responses={200: list[Account]},
+        parameters=[OpenApiParameter("q", str, description="Text that the name must hold"), *BY_OFFSET],
+    )
     def get(self, request: Request) -> Response:
-        return Response(
-            [Account(one.pk, one.username, one.is_admin) for one in resets.accounts_for(self.user)]
-        )
+        return by_offset(request, resets.accounts_for(self.user, request.query_params.get("q", "")), _account)
 
 
 class ResetLinks(ApiView):
     access = "site_admin"
 
-    @documented("Make a password reset link, as a site admin", responses={201: ResetLink})
+    @documented("Make a password reset link, as a site admin", responses={201: Link})
     def post(self, request: Request, account_id: str) -> Response:
         link = resets.make(self.user, account_id)
-        url = link.at(settings.PUBLIC_URL or request.build_absolute_uri("/"))
-        made = ResetLink(url, link.token, link.expires_at)
-        return Response(made, status=201, headers={"Cache-Control": "no-store"})
+        return secret(request, Link(link.at(address(request, "/")), link.token, link.expires_at))
 
 
 class SignUpLinks(ApiView):
     access = "site_admin"
 
-    @documented("Make a link to sign up by, as a site admin", responses={201: SignUpLink})
+    @documented("Make a link to sign up by, as a site admin", responses={201: Link})
     def post(self, request: Request) -> Response:
         link = invitations.make(self.user)
-        url = link.at(settings.PUBLIC_URL or request.build_absolute_uri("/"))
-        made = SignUpLink(url, link.token, link.expires_at)
-        return Response(made, status=201, headers={"Cache-Control": "no-store"})
+        return secret(request, Link(link.at(address(request, "/")), link.token, link.expires_at))
 
 
 class ResetPassword(ApiView):
@@ -181,15 +168,14 @@ class ResetPassword(ApiView):
 
 
 class Tokens(ApiView):
-    @documented("List your tokens", responses={200: list[Token]})
+    @documented("List your tokens", responses={200: list[Token]}, parameters=BY_OFFSET)
     def get(self, request: Request) -> Response:
-        return Response(
-            [Token(token.pk, token.label, token.created_at) for token in tokens.tokens_of(self.user)]
-        )
+        mine = tokens.tokens_of(self.user)
+        return by_offset(request, mine, lambda token: Token(token.pk, token.label, token.created_at))
 
     @documented("Make a token", request=TokenLabel, responses={201: NewToken})
     def post(self, request: Request) -> Response:
-        return _issued(self.user, self.body(TokenLabel).label)
+        return _issued(request, self.user, self.body(TokenLabel).label)
 
 
 class OneToken(ApiView):

@@ -20,6 +20,7 @@ from rules.errors import BadInput
 from rules.reading import army_data, read_army, read_unit
 
 from .base import MEGABYTE, ApiView, JsonParser
+from .paging import BY_OFFSET, by_offset
 from .schema import documented
 
 REVISION = OpenApiParameter(
@@ -100,9 +101,9 @@ class Armies(ApiView):
     parser_classes: list[Any] = [JsonParser, MultiPartParser]
     max_body = settings.MAX_UPLOAD_BYTES + MEGABYTE // 16  # The file, and the form around it.
 
-    @documented("List your armies, newest first", responses={200: list[ArmySummary]})
+    @documented("List your armies, newest first", responses={200: list[ArmySummary]}, parameters=BY_OFFSET)
     def get(self, request: Request) -> Response:
-        return Response([_summary(army) for army in armies.owned_by(self.user).defer("warnings")])
+        return by_offset(request, armies.owned_by(self.user).defer("warnings"), _summary)
 
     @documented(
         "Add an army, from an army file or an uploaded roster",
@@ -178,24 +179,11 @@ class UnitCopy(ApiView):
         return _stored(army_units.copy(self.user, army_id, unit_id).army, 201)
 
 
-class Warnings(ApiView):
-    @documented("List an army's guesses and gaps", responses={200: list[ArmyWarning]})
-    def get(self, request: Request, army_id: str) -> Response:
-        army = armies.get(self.user, army_id)
-        return Response(army_warnings.listed(army, list(army.units.all())))
-
-
 class OneWarning(ApiView):
     @documented("Mark a guess as checked", responses={204: None})
     def delete(self, request: Request, army_id: str, warning_id: str) -> Response:
         armies.check_off(self.user, army_id, [warning_id])
         return Response(status=204)
-
-
-class ArmyFile(ApiView):
-    @documented("Download an army as an army file", responses={200: profiles.Army})
-    def get(self, request: Request, army_id: str) -> Response:
-        return Response(army_data(armies.get(self.user, army_id).profile()))
 
 
 class Starters(ApiView):
@@ -214,12 +202,10 @@ class OneStarter(ApiView):
 urlpatterns = [
     path("armies/", Armies.as_view(), name="armies"),
     path("armies/<str:army_id>/", OneArmy.as_view(), name="army"),
-    path("armies/<str:army_id>/file/", ArmyFile.as_view(), name="army-file"),
     path("armies/<str:army_id>/copy/", ArmyCopy.as_view(), name="army-copy"),
     path("armies/<str:army_id>/units/", Units.as_view(), name="army-units"),
     path("armies/<str:army_id>/units/<str:unit_id>/", OneUnit.as_view(), name="army-unit"),
     path("armies/<str:army_id>/units/<str:unit_id>/copy/", UnitCopy.as_view(), name="army-unit-copy"),
-    path("armies/<str:army_id>/warnings/", Warnings.as_view(), name="army-warnings"),
     path("armies/<str:army_id>/warnings/<str:warning_id>/", OneWarning.as_view(), name="army-warning"),
     path("starters/", Starters.as_view(), name="starters"),
     path("starters/<str:slug>/", OneStarter.as_view(), name="starter"),

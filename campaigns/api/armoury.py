@@ -15,6 +15,7 @@ from campaigns.services import armoury
 from rules.errors import BadInput
 
 from .base import MEGABYTE, ApiView
+from .paging import BY_OFFSET, by_offset, by_stretch
 from .schema import documented
 
 
@@ -50,14 +51,16 @@ class Search(ApiView):
         parameters=[
             OpenApiParameter("q", str, description="Words that the name must hold"),
             OpenApiParameter("kind", str, enum=["model", "weapon"]),
-            OpenApiParameter("limit", int, description=f"30 unless given; at most {armoury.MAX_RESULTS}"),
+            *BY_OFFSET,
         ],
     )
     def get(self, request: Request) -> Response:
-        query = request.query_params
-        written = query.get("limit", "30")
-        limit = int(written) if written.isdecimal() and len(written) < 9 else 0
-        return Response(armoury.search(self.user, query.get("q", ""), query.get("kind"), limit))
+        text, kind = request.query_params.get("q", ""), request.query_params.get("kind")
+
+        def best(start: int, stop: int) -> list[armoury.Entry]:
+            return armoury.search(self.user, text, kind, min(stop, armoury.MAX_RESULTS))[start:]
+
+        return by_stretch(request, best)
 
 
 class OneEntry(ApiView):
@@ -70,9 +73,9 @@ class Catalogues(ApiView):
     parser_classes: list[Any] = [MultiPartParser]
     max_body = settings.MAX_UPLOAD_BYTES + MEGABYTE // 16  # The file, and the form around it.
 
-    @documented("List your catalogues", responses={200: list[CatalogueSummary]})
+    @documented("List your catalogues", responses={200: list[CatalogueSummary]}, parameters=BY_OFFSET)
     def get(self, request: Request) -> Response:
-        return Response([_summary(row) for row in armoury.catalogues(self.user).defer("left_out", "guesses")])
+        return by_offset(request, armoury.catalogues(self.user).defer("left_out", "guesses"), _summary)
 
     @documented(
         "Load a BattleScribe catalogue, in place of any of the same name",

@@ -9,31 +9,26 @@ from campaigns.services import armies
 from campaigns.services.downloads import army_file
 
 from .base import ApiView
-from .schema import documented
+from .schema import download
 
-_KINDS = ", ".join(exports.FORMATS)
-_FILES: dict[int | tuple[int, str], type] = {
-    (200, kind.media_type.partition(";")[0]): dict if name == "json" else str
-    for name, kind in exports.FORMATS.items()
-}
+_MEDIA_TYPES = {name: format.media_type for name, format in exports.FORMATS.items()}
 
 
-# The route's argument is not called "format", which the framework keeps for choosing a renderer.
 class ArmyExport(ApiView):
-    @documented(f"Download an army as {_KINDS}", responses=_FILES)
-    def get(self, request: Request, army_id: str, kind: str) -> HttpResponse:
-        return army_file(armies.get(self.user, army_id).profile(), kind)
+    @download("Download an army", _MEDIA_TYPES)
+    def get(self, request: Request, army_id: str, format: str) -> HttpResponse:
+        return army_file(armies.get(self.user, army_id).profile(), format)
 
 
 class ArmyTemplate(ApiView):
     access = "public"
 
-    @documented(f"Download a small army to write over, as {_KINDS}", responses=_FILES)
-    def get(self, request: Request, kind: str) -> HttpResponse:
-        return army_file(exports.template(), kind)
+    @download("Download a small army to write over", _MEDIA_TYPES)
+    def get(self, request: Request, format: str) -> HttpResponse:
+        return army_file(exports.template(), format)
 
 
 urlpatterns = [
-    path("armies/<str:army_id>/export/<slug:kind>/", ArmyExport.as_view(), name="army-export"),
-    path("army-templates/<slug:kind>/", ArmyTemplate.as_view(), name="army-template"),
+    path("armies/<str:army_id>/export/<slug:format>/", ArmyExport.as_view(), name="army-export"),
+    path("army-template/export/<slug:format>/", ArmyTemplate.as_view(), name="army-template"),
 ]

@@ -8,11 +8,12 @@ from rest_framework.response import Response
 
 from campaigns.narration import Line
 from campaigns.services import battles
-from campaigns.services.battle_story import LINES_A_PAGE, Story
+from campaigns.services.battle_story import Story
 from rules.clock import Clock, Phase
 
 from .base import ApiView
-from .battles import number_in
+from .paging import BY_EVENT, by_event
+from .queries import number_in
 from .schema import documented
 
 
@@ -50,13 +51,6 @@ class StoryEntry(Struct):
     corrected_by: list[int]
 
 
-class StoryPage(Struct):
-    page: int
-    pages: int
-    total: int
-    entries: list[StoryEntry]
-
-
 def _entry(line: Line) -> StoryEntry:
     clock = Clock(line.tick)
     return StoryEntry(
@@ -89,23 +83,22 @@ class BattleStory(ApiView):
     access = "watching"
 
     @documented(
-        f"Read a battle's log in sentences, {LINES_A_PAGE} entries a page",
-        responses={200: StoryPage},
+        "Read a battle's log in sentences",
+        responses={200: list[StoryEntry]},
         parameters=[
             OpenApiParameter("unit", str, description="Only what involves this unit, such as a1"),
             OpenApiParameter("turn", int, description="Only this game turn"),
-            OpenApiParameter("page", int, description="From 1; past the last page, the last"),
-            OpenApiParameter("around", int, description="In place of `page`: the one that holds this event"),
+            *BY_EVENT,
         ],
     )
     def get(self, request: Request, battle_id: str) -> Response:
-        page = Story(battles.get(self.viewer, battle_id)).page(
-            unit=request.query_params.get("unit") or None,
-            turn=number_in(request, "turn"),
-            number=number_in(request, "page"),
-            around=number_in(request, "around"),
-        )
-        return Response(StoryPage(page.number, page.pages, page.total, [_entry(line) for line in page.lines]))
+        story = Story(battles.get(self.viewer, battle_id))
+        unit, turn = request.query_params.get("unit") or None, number_in(request, "turn")
+
+        def entries(after: int, count: int) -> list[StoryEntry]:
+            return [_entry(line) for line in story.after(after, count, unit=unit, turn=turn)]
+
+        return by_event(request, entries, lambda entry: entry.seq)
 
 
 urlpatterns = [path("battles/<str:battle_id>/story/", BattleStory.as_view(), name="battle-story")]

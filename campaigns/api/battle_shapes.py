@@ -1,5 +1,6 @@
 """A battle as the API spells it."""
 
+from datetime import datetime
 from functools import reduce
 from operator import or_
 from typing import Annotated, Literal
@@ -8,13 +9,11 @@ from msgspec import Meta, Struct, defstruct
 from msgspec.structs import asdict
 
 from campaigns.services.battles import Listed, Side, Viewed
-from campaigns.services.moves import Way, ways_to_move
 from rules.attack.questions import NeedChoice, NeedRoll
 from rules.battle.commands import KINDS, AnyAction, Choices
 from rules.battle.consent import open_requests
 from rules.battle.events import BattleEvent
 from rules.battle.state import Board, Pinned, Request, Seed, Standing
-from rules.battle.table import Table
 from rules.clock import Phase
 from rules.effects import Effect
 
@@ -46,7 +45,9 @@ class BattleSummary(Struct, kw_only=True):
     winner: int | None
     can_accept: bool
     join_token: str | None
-    created_at: str
+    campaign: str | None
+    game: int | None
+    created_at: datetime
 
 
 class BattleUnit(Struct, kw_only=True):
@@ -64,7 +65,6 @@ class BattleUnit(Struct, kw_only=True):
     inside: str | None
     host: str | None
     engaged: tuple[str, ...]
-    moves: list[Way]
 
 
 class Asked(Struct, kw_only=True):
@@ -107,7 +107,9 @@ def summary(listed: Listed) -> BattleSummary:
         winner=row.winner,
         can_accept=listed.can_accept,
         join_token=listed.join_token or None,
-        created_at=row.created_at.strftime("%Y-%m-%dT%H:%M:%SZ"),
+        campaign=row.campaign_id,
+        game=row.game,
+        created_at=row.created_at,
     )
 
 
@@ -115,7 +117,7 @@ def state(viewed: Viewed) -> BattleState:
     """All that play changes comes from the log, as the battle's row only knows the present."""
     now, board = viewed.battle.progress, viewed.battle.board
     then = {"seq": now.seq, "turn": board.clock.game_turn, **asdict(board.outcome)}
-    table, asked = Table(viewed.battle), None
+    asked = None
     if waiting := now.pending:
         asked = Asked(**{name: getattr(waiting, name) for name in Asked.__struct_fields__})
     return BattleState(
@@ -125,7 +127,7 @@ def state(viewed: Viewed) -> BattleState:
         phase=board.clock.phase,
         active_side=board.clock.side,
         night=board.night,
-        units=[_unit(pin, board, table) for pin in viewed.battle.setup.units],
+        units=[_unit(pin, board) for pin in viewed.battle.setup.units],
         pending=asked,
         requests=tuple(open_requests(viewed.battle)),
         undoable=now.standing,
@@ -138,7 +140,7 @@ def acted(viewed: Viewed) -> Acted:
     return Acted(**asdict(state(viewed)), event=viewed.event)
 
 
-def _unit(pin: Pinned, board: Board, table: Table) -> BattleUnit:
+def _unit(pin: Pinned, board: Board) -> BattleUnit:
     unit = board.units[pin.id]
     leader = board.units[unit.host] if unit.host else unit
     place: Place = "reserve" if leader.reserve else "transport" if leader.inside else "table"
@@ -157,5 +159,4 @@ def _unit(pin: Pinned, board: Board, table: Table) -> BattleUnit:
         inside=leader.inside,
         host=unit.host,
         engaged=leader.engaged,
-        moves=ways_to_move(table.squad(pin.id), table.ruleset),
     )

@@ -10,15 +10,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.ledger.report import Report
-from campaigns.services import battles, rulesets
-from rules.errors import BadInput
+from campaigns.services import battles, moves, rulesets
 
 from . import battle_shapes as shapes
 from .base import MEGABYTE, ApiView
 from .battle_shapes import Acted, BattleState, BattleSummary
+from .paging import BY_EVENT, BY_OFFSET, by_event, by_stretch
+from .queries import number_in
 from .schema import documented
 
-PAGE = 200
 JSON_LINES = "application/x-ndjson"
 
 
@@ -32,13 +32,6 @@ class Joining(Struct, forbid_unknown_fields=True):
     army: Annotated[str, Meta(max_length=64)]
 
 
-def number_in(request: Request, name: str) -> int | None:
-    text = request.query_params.get(name)
-    if text is not None and not (text.isascii() and text.isdecimal() and len(text) <= 9):
-        raise BadInput(name, "must be a whole number, of at most 9 digits")
-    return None if text is None else int(text)
-
-
 def _either(listed: battles.Listed) -> BattleSummary:
     return shapes.state(battles.view(listed)) if listed.started else shapes.summary(listed)
 
@@ -47,13 +40,15 @@ class Battles(ApiView):
     max_body = MEGABYTE
 
     @documented(
-        f"List your battles and challenges, newest first, {PAGE} at a time",
+        "List your battles and challenges, newest first",
         responses={200: list[BattleSummary]},
-        parameters=[OpenApiParameter("offset", int, description="How many to skip")],
+        parameters=BY_OFFSET,
     )
     def get(self, request: Request) -> Response:
-        listed = battles.of(self.user, offset=number_in(request, "offset") or 0, limit=PAGE)
-        return Response([shapes.summary(one) for one in listed])
+        return by_stretch(
+            request,
+            lambda start, stop: map(shapes.summary, battles.of(self.user, offset=start, limit=stop - start)),
+        )
 
     @documented(
         "Start a battle; with another's army, or only one, it waits",
@@ -103,6 +98,14 @@ class Actions(ApiView):
         return Response(shapes.acted(battles.act(self.user, battle_id, data, expected_seq, key)), status=201)
 
 
+class Moves(ApiView):
+    access = "watching"
+
+    @documented("Read how far each unit may move, by its id", responses={200: dict[str, list[moves.Way]]})
+    def get(self, request: Request, battle_id: str) -> Response:
+        return Response(moves.of_every_unit(battles.get(self.viewer, battle_id).battle))
+
+
 class Log(ApiView):
     access = "watching"
 
@@ -119,13 +122,14 @@ class Events(ApiView):
     access = "watching"
 
     @documented(
-        f"Read up to {PAGE} of a battle's events, with their notes",
-        responses={200: list[battles.Logged]},
-        parameters=[OpenApiParameter("after", int, description="The last event that you have")],
+        "Read a battle's events, with their notes", responses={200: list[battles.Logged]}, parameters=BY_EVENT
     )
     def get(self, request: Request, battle_id: str) -> Response:
-        after = number_in(request, "after") or 0
-        return Response(battles.events(self.viewer, battle_id, after + 1, after + PAGE))
+        return by_event(
+            request,
+            lambda after, count: battles.events(self.viewer, battle_id, after + 1, after + count),
+            lambda logged: logged.event.seq,
+        )
 
 
 class Audit(ApiView):
@@ -172,6 +176,7 @@ urlpatterns = [
     path("battles/join/", Join.as_view(), name="battle-join"),
     path("battles/<str:battle_id>/", OneBattle.as_view(), name="battle"),
     path("battles/<str:battle_id>/actions/", Actions.as_view(), name="battle-actions"),
+    path("battles/<str:battle_id>/moves/", Moves.as_view(), name="battle-moves"),
     path("battles/<str:battle_id>/log/", Log.as_view(), name="battle-log"),
     path("battles/<str:battle_id>/events/", Events.as_view(), name="battle-events"),
     path("battles/<str:battle_id>/audit/", Audit.as_view(), name="battle-audit"),

@@ -15,11 +15,11 @@ from campaigns.models.job import Job, Status
 from campaigns.services import jobs, workers
 from campaigns.services.audits import Receipts
 from campaigns.services.errors import NotFound
-from campaigns.services.leagues import access, audits, logs
+from campaigns.services.leagues import audits, logs
 from campaigns.services.leagues.access import Seen
 
-from .base import ApiView
 from .battles import JSON_LINES
+from .campaign_base import CampaignView
 from .schema import documented
 
 
@@ -38,40 +38,35 @@ def _shown(job: Job, seen: Seen) -> CampaignAudit:
     return CampaignAudit(Status(job.status), job.progress, report, job.error or None, warning, job.created_at)
 
 
-def _caller(request: Request) -> User | None:
-    return request.user if isinstance(request.user, User) else None
-
-
-class CampaignLog(ApiView):
-    access = "public"
-
+class CampaignLog(CampaignView):
     @documented("Export a campaign's log, then each of its battles'", responses={(200, JSON_LINES): str})
     def get(self, request: Request, campaign_id: str) -> StreamingHttpResponse:
+        reader = request.user if isinstance(request.user, User) else None
         return StreamingHttpResponse(
-            logs.export(_caller(request), campaign_id),
+            logs.export(reader, self.seen(campaign_id).id),
             content_type=f"{JSON_LINES}; charset=utf-8",
             headers={"Content-Disposition": f'attachment; filename="campaign-{campaign_id}.jsonl"'},
         )
 
 
-class CampaignReceipts(ApiView):
-    access = "public"
-
+class CampaignReceipts(CampaignView):
     @documented("Get the receipts that pin a campaign as it stands", responses={200: Receipts})
     def get(self, request: Request, campaign_id: str) -> Response:
-        return Response(Receipts(audits.receipts(access.get(_caller(request), campaign_id))))
+        return Response(Receipts(audits.receipts(self.seen(campaign_id))))
 
 
-class Auditing(ApiView):
+class Auditing(CampaignView):
+    open_reads = False
+
     @documented("Start an audit of a campaign", request=Receipts, responses={202: CampaignAudit})
     def post(self, request: Request, campaign_id: str) -> Response:
-        seen = access.get(self.user, campaign_id)
-        job = audits.start(self.user, seen.id, self.body(Receipts).receipt if request.data else ())
+        seen = self.seen(campaign_id)
+        job = audits.start(self.user, seen.id, self.body(Receipts).receipts if request.data else ())
         return Response(_shown(job, seen), status=202, headers={"Location": request.path})
 
     @documented("Read your latest audit of a campaign", responses={200: CampaignAudit})
     def get(self, request: Request, campaign_id: str) -> Response:
-        seen = access.get(self.user, campaign_id)
+        seen = self.seen(campaign_id)
         if (job := audits.latest(self.user, seen)) is None:
             raise NotFound("You have not audited this campaign. POST here to start.")
         return Response(_shown(job, seen))

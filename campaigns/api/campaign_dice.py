@@ -4,20 +4,16 @@ from django.urls import path
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.models import User
-from campaigns.services.leagues import access, dice
+from campaigns.services.leagues import dice
 
-from .base import ApiView
+from .campaign_base import CampaignView
 from .schema import documented
 
 
-class DiceStatistics(ApiView):
-    access = "public"
-
+class DiceStatistics(CampaignView):
     @documented("Read how each player's dice have fallen", responses={200: dice.CampaignDice})
     def get(self, request: Request, campaign_id: str) -> Response:
-        user = request.user if isinstance(request.user, User) else None
-        return Response(dice.statistics(access.get(user, campaign_id)))
+        return Response(dice.statistics(self.seen(campaign_id)))
 
 
 urlpatterns = [path("campaigns/<str:campaign_id>/dice/", DiceStatistics.as_view(), name="campaign-dice")]

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from campaigns.services import battles
 from campaigns.services.downloads import attachment
+from campaigns.services.errors import NotFound
 from campaigns.services.leagues import games, tables, timeline
 from rules.battle.commands import DiceMode, Id
 from rules.league.standings import Row
@@ -16,10 +17,11 @@ from rules.league.standings import Row
 from . import battle_shapes
 from . import campaign_shapes as shapes
 from .battle_shapes import BattleState
-from .battles import number_in
 from .campaign_base import CampaignView
 from .campaign_shapes import CampaignGame
-from .schema import documented
+from .paging import BY_EVENT, by_event
+from .queries import flag_in, number_in
+from .schema import documented, download
 
 OWED = ("unplayed", "playing", "unconfirmed", "disputed")
 AS_OF = OpenApiParameter("as_of", int, description="Count the games of rounds up to this one")
@@ -43,12 +45,14 @@ class Games(CampaignView):
         responses={200: list[CampaignGame]},
         parameters=[
             OpenApiParameter("round", int, description="Only this round's"),
-            OpenApiParameter("owed", int, description="1 for those unplayed, unconfirmed or disputed"),
+            OpenApiParameter(
+                "owed", bool, description="Only those unplayed, being played, unconfirmed or disputed"
+            ),
         ],
     )
     def get(self, request: Request, campaign_id: str) -> Response:
         listed = self.seen(campaign_id).league.games.values()
-        number, owed = number_in(request, "round"), number_in(request, "owed")
+        number, owed = number_in(request, "round"), flag_in(request, "owed")
         chosen = (g for g in listed if number in (None, g.round) and (not owed or g.status in OWED))
         return Response([shapes.game(game) for game in chosen])
 
@@ -75,12 +79,14 @@ class Standings(CampaignView):
         return Response(tables.rows_as_of(self.seen(campaign_id), number_in(request, "as_of")))
 
 
-class StandingsFile(CampaignView):
-    @documented("Download the standings", responses={(200, "text/csv"): str}, parameters=[AS_OF])
-    def get(self, request: Request, campaign_id: str) -> HttpResponse:
+class StandingsExport(CampaignView):
+    @download("Download the standings", {"csv": "text/csv"}, [AS_OF])
+    def get(self, request: Request, campaign_id: str, format: str) -> HttpResponse:
         seen = self.seen(campaign_id)
+        if format != "csv":
+            raise NotFound("The standings come as csv.")
         content = tables.standings_csv(seen, number_in(request, "as_of"))
-        return attachment(content, "text/csv; charset=utf-8", f"{seen.row.name} standings", "csv")
+        return attachment(content, "text/csv; charset=utf-8", f"{seen.row.name} standings", format)
 
 
 class Territories(CampaignView):
@@ -90,14 +96,15 @@ class Territories(CampaignView):
         return Response([HeldTerritory(land.id, land.name, land.holder) for land in lands])
 
 
-class Story(CampaignView):
-    @documented(
-        f"Read the timeline, {timeline.PAGE} events at a time",
-        responses={200: timeline.Timeline},
-        parameters=[OpenApiParameter("page", int, description="1 is the latest")],
-    )
+class Timeline(CampaignView):
+    @documented("Read the timeline", responses={200: list[timeline.TimelineEntry]}, parameters=BY_EVENT)
     def get(self, request: Request, campaign_id: str) -> Response:
-        return Response(timeline.page(self.seen(campaign_id), number_in(request, "page")))
+        seen = self.seen(campaign_id)
+        return by_event(
+            request,
+            lambda after, count: timeline.entries(seen, after + 1, after + count),
+            lambda entry: entry.seq,
+        )
 
 
 _CAMPAIGN = "campaigns/<str:campaign_id>/"
@@ -106,7 +113,7 @@ urlpatterns = [
     path(f"{_CAMPAIGN}games/<int:game>/", OneGame.as_view(), name="campaign-game"),
     path(f"{_CAMPAIGN}games/<int:game>/battle/", GameBattle.as_view(), name="campaign-battle"),
     path(f"{_CAMPAIGN}standings/", Standings.as_view(), name="campaign-standings"),
-    path(f"{_CAMPAIGN}standings/csv/", StandingsFile.as_view(), name="campaign-standings-csv"),
+    path(f"{_CAMPAIGN}standings/export/<slug:format>/", StandingsExport.as_view(), name="standings-export"),
     path(f"{_CAMPAIGN}territories/", Territories.as_view(), name="campaign-territories"),
-    path(f"{_CAMPAIGN}timeline/", Story.as_view(), name="campaign-timeline"),
+    path(f"{_CAMPAIGN}timeline/", Timeline.as_view(), name="campaign-timeline"),
 ]

@@ -1,33 +1,30 @@
 """A campaign's people: the invitation, seats and their armies, and each unit's service record."""
 
-from datetime import datetime
 from typing import Annotated
 
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.services.errors import NotFound
 from campaigns.services.leagues import access, members
 from campaigns.services.leagues.access import Seen
+from campaigns.services.leagues.rejections import rejection
 from rules.league.records import ServiceRecord, service_records
 from rules.league.state import Card, Player
 from rules.profiles import Army
 
 from . import campaign_shapes as shapes
-from .battles import number_in
 from .campaign_base import CampaignView
 from .campaign_shapes import CampaignMember, CampaignState
+from .links import Link, link_to
+from .queries import flag_in
 from .schema import documented
 
 Key = Annotated[str, Meta(max_length=64)]
-
-
-class Invitation(Struct):
-    token: str | None
-    expires_at: datetime | None
 
 
 class SeatClaim(Struct, forbid_unknown_fields=True):
@@ -50,6 +47,13 @@ class MemberChanges(Struct, forbid_unknown_fields=True):
     """True seats a spectator, or brings back a player who dropped."""
 
 
+class MemberDetails(CampaignMember, kw_only=True):
+    """`rejection` is a reason, maybe empty, while the last list stands rejected. Only that player and the
+    organizers are told."""
+
+    rejection: str | None
+
+
 class Enrolment(Struct, forbid_unknown_fields=True):
     army: Key
 
@@ -60,10 +64,9 @@ class PlayerRecords(Struct):
     """The army as it would start its next battle. `reinforce` takes a position in this list."""
 
 
-def _invitation(seen: Seen) -> Invitation:
+def _invitation(request: Request, seen: Seen) -> Response:
     seen.must_organize()
-    token = seen.row.live_invite
-    return Invitation(token, seen.row.invite_expires_at) if token else Invitation(None, None)
+    return link_to(request, "campaign-join", seen.row.live_invite, seen.row.invite_expires_at)
 
 
 def _player(seen: Seen, seat: str) -> Player:
@@ -75,13 +78,13 @@ def _player(seen: Seen, seat: str) -> Player:
 class Invite(CampaignView):
     open_reads = False
 
-    @documented("Read the invitation, as an organizer", responses={200: Invitation})
+    @documented("Read the invitation, as an organizer", responses={200: Link})
     def get(self, request: Request, campaign_id: str) -> Response:
-        return Response(_invitation(access.get(self.user, campaign_id)))
+        return _invitation(request, access.get(self.user, campaign_id))
 
-    @documented("Make an invitation, in place of any earlier one", responses={201: Invitation})
+    @documented("Make an invitation, in place of any earlier one", responses={201: Link})
     def post(self, request: Request, campaign_id: str) -> Response:
-        return Response(_invitation(members.renew_invite(self.user, campaign_id)), status=201)
+        return _invitation(request, members.renew_invite(self.user, campaign_id))
 
     @documented("Revoke the invitation", responses={204: None})
     def delete(self, request: Request, campaign_id: str) -> Response:
@@ -110,6 +113,13 @@ class Members(CampaignView):
 
 
 class OneMember(CampaignView):
+    @documented("Read a member, and why their last list was rejected", responses={200: MemberDetails})
+    def get(self, request: Request, campaign_id: str, seat: str) -> Response:
+        seen = self.seen(campaign_id)
+        member = seen.member(seat)
+        why = rejection(seen, seat) if seen.organizes or member == seen.me else None
+        return Response(MemberDetails(**asdict(shapes.member(seen, member)), rejection=why))
+
     @documented("Change a member's name or role", request=MemberChanges, responses={200: CampaignMember})
     def patch(self, request: Request, campaign_id: str, seat: str) -> Response:
         new = self.body(MemberChanges)
@@ -125,23 +135,23 @@ class OneMember(CampaignView):
 
 
 class Offer(CampaignView):
-    @documented("Make the token that hands over a seat with no account", responses={201: Invitation})
+    @documented("Make the token that hands over a seat with no account", responses={201: Link})
     def post(self, request: Request, campaign_id: str, seat: str) -> Response:
         member = members.offer_seat(self.user, campaign_id, seat)
-        return Response(Invitation(member.live_claim, member.claim_expires_at), status=201)
+        return link_to(request, "campaign-claim", member.live_claim, member.claim_expires_at)
 
 
 class EnrolledArmy(CampaignView):
     @documented(
         "Read a seat's army as it was enrolled",
         responses={200: Army},
-        parameters=[OpenApiParameter("proposed", int, description="1 for the list that waits for approval")],
+        parameters=[OpenApiParameter("proposed", bool, description="The list that waits for approval")],
     )
     def get(self, request: Request, campaign_id: str, seat: str) -> Response:
         seen = self.seen(campaign_id)
         player, member = _player(seen, seat), seen.member(seat)
         enrolled, name = player.army, member.army_name
-        if number_in(request, "proposed"):
+        if flag_in(request, "proposed"):
             if member != seen.me:
                 seen.must_organize()
             enrolled, name = player.proposed, member.proposed_army_name

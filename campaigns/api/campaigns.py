@@ -16,9 +16,10 @@ from rules.league.events import Decided
 from rules.league.terms import Terms
 
 from . import campaign_shapes as shapes
-from .battles import PAGE, number_in
 from .campaign_base import CampaignView
 from .campaign_shapes import CampaignGame, CampaignState, CampaignSummary
+from .paging import BY_OFFSET, by_offset
+from .queries import flag_in
 from .schema import documented
 
 # For the schema: details and terms side by side, as `founding` reads them.
@@ -32,7 +33,7 @@ CAMPAIGN_CHANGES = defstruct("CampaignChanges", [("name", str, UNSET), ("reason"
 
 
 class CampaignActed(Struct):
-    event: int
+    seq: int
     """Its place in the log, which is also the id of a report or a dispute."""
     games: list[CampaignGame]
     """Those that it changed, as it left them."""
@@ -41,17 +42,16 @@ class CampaignActed(Struct):
 
 class Campaigns(CampaignView):
     @documented(
-        f"List your campaigns, newest first, {PAGE} at a time",
+        "List your campaigns, newest first",
         responses={200: list[CampaignSummary]},
         parameters=[
-            OpenApiParameter("public", int, description="1 lists the public ones instead, with no login"),
-            OpenApiParameter("offset", int, description="How many to skip"),
+            OpenApiParameter("public", bool, description="The public ones instead, with no login"),
+            *BY_OFFSET,
         ],
     )
     def get(self, request: Request) -> Response:
-        rows = access.public() if number_in(request, "public") else access.of(self.user)
-        offset = number_in(request, "offset") or 0
-        return Response([shapes.summary(row) for row in rows[offset : offset + PAGE]])
+        rows = access.public() if flag_in(request, "public") else access.of(self.user)
+        return by_offset(request, rows, shapes.summary)
 
     @documented("Found a campaign, as its organizer", request=NEW_CAMPAIGN, responses={201: CampaignState})
     def post(self, request: Request) -> Response:

@@ -4,17 +4,21 @@ from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
 from django.http import HttpResponse
-from django.urls import URLPattern, path, reverse
+from django.urls import URLPattern, path
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from campaigns.models import User
 from campaigns.models.job import Job, Status
 from campaigns.services import jobs, lab_files, studies, workers
 
 from .base import ApiView
-from .schema import documented
+from .links import Link, link_to
+from .schema import documented, download
+
+MEDIA_TYPES = {"csv": "text/csv", "json": "application/json"}
 
 
 class JobSummary(Struct):
@@ -32,11 +36,6 @@ class JobState(JobSummary):
     partial_result: Annotated[dict[str, Any] | None, Meta(description="Until then, of the work so far.")]
     workers: Annotated[int, Meta(description="How many worker processes are there.")]
     warning: Annotated[str | None, Meta(description="Why it is not moving, if it is not.")]
-    shared_at: Annotated[str | None, Meta(description="The path of its read-only page, if it is shared.")]
-
-
-class SharedLink(Struct):
-    url: Annotated[str, Meta(description="A read-only page, for anyone who has this address.")]
 
 
 def summary_of(job: Job) -> JobSummary:
@@ -59,7 +58,6 @@ def state_of(job: Job) -> dict[str, Any]:
         "partial_result": None if done else result,
         "workers": slots,
         "warning": workers.NO_WORKER if job.is_active and not slots else None,
-        "shared_at": reverse("lab-shared", args=[job.share_token]) if job.share_token else None,
     }
 
 
@@ -67,26 +65,48 @@ class _JobView(ApiView):
     kind: ClassVar[str] = ""
 
 
-class JobCsv(_JobView):
-    @documented("Download the figures so far", responses={(200, "text/csv"): str})
-    def get(self, request: Request, job_id: str) -> HttpResponse:
-        return lab_files.of_job(self.user, jobs.get(self.user, self.kind, job_id), "csv")
+class JobExport(_JobView):
+    @download("Download the figures so far", MEDIA_TYPES)
+    def get(self, request: Request, job_id: str, format: str) -> HttpResponse:
+        return lab_files.of_job(self.user, jobs.get(self.user, self.kind, job_id), format)
 
 
-class JobLink(_JobView):
-    @documented("Share a read-only link to the result", responses={200: SharedLink})
+class JobShare(_JobView):
+    @documented("Read the read-only link to the result", responses={200: Link})
+    def get(self, request: Request, job_id: str) -> Response:
+        return link_to(request, "lab-shared", jobs.get(self.user, self.kind, job_id).share_token)
+
+    @documented("Make a read-only link to the result, in place of any earlier one", responses={201: Link})
     def post(self, request: Request, job_id: str) -> Response:
-        token = jobs.share(self.user, self.kind, job_id).share_token
-        return Response(SharedLink(request.build_absolute_uri(reverse("lab-shared", args=[token]))))
+        jobs.unshare(self.user, self.kind, job_id)
+        return link_to(request, "lab-shared", jobs.share(self.user, self.kind, job_id).share_token)
 
-    @documented("Stop sharing the result", responses={204: None})
+    @documented("Revoke the link to the result", responses={204: None})
     def delete(self, request: Request, job_id: str) -> Response:
         jobs.unshare(self.user, self.kind, job_id)
         return Response(status=204)
 
 
+class SharedExport(ApiView):
+    access = "public"
+
+    @download("Download a shared simulation or study, by its link's token", MEDIA_TYPES)
+    def get(self, request: Request, share_token: str, format: str) -> HttpResponse:
+        reader = request.user if isinstance(request.user, User) else None
+        return lab_files.of_job(reader, jobs.shared(share_token), format)
+
+
 def job_routes(prefix: str, kind: str) -> list[URLPattern]:
     return [
-        path(f"{prefix}/<str:job_id>/csv/", JobCsv.as_view(kind=kind), name=f"{kind}-csv"),
-        path(f"{prefix}/<str:job_id>/share/", JobLink.as_view(kind=kind), name=f"{kind}-share"),
+        path(
+            f"{prefix}/<str:job_id>/export/<slug:format>/",
+            JobExport.as_view(kind=kind),
+            name=f"{kind}-export",
+        ),
+        path(f"{prefix}/<str:job_id>/share/", JobShare.as_view(kind=kind), name=f"{kind}-share"),
     ]
+
+
+urlpatterns = [
+    path("shared/<str:share_token>/export/<slug:format>/", SharedExport.as_view(), name="shared-export")
+]

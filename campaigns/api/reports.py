@@ -6,16 +6,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.services import reports
-from campaigns.services.report_files import report_file
+from campaigns.services.report_files import MEDIA_TYPES, report_file
 
 from .base import ApiView
-from .schema import documented
+from .schema import documented, download
 
 
 class Report(ApiView):
     access = "watching"
 
-    @documented("A battle's report", responses={200: reports.BattleReport})
+    @documented("Read a battle's report", responses={200: reports.BattleReport})
     def get(self, request: Request, battle_id: str) -> Response:
         return Response(reports.of(self.viewer, battle_id))
 
@@ -23,15 +23,16 @@ class Report(ApiView):
 class ReportFile(ApiView):
     access = "watching"
 
-    @documented(
-        "Download a battle's report as md or csv",
-        responses={(200, "text/markdown"): str, (200, "text/csv"): str},
-    )
-    def get(self, request: Request, battle_id: str, kind: str) -> HttpResponse:
-        return report_file(reports.of(self.viewer, battle_id), kind)
+    @download("Download a battle's report", MEDIA_TYPES)
+    def get(self, request: Request, battle_id: str, format: str) -> HttpResponse:
+        return report_file(reports.of(self.viewer, battle_id), format)
 
 
 urlpatterns = [
     path("battles/<str:battle_id>/report/", Report.as_view(), name="battle-report"),
-    path("battles/<str:battle_id>/report/<slug:kind>/", ReportFile.as_view(), name="battle-report-file"),
+    path(
+        "battles/<str:battle_id>/report/export/<slug:format>/",
+        ReportFile.as_view(),
+        name="battle-report-file",
+    ),
 ]

@@ -3,20 +3,24 @@
 from datetime import datetime
 from typing import Any
 
+from django.http import HttpResponse
 from django.urls import path
-from msgspec import Struct
+from msgspec import Struct, json
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.models.ruleset import RulesetVersion
 from campaigns.services import battles, rulesets
+from campaigns.services.downloads import attachment
+from campaigns.services.errors import NotFound
 from campaigns.services.house_rules import Change, changes
 from campaigns.services.rulesets import RulesetFile
 from rules.reading import ruleset_data
 from rules.ruleset import STANDARD, Ruleset
 
 from .base import ApiView
-from .schema import documented
+from .paging import BY_OFFSET, by_offset
+from .schema import documented, download
 
 
 class RulesetSummary(Struct):
@@ -77,10 +81,12 @@ class RulesetView(ApiView):
 
 
 class Rulesets(RulesetView):
-    @documented("List your rulesets, last saved first", responses={200: list[RulesetSummary]})
+    @documented(
+        "List your rulesets, last saved first", responses={200: list[RulesetSummary]}, parameters=BY_OFFSET
+    )
     def get(self, request: Request) -> Response:
         owned = rulesets.owned_by(self.user)
-        return Response([RulesetSummary(r.pk, r.name, r.latest, str(r), r.saved_at) for r in owned])
+        return by_offset(request, owned, lambda r: RulesetSummary(r.pk, r.name, r.latest, str(r), r.saved_at))
 
     @documented("Add a ruleset, from a ruleset file", request=RulesetFile, responses={201: StoredRuleset})
     def post(self, request: Request) -> Response:
@@ -137,9 +143,12 @@ def _patched(old: Any, patch: Any) -> Any:
 
 
 class Versions(ApiView):
-    @documented("List a ruleset's versions, newest first", responses={200: list[VersionSummary]})
+    @documented(
+        "List a ruleset's versions, newest first", responses={200: list[VersionSummary]}, parameters=BY_OFFSET
+    )
     def get(self, request: Request, ruleset_id: str) -> Response:
-        return Response([VersionSummary(*_summary(one)) for one in rulesets.history(self.user, ruleset_id)])
+        versions = rulesets.history(self.user, ruleset_id)
+        return by_offset(request, versions, lambda one: VersionSummary(*_summary(one)))
 
 
 class OneVersion(ApiView):
@@ -148,11 +157,14 @@ class OneVersion(ApiView):
         return _stored(rulesets.version(self.user, ruleset_id, number))
 
 
-class VersionFile(ApiView):
-    @documented("Download one version as a ruleset file", responses={200: RulesetFile})
-    def get(self, request: Request, ruleset_id: str, number: int) -> Response:
+class VersionExport(ApiView):
+    @download("Download one version as a ruleset file", {"json": "application/json"})
+    def get(self, request: Request, ruleset_id: str, number: int, format: str) -> HttpResponse:
         one = rulesets.version(self.user, ruleset_id, number)
-        return Response(rulesets.as_file(one.saved.name, one.ruleset))
+        if format != "json":
+            raise NotFound("A ruleset comes as json.")
+        content = json.format(json.encode(rulesets.as_file(one.saved.name, one.ruleset))) + b"\n"
+        return attachment(content, "application/json", one.label, format)
 
 
 class Copies(RulesetView):
@@ -163,9 +175,11 @@ class Copies(RulesetView):
 
 
 class BattleRuleset(ApiView):
+    access = "watching"
+
     @documented("Read the ruleset of a battle or a challenge", responses={200: RulesInForce})
     def get(self, request: Request, battle_id: str) -> Response:
-        return _in_force(*rulesets.of_battle(battles.listing(self.user, battle_id)))
+        return _in_force(*rulesets.of_battle(battles.listing(self.viewer, battle_id)))
 
 
 class InvitationRuleset(ApiView):
@@ -181,7 +195,11 @@ urlpatterns = [
     path("rulesets/<str:ruleset_id>/copy/", Copies.as_view(), name="ruleset-copy"),
     path("rulesets/<str:ruleset_id>/versions/", Versions.as_view(), name="ruleset-versions"),
     path("rulesets/<str:ruleset_id>/versions/<int:number>/", OneVersion.as_view(), name="ruleset-version"),
-    path("rulesets/<str:ruleset_id>/versions/<int:number>/file/", VersionFile.as_view(), name="ruleset-file"),
+    path(
+        "rulesets/<str:ruleset_id>/versions/<int:number>/export/<slug:format>/",
+        VersionExport.as_view(),
+        name="ruleset-export",
+    ),
     path("battles/<str:battle_id>/ruleset/", BattleRuleset.as_view(), name="battle-rules"),
     path("battles/join/<str:token>/ruleset/", InvitationRuleset.as_view(), name="battle-join-rules"),
 ]

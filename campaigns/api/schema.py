@@ -57,6 +57,18 @@ def documented(
     )
 
 
+def download(
+    summary: str, media_types: Mapping[str, str], parameters: Sequence[OpenApiParameter] = ()
+) -> Callable[[Method], Method]:
+    """Describe a route of the form `THING/export/FORMAT/`, from each format's media type."""
+    shapes: dict[int | tuple[int, str], type] = {
+        (200, media_type.partition(";")[0]): dict if name == "json" else str
+        for name, media_type in media_types.items()
+    }
+    formats = OpenApiParameter("format", str, "path", enum=list(media_types))
+    return documented(summary, responses=shapes, parameters=[formats, *parameters])
+
+
 def _placeholder(shape: Any) -> dict[str, Any]:
     # Shapes are described together at the end, so that two structs with one name are told apart.
     if shape not in _shapes:

@@ -17,6 +17,7 @@ from rules.shapes import read
 
 from .base import ApiView
 from .job_shapes import JobState, JobSummary, job_routes, state_of, summary_of
+from .paging import BY_OFFSET, by_offset
 from .schema import documented
 
 
@@ -43,9 +44,11 @@ def _whole(job: Job) -> Simulation:
 
 
 class Simulations(ApiView):
-    @documented("List your simulations, newest first", responses={200: list[JobSummary]})
+    @documented(
+        "List your simulations, newest first", responses={200: list[JobSummary]}, parameters=BY_OFFSET
+    )
     def get(self, request: Request) -> Response:
-        return Response([summary_of(job) for job in jobs.owned_by(self.user, KIND)])
+        return by_offset(request, jobs.owned_by(self.user, KIND), summary_of)
 
     @documented("Start a simulation", request=NewSimulation, responses={202: Simulation})
     def post(self, request: Request) -> Response:

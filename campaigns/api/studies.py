@@ -11,13 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.models.job import Job
-from campaigns.services import jobs, studies
+from campaigns.services import jobs, studies, study_kinds
 from campaigns.services.house_rules import Change
 from campaigns.services.studies import KIND
 from rules.lab.compare import CompareInputs, Rules
 
 from .base import ApiView
 from .job_shapes import JobState, JobSummary, job_routes, state_of, summary_of
+from .paging import BY_OFFSET, by_offset
 from .schema import documented
 
 
@@ -43,7 +44,8 @@ def _as_sent(kind: str, inputs: Any) -> Any:
 
 
 NEW_STUDY = reduce(
-    operator.or_, [*(_as_sent(name, kind.work.Inputs) for name, kind in studies.KINDS.items()), CompareInputs]
+    operator.or_,
+    [*(_as_sent(name, kind.work.Inputs) for name, kind in study_kinds.KINDS.items()), CompareInputs],
 )
 
 
@@ -59,9 +61,9 @@ def _whole(job: Job) -> Study:
 
 
 class Studies(ApiView):
-    @documented("List your studies, newest first", responses={200: list[JobSummary]})
+    @documented("List your studies, newest first", responses={200: list[JobSummary]}, parameters=BY_OFFSET)
     def get(self, request: Request) -> Response:
-        return Response([summary_of(job) for job in jobs.owned_by(self.user, KIND)])
+        return by_offset(request, jobs.owned_by(self.user, KIND), summary_of)
 
     @documented(
         "Start a study, which is done at once if exact and small", request=NEW_STUDY, responses={202: Study}

@@ -24,7 +24,7 @@ from .errors import NotFound, TooMany
 
 MAX_CATALOGUES = 60
 MAX_ENTRIES = 5_000
-MAX_RESULTS = 200
+MAX_RESULTS = 5_000
 
 Kind = Literal["model", "weapon"]
 

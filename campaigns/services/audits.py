@@ -29,13 +29,13 @@ _MEND = "`fluffhammer manage rebuild` works it out again."
 
 
 class Receipts(msgspec.Struct, forbid_unknown_fields=True):
-    receipt: Annotated[
+    receipts: Annotated[
         list[Annotated[str, msgspec.Meta(max_length=200)]], msgspec.Meta(max_length=MAX_RECEIPTS)
     ] = []
 
 
 def read_receipts(texts: Sequence[str]) -> list[Receipt]:
-    return [read_receipt(text) for text in read({"receipt": texts}, Receipts).receipt]
+    return [read_receipt(text) for text in read({"receipts": texts}, Receipts).receipts]
 
 
 def audit(viewer: Viewer, battle_id: str, receipts: Sequence[str] = ()) -> Report:

@@ -61,23 +61,29 @@ class Story:
         around: int | None = None,
     ) -> Page:
         """Page `number`, or else the one that holds event `around`. Past the last page, it is the last."""
-        if unit is not None and unit not in self.names.pinned:
-            raise BadInput("unit", "is not the id of a unit in this battle")
-        pending = self._viewed.battle.progress.pending
-        anyway = (around, pending.asked if pending else None)
-        places = [
-            place
-            for place in self._places
-            if (place.listed or place.seq in anyway)
-            and (unit is None or unit in place.units)
-            and (turn is None or turn == Clock(place.tick).game_turn)
-        ]
+        places = self._listed(unit, turn, around)
         if number is None:
             number = sum(place.seq < (around or 0) for place in places) // LINES_A_PAGE + 1
         pages = max(1, -(-len(places) // LINES_A_PAGE))
         number = max(1, min(number, pages))
         shown = places[(number - 1) * LINES_A_PAGE : number * LINES_A_PAGE]
         return Page(number, pages, len(places), self._told(shown))
+
+    def after(self, seq: int, count: int, *, unit: str | None = None, turn: int | None = None) -> list[Line]:
+        return self._told([place for place in self._listed(unit, turn) if place.seq > seq][:count])
+
+    def _listed(self, unit: str | None, turn: int | None, around: int | None = None) -> list[Place]:
+        if unit is not None and unit not in self.names.pinned:
+            raise BadInput("unit", "is not the id of a unit in this battle")
+        pending = self._viewed.battle.progress.pending
+        anyway = (around, pending.asked if pending else None)
+        return [
+            place
+            for place in self._places
+            if (place.listed or place.seq in anyway)
+            and (unit is None or unit in place.units)
+            and (turn is None or turn == Clock(place.tick).game_turn)
+        ]
 
     def _told(self, places: Sequence[Place]) -> list[Line]:
         stream_id = self._viewed.stream.pk

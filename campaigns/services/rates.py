@@ -39,7 +39,8 @@ RATES = {
         "GET HEAD",
         "army-export army-template battle-export battle-report-file campaign-export campaign-standings-csv "
         "simulation-file study-file lab-shared-file api:army-export api:army-template api:battle-log "
-        "api:battle-report-file api:campaign-log api:campaign-standings-csv api:simulation-csv api:study-csv",
+        "api:battle-report-file api:campaign-log api:standings-export api:simulation-export "
+        "api:study-export api:shared-export",
     ),
 }
 _COUNTED = {

@@ -40,5 +40,5 @@ def download(request: HttpRequest, battle_id: str, kind: str) -> HttpResponse:
 
 urlpatterns = [
     path("battles/<str:battle_id>/report/", report_page, name="battle-report"),
-    path("battles/<str:battle_id>/report/<slug:kind>/", download, name="battle-report-file"),
+    path("battles/<str:battle_id>/report/export/<slug:kind>/", download, name="battle-report-file"),
 ]

@@ -62,7 +62,7 @@ def test_on_a_full_disk_reading_goes_on_and_every_kind_of_write_names_the_cause(
     club = Club(server.start())
     [battle], player, stranger = club.battles, Visitor(server), Visitor(server)
     assert player.log_in()[0] == 302
-    link = club.api(f"battles/{battle}/spectator-link/", {})["path"]
+    link = club.api(f"battles/{battle}/share/", {})["url"].removeprefix(server.url)
     head = b'--cut\r\nContent-Disposition: form-data; name="file"; filename="army.json"\r\n\r\n'
     too_large_for_memory = head + b" " * 3_000_000 + b"\r\n--cut--\r\n"
     writes = {

@@ -125,8 +125,9 @@ def populate():
     }
     words |= {"slug": list(STARTERS)[:1], "warning_id": ["1"], "format": ["csv", "json"]}
     words |= {
-        "study-new/kind": list(studies.KINDS),
+        "study-new/kind": list(study_kinds.KINDS),
         "battle-report-file/kind": list(report_files.MEDIA_TYPES),
+        "battle-report-file/format": list(report_files.MEDIA_TYPES),
     }
     for blank in ("army-export/kind", "army-export/format", "army-template/kind", "army-template/format"):
         words[blank] = list(exports.FORMATS)
@@ -137,5 +138,6 @@ def populate():
         "battle-watch/token": [sharing.renew_link(player, friendly)],
         "lab-shared/token": shared,
         "lab-shared-file/token": shared,
+        "shared-export/share_token": shared,
     }
     return Install({"player": player, "opponent": opponent, "organizer": organizer}, ids, words, links)

@@ -25,7 +25,7 @@ class World:
         battle = post("battles", {"armies": [army.pk, other.pk], "dice": "server"})["id"]
         shot = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12}
         post(f"battles/{battle}/actions", shot)
-        post(f"battles/{battle}/spectator-link")
+        post(f"battles/{battle}/share")
         league = club(admin, admin, rival, public=True)
         league.fight()
         dispute = league.do("dispute", rival, game=1, attack=3, reason="Out of sight.")
@@ -45,10 +45,10 @@ class World:
             "dispute": dispute.seq,
             "entry_id": armoury.search(admin, "Carbine")[0].id,
             "game": 1,
-            "kind": "csv",
             "number": 1,
             "ruleset_id": post("rulesets", {"name": "Club", "ruleset": {"hull_points": "every_hit"}})["id"],
             "seat": league.seats[0],
+            "share_token": post(f"studies/{self.jobs['studies']}/share")["token"],
             "slug": next(iter(STARTERS)),
             "token": next(value for key, value in challenge.items() if "token" in key),
             "token_id": post("account/tokens", {"label": "Spare"})["id"],
@@ -77,4 +77,7 @@ class World:
     def ids_for(self, operation):
         """A real value for each of an operation's path parameters."""
         ids = self.ids | {"job_id": self.jobs.get(operation.path.split("/")[3])}
-        return {parameter.name: ids[parameter.name] for parameter in operation.path_parameters}
+        return {
+            one.name: one.definition["schema"]["enum"][0] if one.name == "format" else ids[one.name]
+            for one in operation.path_parameters
+        }

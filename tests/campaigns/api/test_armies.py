@@ -16,7 +16,7 @@ def test_an_army_file_is_added_listed_renamed_and_deleted(api, alice):
     added = client.post(URL, data)
     assert added.status_code == 201
     url = f"{URL}{added.json()['id']}/"
-    assert client.get(f"{url}file/").json() == data
+    assert client.get(f"{url}export/json/").json() == data
     renamed = client.patch(url, {"name": "Renamed"}).json()
     assert {key for key, value in added.json().items() if renamed[key] != value} == {"name", "revision"}
     assert [(a["name"], a["points"], a["model_count"]) for a in client.get(URL).json()] == [
@@ -46,7 +46,9 @@ def test_starters_are_listed_and_taken(api, alice):
     assert api(alice).post("/api/v1/starters/nobody/").status_code == 404
 
 
-@pytest.mark.parametrize(("method", "tail"), [("get", ""), ("patch", ""), ("delete", ""), ("get", "file/")])
+@pytest.mark.parametrize(
+    ("method", "tail"), [("get", ""), ("patch", ""), ("delete", ""), ("get", "export/json/")]
+)
 def test_nobody_else_sees_or_changes_an_army(api, alice, bob, method, tail):
     army = armies.from_starter(alice, SLUG)
     answers = [getattr(api(user), method)(f"{URL}{army.pk}/{tail}", {"name": "Mine"}) for user in (None, bob)]

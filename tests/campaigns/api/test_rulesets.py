@@ -33,7 +33,7 @@ def test_a_repeated_save_adds_nothing_and_a_stale_one_is_refused(api, alice, clu
 def test_a_copy_and_a_file_carry_the_same_rules(api, alice, bob, club):
     original = api(alice).get(club).json()["ruleset"]
     assert api(alice).post(club + "copy/", {}).json()["ruleset"] == original
-    file = api(alice).get(club + "versions/1/file/").json()
+    file = api(alice).get(club + "versions/1/export/json/").json()
     assert api(bob).post("/api/v1/rulesets/", file).json()["ruleset"] == original
 
 

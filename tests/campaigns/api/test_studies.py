@@ -4,7 +4,7 @@ import io
 import pytest
 
 from campaigns.rosters.starters import STARTERS
-from campaigns.services import armies, jobs, leases, rulesets, studies
+from campaigns.services import armies, jobs, leases, rulesets, study_kinds
 from campaigns.services.job_kinds import work_of
 from rules.reading import read_ruleset
 from tests.support.jobs import FIREFIGHT, VOLLEY, finish_all, trials_for
@@ -30,7 +30,7 @@ def test_a_small_exact_study_is_done_at_once_with_no_worker(api, alice):
     study = api(alice).post(STUDIES, ATTACK).json()
     assert (study["status"], study["progress"], study["warning"]) == ("done", 1, None)
     assert [one["id"] for one in api(alice).get(STUDIES).json()] == [study["id"]]
-    first = rows(api(alice).get(f"{STUDIES}{study['id']}/csv/"))[0]
+    first = rows(api(alice).get(f"{STUDIES}{study['id']}/export/csv/"))[0]
     assert float(first["Value"]) == study["result"]["mean_casualties"]
 
 
@@ -51,13 +51,13 @@ def test_workers_finish_an_exact_study_from_where_the_request_left_it(api, alice
 def test_a_random_study_says_when_no_worker_is_there_and_keeps_its_part_when_cancelled(api, alice):
     url = start(api(alice), FIGHT | {"trials": trials_for(FIREFIGHT, 3)})
     assert "worker" in api(alice).get(url).json()["warning"]
-    assert api(alice).get(url + "csv/").status_code == 409
+    assert api(alice).get(url + "export/csv/").status_code == 409
     lease = leases.take("test")
     leases.deliver(lease, [work_of(lease.job.kind, lease.job.inputs).run(0)], 1)
     study = api(alice).post(url + "cancel/").json()
     assert (study["status"], study["result"]) == ("cancelled", None)
     assert 0 < study["partial_result"]["trials"] < study["inputs"]["trials"]
-    assert "partial" in api(alice).get(url + "csv/")["Content-Disposition"]
+    assert "partial" in api(alice).get(url + "export/csv/")["Content-Disposition"]
 
 
 def test_the_inputs_of_a_study_run_it_again_bit_for_bit(api, alice):
@@ -65,7 +65,11 @@ def test_the_inputs_of_a_study_run_it_again_bit_for_bit(api, alice):
     second = start(api(alice), api(alice).get(first).json()["inputs"])
     finish_all()
     assert api(alice).get(first).json()["result"] == api(alice).get(second).json()["result"]
-    assert rows(api(alice).get(first + "csv/"))[0].keys() >= {"Before", "After", "Within sampling error"}
+    assert rows(api(alice).get(first + "export/csv/"))[0].keys() >= {
+        "Before",
+        "After",
+        "Within sampling error",
+    }
 
 
 def test_a_comparison_outlives_the_army_and_the_ruleset_that_it_named(api, alice):
@@ -94,7 +98,7 @@ def test_another_players_army_or_ruleset_cannot_be_named(api, alice, bob):
         assert f'"{field}"' in answer.text
 
 
-@pytest.mark.parametrize("kind", [*studies.KINDS, "compare", "duel", None, []])
+@pytest.mark.parametrize("kind", [*study_kinds.KINDS, "compare", "duel", None, []])
 def test_a_study_without_its_inputs_is_refused(api, alice, kind):
     for inputs in ({"kind": kind}, {"kind": "compare", "study": {"kind": kind}}, [kind]):
         assert api(alice).post(STUDIES, inputs).status_code == 400
@@ -102,21 +106,12 @@ def test_a_study_without_its_inputs_is_refused(api, alice, kind):
 
 def test_only_the_owner_reaches_a_study(api, alice, bob):
     url = start(api(alice), ATTACK)
-    routes = [("get", ""), ("delete", ""), ("get", "csv/"), ("post", "cancel/"), ("post", "share/")]
+    routes = [("get", ""), ("delete", ""), ("get", "export/csv/"), ("post", "cancel/"), ("post", "share/")]
     for method, end in [*routes, ("delete", "share/")]:
         assert getattr(api(bob), method)(url + end).status_code == 404
         assert getattr(api(), method)(url + end).status_code == 401
     assert api(alice).delete(url).status_code == 204
     assert api(alice).get(url).status_code == 404
-
-
-def test_a_shared_link_works_until_it_is_withdrawn(api, alice, client):
-    url = start(api(alice), ATTACK)
-    link = api(alice).post(url + "share/").json()["url"]
-    assert link == api(alice).post(url + "share/").json()["url"]
-    assert client.get(link).status_code == 200
-    api(alice).delete(url + "share/")
-    assert client.get(link).status_code == 404
 
 
 def test_a_full_queue_refuses_work_for_the_workers_but_not_an_answer_at_once(api, alice, monkeypatch):
@@ -130,4 +125,4 @@ def test_a_full_queue_refuses_work_for_the_workers_but_not_an_answer_at_once(api
 def test_the_schema_describes_every_kind(api):
     schema = api().get("/api/v1/schema/", {"format": "json"}).json()
     body = schema["paths"][STUDIES]["post"]["requestBody"]["content"]["application/json"]["schema"]
-    assert body["discriminator"]["mapping"].keys() == {*studies.KINDS, "compare"}
+    assert body["discriminator"]["mapping"].keys() == {*study_kinds.KINDS, "compare"}

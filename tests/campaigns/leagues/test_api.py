@@ -17,7 +17,7 @@ READS = (
     "games/1/",
     "games/1/disputes/{dispute}/",
     "standings/",
-    "standings/csv/",
+    "standings/export/csv/",
     "territories/",
     "timeline/",
     "members/{seat}/army/",
@@ -155,7 +155,7 @@ def test_an_action_sent_twice_with_one_key_happens_once(league):
 
 def test_standings_come_as_of_a_round_and_as_a_spreadsheet(league):
     assert [row["points"] for row in league.call("player", "get", "standings/?as_of=0").json()] == [0, 0, 0]
-    sheet = league.call("player", "get", "standings/csv/").content.decode("utf-8-sig")
+    sheet = league.call("player", "get", "standings/export/csv/").content.decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(sheet)))
     assert (rows[0]["Player"], rows[0]["Points"], rows[0]["Provisional"]) == ("player", "3", "yes")
     assert not any(row["Player"].startswith("=") for row in rows)

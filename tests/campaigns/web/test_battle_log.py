@@ -29,7 +29,7 @@ class Reader:
         return self.client.get(f"/api/v1/battles/{self.id}/story/?{query}")
 
     def entries(self, query=""):
-        return {entry["seq"]: entry for entry in self.story(query).json()["entries"]}
+        return {entry["seq"]: entry for entry in self.story(query).json()}
 
 
 @pytest.fixture
@@ -45,7 +45,8 @@ def test_a_correction_and_its_attack_link_to_each_other_across_pages(reader, mon
     assert f'{mend}/">Corrected at event {mend}<' in reader.client.get(reader.log).text
     assert f'{shot}/">Corrects event {shot}<' in reader.client.get(f"{reader.log}?around={mend}").text
     assert (
-        reader.entries("page=2")[mend]["text"] == "Event 3 was corrected for Blue Alpha. That left 8 models."
+        reader.entries(f"after={shot}")[mend]["text"]
+        == "Event 3 was corrected for Blue Alpha. That left 8 models."
     )
     reader.act({"kind": "undo", "action": mend})
     assert reader.entries()[shot]["corrected_by"] == []
@@ -82,7 +83,7 @@ def test_a_note_that_is_too_long_comes_back_to_be_shortened(reader):
 
 
 def test_bad_filters_and_outsiders_are_refused(reader, bob):
-    assert [reader.story(query).status_code for query in ("unit=z9", "turn=x", "page=-1")] == [400] * 3
+    assert [reader.story(query).status_code for query in ("unit=z9", "turn=x", "after=-1")] == [400] * 3
     reader.client = client_of(bob)
     assert reader.story().status_code == 404
     assert reader.client.post(f"{reader.log}1/notes/", {"note": "Hello"}).status_code == 404

@@ -115,7 +115,7 @@ def test_a_fix_settles_its_own_warnings_and_no_others(api, alice):
     assert client.post(url, fix | {"models[0].bs": "44"}).status_code == 400
     client.post(url, fix | {"models[0].bs": "4"})
     assert client.post(url, fix | {"models[0].bs": "3"}).status_code == 409
-    (left,) = api(alice).get(f"/api/v1/armies/{army.pk}/warnings/").json()
+    (left,) = api(alice).get(f"/api/v1/armies/{army.pk}/").json()["warnings"]
     assert left["text"] == "Scouts: a doubt."
     assert "Nothing is left to check" in client.post(url, {"checked": left["id"]}, follow=True).text
 
@@ -164,7 +164,7 @@ def test_only_the_owner_builds_through_the_api(api, bob, row):
     calls = [("put", "", {"name": "Mine", "units": []}), ("patch", unit, {"position": 0})]
     calls += [("post", tail, scouts()) for tail in ("copy/", "units/", f"{unit}copy/")]
     calls += [(method, unit, scouts()) for method in ("put", "delete")]
-    calls += [("get", unit, None), ("get", "warnings/", None), ("delete", "warnings/x/", None)]
+    calls += [("get", unit, None), ("delete", "warnings/x/", None)]
     for method, tail, body in calls:
         url = f"/api/v1/armies/{row.army_id}/{tail}"
         assert [getattr(api(user), method)(url, body).status_code for user in (None, bob)] == [401, 404]

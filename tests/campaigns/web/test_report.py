@@ -37,8 +37,8 @@ def test_the_page_and_the_api_tell_the_same_battle(fought):
 @pytest.mark.parametrize("prefix", ["", "/api/v1"])
 def test_names_stay_text_in_both_downloads(fought, prefix):
     client, url = fought
-    assert r"| =1\|\<b\>\[x\](y) |" in client.get(f"{prefix}{url}md/").text
-    rows = csv.reader(io.StringIO(client.get(f"{prefix}{url}csv/").text))
+    assert r"| =1\|\<b\>\[x\](y) |" in client.get(f"{prefix}{url}export/md/").text
+    rows = csv.reader(io.StringIO(client.get(f"{prefix}{url}export/csv/").text))
     named = [cell for row in rows for cell in row if NAME in cell]
     assert named
     assert not any(cell.startswith("=") for cell in named)
@@ -47,7 +47,7 @@ def test_names_stay_text_in_both_downloads(fought, prefix):
 
 def test_an_outsider_gets_no_report(fought):
     outsider, url = client_of(User.objects.create_user("outsider", None)), fought[1]
-    assert {outsider.get(path).status_code for path in (url, f"{url}csv/", f"/api/v1{url}")} == {404}
+    assert {outsider.get(path).status_code for path in (url, f"{url}export/csv/", f"/api/v1{url}")} == {404}
 
 
 def test_the_demos_finished_battle_has_a_report_that_adds_up(db):

@@ -9,7 +9,7 @@ from rules.errors import Breach
 from tests.support.battles import battle_between, client_of
 
 SHOT = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12}
-READ = ["", "live/", "seating/", "log/", "log/1/", "export/", "audit/", "ruleset/", "report/"]
+READ = ["", "live/", "log/", "log/1/", "export/", "audit/", "ruleset/", "report/"]
 CHANGE = ["act/", "stir/", "accept/", "decline/", "share/renew/", "share/revoke/", "hand-over/", "take-back/"]
 
 
@@ -49,12 +49,12 @@ def test_a_spectator_changes_nothing_and_sees_no_other_battle(battle, alice, bob
             assert refusal == 404 or "login" in response["Location"]
         for url in (f"{battle}/share/", f"{battle}/sheet/", f"{battle_between(alice, bob)}/"):
             assert client.get(f"/battles/{url}").status_code == refusal
-    assert (battles.latest_seq(alice, battle), sharing.watch_token(alice, battle)) == (2, token)
+    assert (battles.get(alice, battle).seq, sharing.watch_token(alice, battle)) == (2, token)
 
 
 def test_a_spectators_token_reads_the_api_until_it_is_revoked(battle, alice, make_user, api):
     url = f"/api/v1/battles/{battle}/"
-    headers = {"Spectator-Token": api(alice).post(url + "spectator-link/").json()["token"]}
+    headers = {"Spectator-Token": api(alice).post(url + "share/").json()["token"]}
 
     def statuses(client, **options):
         return {client.get(url + route, **options).status_code for route in ("", "events/", "log/", "audit/")}
@@ -62,10 +62,10 @@ def test_a_spectators_token_reads_the_api_until_it_is_revoked(battle, alice, mak
     assert statuses(api(), headers=headers) == {200}
     assert (statuses(api()), statuses(api(make_user("carol")))) == ({401}, {404})
     assert api().post(url + "actions/", SHOT, headers=headers).status_code == 401
-    assert api().get(url + "spectator-link/", headers=headers).status_code == 401
-    assert api(alice).delete(url + "spectator-link/").status_code == 204
+    assert api().get(url + "share/", headers=headers).status_code == 401
+    assert api(alice).delete(url + "share/").status_code == 204
     assert statuses(api(), headers=headers) == {404}
-    assert api(alice).get(url + "spectator-link/").json() == {"token": None, "path": None}
+    assert api(alice).get(url + "share/").json() == {"url": None, "token": None, "expires_at": None}
 
 
 def test_a_side_is_handed_over_and_taken_back(battle, alice, bob, api):
@@ -97,3 +97,18 @@ def test_the_attacker_answers_for_a_defender_who_wants_asking_only_with_a_reason
         battles.act(alice, battle, SHOT | answer)
     battles.act(alice, battle, SHOT | answer | {"override": "Bob said so"})
     assert battles.events(alice, battle)[-1].override == "Bob said so"
+
+
+def test_a_poll_hears_of_whatever_changes_outside_the_log(battle, alice, bob):
+    page = spectator(sharing.renew_link(alice, battle))
+
+    def poll(setting, client=page):
+        return client.get(f"/battles/{battle}/live/", {"seq": 2, "setting": setting})
+
+    before = poll("")["X-Setting"]
+    assert [poll(before).status_code, poll(before, Client()).status_code] == [204, 302]
+    sharing.delegate(bob, battle, delegated=True)
+    news = poll(before)
+    assert (news["X-Seating"], poll(news["X-Setting"]).status_code) == ("01", 204)
+    sharing.revoke_link(alice, battle)
+    assert poll(news["X-Setting"]).status_code == 302

@@ -1,0 +1,35 @@
+"""One shape for every link that lets someone in: to watch, to join, to sign up or to reset a password."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.urls import reverse
+from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+
+class Link(Struct):
+    """`url` is the page to send, and `token` does the same through the API. Both are null with no link."""
+
+    url: str | None = None
+    token: str | None = None
+    expires_at: datetime | None = None
+
+
+def address(request: Request, path: str) -> str:
+    """As another device would reach it."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def link_to(request: Request, page: str, token: str | None, expires_at: datetime | None = None) -> Response:
+    """`page` names the route that takes the token."""
+    if not token:
+        return secret(request, Link())
+    return secret(request, Link(address(request, reverse(page, args=[token])), token, expires_at))
+
+
+def secret(request: Request, answer: object) -> Response:
+    """An answer that holds a token, which a POST has just made."""
+    status = 201 if request.method == "POST" else 200
+    return Response(answer, status=status, headers={"Cache-Control": "no-store"})
