@@ -71,12 +71,14 @@ class Line:
 
     def __init__(self, port: int) -> None:
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=8)  # The page's patience.
+        self.headers = http.client.HTTPMessage()
+        """Of the latest answer."""
 
     def ask(self, path: str, headers: dict[str, str], body: str | None = None) -> bytes:
         try:
             self._connection.request("GET" if body is None else "POST", path, body and body.encode(), headers)
             response = self._connection.getresponse()
-            answer = response.read()
+            answer, self.headers = response.read(), response.headers
         except (OSError, http.client.HTTPException) as error:
             self.close()
             raise Failed(f"{path}: {error!r}") from None
@@ -93,18 +95,16 @@ class Line:
 
 
 class Page:
-    """A battle's page, making the requests of js/battle/live.js, seating.js and outbox.js."""
+    """A battle's page, making the requests of js/battle/live.js and outbox.js."""
 
     def __init__(self, table: Table, player: int) -> None:
         self.path, self.seq = f"/battles/{table.battle}/", table.seq
         self.headers = {"Cookie": table.cookies[player]}
-        self.fired = 0
+        self.fired, self.setting = 0, ""
 
     def poll(self, line: Line) -> None:
-        self._show(line.ask(f"{self.path}live/?seq={self.seq}", self.headers))
-
-    def check_seating(self, line: Line) -> None:
-        line.ask(f"{self.path}seating/", self.headers)
+        self._show(line.ask(f"{self.path}live/?seq={self.seq}&setting={self.setting}", self.headers))
+        self.setting = line.headers.get("X-Setting", self.setting)
 
     def attack(self, line: Line) -> None:
         self.fired += 1

@@ -27,7 +27,7 @@ from .scenarios import FIREFIGHT
 from .timing import machine, report
 
 PAGES_A_BATTLE = 4
-POLL_SECONDS, SEATING_SECONDS, ATTACK_SECONDS = 1.0, 1.5, 10.0
+POLL_SECONDS, ATTACK_SECONDS = 1.0, 10.0
 CLIENTS = 8
 JOBS = "/api/v1/simulations/"
 
@@ -68,6 +68,12 @@ def _flat_out(server: Server, runs: Sequence[Sequence[Request]]) -> tuple[float,
     return count / (time.perf_counter() - start), (_processor_time(server) - used) * 1000 / count
 
 
+def _opened(server: Server, tables: Sequence[Table], each: int) -> list[Page]:
+    pages = [Page(table, number % 2) for table in tables for number in range(each)]
+    _flat_out(server, [[page.poll] for page in pages])
+    return pages
+
+
 def _attacks(table: Table) -> list[Request]:
     def attack(squad: int, line: Line) -> None:
         line.post(f"/api/v1/battles/{table.battle}/actions/", shot(squad) | {"ask": False}, table.token)
@@ -84,7 +90,7 @@ def _throughput(server: Server, tables: Sequence[Table]) -> bool:
 
     warm, timed = tables[:CLIENTS], tables[CLIENTS:]
     _flat_out(server, [[insert, *_attacks(table)[:2], partial(redraw, table)] for table in warm])
-    polls = _flat_out(server, [[Page(table, 0).poll] * SQUADS for table in timed])
+    polls = _flat_out(server, [[page.poll] * SQUADS for page in _opened(server, timed, 1)])
     bare = _flat_out(server, [[insert] * 2 * SQUADS for _ in timed])
     attacks = _flat_out(server, [_attacks(table) for table in timed])
     redraws = _flat_out(server, [[partial(redraw, table)] * 2 for table in timed])
@@ -110,6 +116,7 @@ def _club_night(server: Server, tables: Sequence[Table], seconds: float) -> bool
         return bool(server.request(f"{JOBS}{job['id']}/", token=token)[1]["status"] == "running")
 
     wait_for(simulating, "the simulation to start", 20)
+    pages = _opened(server, tables, PAGES_A_BATTLE)
     errors: list[Failed] = []
     used, start = _processor_time(server), time.perf_counter() + 0.5
 
@@ -127,10 +134,8 @@ def _club_night(server: Server, tables: Sequence[Table], seconds: float) -> bool
                 due = time.perf_counter() + pause
         return waits
 
-    pages = [Page(table, number % 2) for table in tables for number in range(PAGES_A_BATTLE)]
     loops = [(page.attack, ATTACK_SECONDS) for page in pages[::PAGES_A_BATTLE]]
     loops += [(page.poll, POLL_SECONDS) for page in pages]
-    loops += [(page.check_seating, SEATING_SECONDS) for page in pages]
     with ThreadPoolExecutor(len(loops)) as pool:
         running = [pool.submit(repeat, request, pause, rng.random()) for request, pause in loops]
     attacks = [wait * 1000 for loop in running[: len(tables)] for wait in loop.result()]

@@ -34,7 +34,7 @@ def measure() -> bool:
     def battle_of(events: int) -> str:
         """Attacks, each undone, so that both battles have the same armies left."""
         battle_id = battles.start(user, [army, army]).id
-        seq = battles.latest_seq(user, battle_id)
+        seq = battles.get(user, battle_id).seq
         while seq < events:
             seq = battles.act(user, battle_id, SHOT).seq
             seq = battles.act(user, battle_id, {"kind": "undo", "action": seq}).seq
@@ -48,7 +48,7 @@ def measure() -> bool:
 
     def cost(battle_id: str) -> float:
         taken = seconds(partial(attack, battle_id), repeats=1)
-        battles.act(user, battle_id, {"kind": "undo", "action": battles.latest_seq(user, battle_id)})
+        battles.act(user, battle_id, {"kind": "undo", "action": battles.get(user, battle_id).seq})
         return taken
 
     def queries(battle_id: str) -> int:

@@ -38,7 +38,7 @@ def _played() -> list[list[str]]:
     for number in range(BATTLES):
         battle = battles.start(user, lists).id
         demo.play_out([user, user], battle, Random(number))
-        logs.append(store.lines(battle, 1, battles.latest_seq(user, battle)))
+        logs.append(store.lines(battle, 1, battles.get(user, battle).seq))
     return logs
 
 

@@ -1,12 +1,11 @@
-"""Queries that every poll makes. Django takes several times longer to write their SQL than to run it."""
+"""Queries that every poll or attack makes. Django takes longer to write their SQL than to run it."""
 
-import threading
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import connection
 from django.db.models import Model, QuerySet
-from django.db.models.query import ModelIterable
 
 M = TypeVar("M", bound=Model)
 
@@ -14,24 +13,28 @@ _BLANK = "<the value looked up>"
 
 
 class Lookup(Generic[M]):
-    """A query by one exact text, compiled once for each thread. Only the SQL is kept, never a row."""
+    """A query by one exact text, whose SQL is written once. It cannot use `select_related`."""
 
-    def __init__(self, query: Callable[[str], QuerySet[M]]) -> None:
+    def __init__(self, query: Callable[[str], QuerySet[M, Any]]) -> None:
         self._query = query
-        self._thread = threading.local()
 
     def __call__(self, value: str) -> list[M]:
-        thread = self._thread
-        if getattr(thread, "connection", None) is not connections[DEFAULT_DB_ALIAS]:
-            thread.rows, thread.connection = self._compiled(), connections[DEFAULT_DB_ALIAS]
-        thread.value = value
-        return list(ModelIterable(thread.rows))
+        return list(self._rows.model._default_manager.raw(*self._filled(value)))
 
-    def _compiled(self) -> QuerySet[M]:
-        rows: Any = self._query(_BLANK)
-        compiler = rows.query.get_compiler(using=DEFAULT_DB_ALIAS)
-        sql, given = compiler.as_sql()
-        compiler.as_sql = lambda: (sql, tuple(self._thread.value if one == _BLANK else one for one in given))
-        rows.query.get_compiler = lambda using: compiler
-        compiled: QuerySet[M] = rows
-        return compiled
+    def tuples(self, value: str) -> list[tuple[Any, ...]]:
+        """For a `values_list`, as the database's driver gives them."""
+        with connection.cursor() as cursor:
+            cursor.execute(*self._filled(value))
+            return list(cursor.fetchall())
+
+    @cached_property
+    def _rows(self) -> QuerySet[M, Any]:
+        return self._query(_BLANK)
+
+    @cached_property
+    def _sql(self) -> tuple[str, tuple[Any, ...]]:
+        return self._rows.query.sql_with_params()
+
+    def _filled(self, value: str) -> tuple[str, list[Any]]:
+        sql, given = self._sql
+        return sql, [value if one == _BLANK else one for one in given]

@@ -16,6 +16,7 @@ from rules.errors import BadInput, Impossible
 from .ledger.chain import GENESIS, digest, note_digest
 from .ledger.codec import JSON_ERRORS, E
 from .ledger.replay import CHECKPOINT_EVERY, Kind, S
+from .lookups import Lookup
 from .models import User
 from .models.dice import DiceCount
 from .models.event import MAX_KEY_LENGTH, Checkpoint, Event, IdempotencyKey, Stream
@@ -25,6 +26,8 @@ PAGE = 500
 
 # SQLite's own waiting is a sleep and a retry, which starves some writers for seconds.
 _sqlite_queue = threading.RLock()
+
+_LOCKED = Lookup(lambda stream_id: Stream.objects.select_for_update().filter(pk=stream_id))
 
 
 @contextmanager
@@ -93,7 +96,7 @@ def opening(kind: Kind[S, E], stream_id: str, first: E) -> Iterator[Writer[S, E]
 def writing(kind: Kind[S, E], stream_id: str) -> Iterator[Writer[S, E]]:
     """All that the block does is stored together, or none of it."""
     with atomic():
-        stream = Stream.objects.select_for_update().get(pk=stream_id)
+        [stream] = _LOCKED(stream_id)
         writer, seq = Writer(kind, stream, state_of(kind, stream)), stream.seq
         yield writer
         if stream.seq != seq:

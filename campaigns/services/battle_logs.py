@@ -25,13 +25,14 @@ class Logged:
     override: str = ""
 
 
-def events(
-    viewer: Viewer, battle_id: str, first: int = 1, last: int | None = None, *, newest: int | None = None
-) -> list[Logged]:
-    """Events `first` to `last`, oldest first, or only the `newest` so many of them. Three queries."""
-    stream = listing(viewer, battle_id).stream
-    last = stream.seq if last is None else max(0, min(last, stream.seq))
-    first = max(1, first if newest is None else max(first, last - newest + 1))
+def events(viewer: Viewer, battle_id: str, first: int = 1, last: int | None = None) -> list[Logged]:
+    """Events `first` to `last`, oldest first."""
+    return events_of(listing(viewer, battle_id), first, last)
+
+
+def events_of(listed: Listed, first: int = 1, last: int | None = None) -> list[Logged]:
+    stream = listed.stream
+    first, last = max(1, first), stream.seq if last is None else max(0, min(last, stream.seq))
     found = [BATTLE.codec.decode(line) for line in store.lines(stream.pk, min(first, last + 1), last)]
     hashes = [(hash_in(event, "note"), hash_in(event, "override")) for event in found]
     texts = texts_of(stream.pk, (hashed for pair in hashes for hashed in pair))

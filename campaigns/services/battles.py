@@ -1,11 +1,11 @@
 """All that a page or an API route can do with a battle."""
 
 from .audits import audit
-from .battle_logs import Logged, events, export
+from .battle_logs import Logged, events, events_of, export
 from .challenges import Terms, accept, decline, join, start
 from .leagues.games import act_in_battle as act
 from .play import Contribution, Stale, Viewed, contribute, get, view
-from .seats import Listed, NotStarted, Side, Viewer, Visitor, glance, invitation, latest_seq, listing, of
+from .seats import Listed, NotStarted, Side, Viewer, Visitor, invitation, listing, of
 
 __all__ = [
     "Contribution",
@@ -24,12 +24,11 @@ __all__ = [
     "contribute",
     "decline",
     "events",
+    "events_of",
     "export",
     "get",
-    "glance",
     "invitation",
     "join",
-    "latest_seq",
     "listing",
     "of",
     "start",

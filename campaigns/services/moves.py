@@ -3,6 +3,8 @@
 from msgspec import Struct
 
 from rules.attack.shooting import COMBAT_SPEED, full_speed_weapons
+from rules.battle.state import Battle
+from rules.battle.table import Table
 from rules.clock import PHASES, Phase
 from rules.movement import allowance, pack_of
 from rules.ruleset import Ruleset
@@ -35,6 +37,11 @@ def ways_to_move(squad: Squad, ruleset: Ruleset) -> list[Way]:
         )
         for phase, pack, hover in modes
     ]
+
+
+def of_every_unit(battle: Battle) -> dict[str, list[Way]]:
+    table = Table(battle)
+    return {unit_id: ways_to_move(table.squad(unit_id), table.ruleset) for unit_id in battle.board.units}
 
 
 def fire_after(squad: Squad, inches: int) -> str:

@@ -108,7 +108,8 @@ def act(
     command = commands.read_command(data)
     expected_seq = read({"expected_seq": expected_seq}, _Expected).expected_seq
     request = msgspec.json.encode(command)
-    with store.writing(BATTLE, listed.stream.pk) as log:
+    listed.require_started()
+    with store.writing(BATTLE, listed.id) as log:
         listed.row.stream = log.stream
         if key is not None and (first := log.answered(user, key, request)):
             event = BATTLE.codec.decode(store.lines(listed.id, first.seq, first.seq)[0])
@@ -133,7 +134,8 @@ def contribute(user: User, battle_id: str, phrase: str) -> Viewed:
     """Stirs a player's phrase into the server's dice, so that the host cannot have picked them."""
     listed = playing(user, battle_id)
     contribution = digest(read({"phrase": phrase}, Contribution).phrase.encode())
-    with store.writing(BATTLE, listed.stream.pk) as log:
+    listed.require_started()
+    with store.writing(BATTLE, listed.id) as log:
         listed.row.stream = log.stream
         _tend_seed(log)
         seed, event = log.state.progress.seed, None

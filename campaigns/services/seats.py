@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import groupby
+from typing import Any, cast
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from campaigns.lookups import Lookup
@@ -90,9 +91,13 @@ class Listed:
 
     @property
     def stream(self) -> Stream:
-        if self.row.stream is None:
+        """Read when it is first wanted."""
+        self.require_started()
+        return cast(Stream, self.row.stream)
+
+    def require_started(self) -> None:
+        if not self.started:
             raise NotStarted("This challenge was declined." if self.row.status == "declined" else "")
-        return self.row.stream
 
     def names(self, setup: Setup) -> Names:
         first, second = (side.label(n) for n, side in enumerate(self.sides, 1))
@@ -109,35 +114,35 @@ class Listed:
         return self.row.join_token if live else ""
 
 
-def _seats() -> QuerySet[rows.Seat]:
-    return rows.Seat.objects.select_related("user", "member", "battle__stream", "battle__campaign").defer(
-        "battle__ruleset", "battle__stream__secret"
-    )
+def _seats() -> QuerySet[Any]:
+    return rows.Seat.objects.annotate(username=F("user__username"), member_name=F("member__name"))
 
 
-_WITH_STATE = Lookup(lambda battle_id: _seats().filter(battle_id=battle_id))
-_WITHOUT_STATE = Lookup(
-    lambda battle_id: _seats().filter(battle_id=battle_id).defer("battle__stream__snapshot")
-)
+_BATTLE = Lookup(lambda battle_id: rows.Battle.objects.filter(pk=battle_id).defer("ruleset").order_by())
+_SEATS = Lookup(lambda battle_id: _seats().filter(battle_id=battle_id))
 
 
 def of(user: User, *, offset: int = 0, limit: int | None = None) -> list[Listed]:
     """Newest first, with challenges made and received."""
     mine = rows.Battle.objects.filter(pk__in=rows.Seat.objects.filter(user=user).values("battle"))
     chosen = mine.values("pk")[offset : None if limit is None else offset + limit]
-    seats = _seats().filter(battle__in=chosen).defer("battle__stream__snapshot")
+    seats = _seats().filter(battle__in=chosen).select_related("battle__stream", "battle__campaign")
+    seats = seats.defer("battle__ruleset", "battle__stream__secret", "battle__stream__snapshot")
     ordered = seats.order_by("-battle__created_at", "battle_id", "side")
     return [_listed(user, list(both)) for _, both in groupby(ordered, lambda seat: seat.battle_id)]
 
 
 def listing(viewer: Viewer, battle_id: str) -> Listed:
     """One battle, whether or not it has started."""
-    return _found(viewer, _WITH_STATE, battle_id)
+    visitor, seats = viewer if isinstance(viewer, Visitor) else Visitor(viewer), _seats_of(battle_id)
+    if not seats or (acting := _rights(visitor, seats)) is None:
+        raise NotFound(NO_SUCH_BATTLE)
+    return _as_seen(visitor, acting, seats)
 
 
 def unguarded(battle_id: str) -> Listed:
     """As an onlooker sees it, for a caller who has checked the right to see its campaign."""
-    return _as_seen(Visitor(), ONLOOKER, list(_seats().filter(battle_id=battle_id)))
+    return _as_seen(Visitor(), ONLOOKER, _seats_of(battle_id))
 
 
 def playing(viewer: Viewer, battle_id: str) -> Listed:
@@ -146,11 +151,6 @@ def playing(viewer: Viewer, battle_id: str) -> Listed:
     if not listed.plays:
         raise Forbidden("You are watching this battle. Only its players can do that.")
     return listed
-
-
-def glance(viewer: Viewer, battle_id: str) -> Listed:
-    """For polling: one small query, which leaves out the state."""
-    return _found(viewer, _WITHOUT_STATE, battle_id)
 
 
 def invitation(user: User, token: str) -> Listed:
@@ -162,10 +162,13 @@ def invitation(user: User, token: str) -> Listed:
     return listed
 
 
-def latest_seq(viewer: Viewer, battle_id: str) -> int:
-    """It is 0 until the battle starts."""
-    listed = glance(viewer, battle_id)
-    return listed.stream.seq if listed.started else 0
+def _seats_of(battle_id: str) -> list[rows.Seat]:
+    seats = []
+    for battle in _BATTLE(battle_id) if battle_id.isalnum() else ():
+        seats = _SEATS(battle_id)
+        for seat in seats:
+            seat.battle = battle
+    return seats
 
 
 def _rights(visitor: Visitor, seats: Sequence[rows.Seat]) -> Seat | None:
@@ -193,17 +196,6 @@ def _is_lent(seat: rows.Seat) -> bool:
     return seat.delegated or (seat.accepted and seat.user_id is None)
 
 
-def _visitor(viewer: Viewer) -> Visitor:
-    return viewer if isinstance(viewer, Visitor) else Visitor(viewer)
-
-
-def _found(viewer: Viewer, seats_of: Lookup[rows.Seat], battle_id: str) -> Listed:
-    seats = seats_of(battle_id) if battle_id.isalnum() else []
-    if not seats or (acting := _rights(_visitor(viewer), seats)) is None:
-        raise NotFound(NO_SUCH_BATTLE)
-    return _as_seen(_visitor(viewer), acting, seats)
-
-
 def _listed(user: User, seats: Sequence[rows.Seat]) -> Listed:
     return _as_seen(Visitor(user), _rights(Visitor(user), seats) or ONLOOKER, seats)
 
@@ -212,9 +204,10 @@ def _as_seen(visitor: Visitor, acting: Seat, seats: Sequence[rows.Seat]) -> List
     return Listed(seats[0].battle, acting, tuple(_side(seat, _owns(visitor, seat)) for seat in seats))
 
 
-def _side(seat: rows.Seat, yours: bool) -> Side:
+def _side(seat: Any, yours: bool) -> Side:
+    """Of a row from `_seats`."""
     shown = yours or seat.accepted
-    player = seat.member.name if seat.member else seat.user.username if shown and seat.user else ""
+    player = seat.member_name if seat.member_id else seat.username if shown and seat.user_id else ""
     no_account = seat.accepted and seat.user_id is None
     return Side(
         seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, _is_lent(seat), no_account

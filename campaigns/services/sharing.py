@@ -5,7 +5,7 @@ from campaigns.models import battle as rows
 from campaigns.models.base import new_id
 
 from .errors import Conflict, NotFound
-from .seats import Listed, NotStarted, playing
+from .seats import Listed, playing
 
 
 def watch_token(user: User, battle_id: str) -> str:
@@ -43,6 +43,5 @@ def delegate(user: User, battle_id: str, *, delegated: bool) -> Listed:
 
 def _started(user: User, battle_id: str) -> Listed:
     listed = playing(user, battle_id)
-    if not listed.started:
-        raise NotStarted
+    listed.require_started()
     return listed

@@ -39,7 +39,7 @@ def play(chance, players, battle_id):
         try:
             battle = battles.act(player, battle_id, command).battle
         except (BadInput, Refusal):
-            assert battles.latest_seq(player, battle_id) == battle.progress.seq
+            assert battles.get(player, battle_id).seq == battle.progress.seq
         else:
             yield command["kind"], battle
 

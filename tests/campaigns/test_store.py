@@ -90,7 +90,7 @@ def test_racing_appends_never_fork(transactional_db, alice, monkeypatch, one_pro
     assert sorted(race(lambda n: battles.act(alice, battle, NEXT_TURN).seq)) == list(range(3, 11))
     assert sum(map(bool, race(lambda n: battles.act(alice, battle, SHOOT, expected_seq=10)))) == 1
     assert len(set(race(lambda n: battles.act(alice, battle, NEXT_TURN, key="tap").head))) == 1
-    assert battles.latest_seq(alice, battle) == 12
+    assert battles.get(alice, battle).seq == 12
     assert battles.audit(alice, battle).sound
 
 
@@ -208,14 +208,14 @@ def test_play_after_a_reveal_or_without_the_secret_commits_a_new_seed(alice):
 def test_deleting_an_account_erases_its_words_and_the_chain_still_verifies(alice, bob):
     battle = duel(alice, bob)
     battles.act(alice, battle, {"kind": "note", "note": "My secret plan"}, key="k")
-    assert battles.events(bob, battle, newest=1)[0].note == "My secret plan"
+    assert battles.events(bob, battle)[-1].note == "My secret plan"
     assert not any(
         word in line for line in lines(bob, battle)[1:] for word in (b"plan", b"alice", b"Wardens")
     )
     alice.delete()
     log = lines(bob, battle)
     assert not any(word in log[0] for word in (b"secret plan", b"alice"))
-    assert battles.events(bob, battle, newest=1)[0].note == "(erased)"
+    assert battles.events(bob, battle)[-1].note == "(erased)"
     assert audit(log).sound
 
 

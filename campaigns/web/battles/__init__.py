@@ -1,11 +1,5 @@
 """The battle's pages: the lobby, the table and the log."""
 
-from . import fixture, lobby, log, sharing, table
+from . import lobby, log, sharing, table
 
-urlpatterns = [
-    *lobby.urlpatterns,
-    *table.urlpatterns,
-    *sharing.urlpatterns,
-    *log.urlpatterns,
-    *fixture.urlpatterns,
-]
+urlpatterns = [*lobby.urlpatterns, *table.urlpatterns, *sharing.urlpatterns, *log.urlpatterns]

@@ -2,18 +2,10 @@
 
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.urls import path
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
-
 from campaigns.services.errors import NotFound
 from campaigns.services.leagues import access
-from campaigns.services.seats import Listed, Viewer, Visitor, glance
+from campaigns.services.seats import Listed, Viewer, Visitor
 from rules.league.state import Game
-
-from ..access import public, viewer_of
 
 
 class Fixture(NamedTuple):
@@ -48,21 +40,3 @@ def fixture_of(viewer: Viewer, listed: Listed) -> Fixture | None:
     except NotFound:
         return None
     return Fixture(seen, seen.game(row.game), row.status == "finished")
-
-
-@public
-@require_safe
-@never_cache
-def banner(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """Polled, so a lapsed login gets nothing, and is not sent away from the table."""
-    viewer = viewer_of(request)
-    try:
-        fixture = fixture_of(viewer, glance(viewer, battle_id))
-    except NotFound:
-        fixture = None
-    if fixture is None:
-        return HttpResponse(status=204)
-    return render(request, "battles/parts/fixture.html", {"fixture": fixture})
-
-
-urlpatterns = [path("battles/<str:battle_id>/game/", banner, name="battle-game")]

@@ -62,7 +62,7 @@ class Scene:
         return self.board.outcome.status == "playing"
 
     def lines(self, first: int = 1, last: int | None = None) -> list[Line]:
-        return narrate(battles.events(self.viewer, self.viewed.id, first, last), self.names)
+        return narrate(battles.events_of(self.viewed, first, last), self.names)
 
     def piece(self, unit_id: str) -> Piece:
         troop = self.table.troop(unit_id)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.services import battles, sharing
 
-from ..access import WATCHED, public, signed_in, user_of, viewer_of, watching
+from ..access import WATCHED, public, signed_in, user_of
 from .scene import Scene
 
 LINKS_KEPT = 50
@@ -72,19 +72,11 @@ def watch(request: HttpRequest, token: str) -> HttpResponse:
     return redirect("battle", battle_id)
 
 
-@watching
-@require_safe
-def seating(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """Polled apart from the log, as handing over a side and revoking a link are not events."""
-    return HttpResponse(battles.glance(viewer_of(request), battle_id).seating, content_type="text/plain")
-
-
 urlpatterns = [
     path("battles/<str:battle_id>/share/", share_page, name="battle-share"),
     path("battles/<str:battle_id>/share/renew/", renew, name="battle-share-renew"),
     path("battles/<str:battle_id>/share/revoke/", revoke, name="battle-share-revoke"),
     path("battles/<str:battle_id>/hand-over/", hand_over, {"delegated": True}, name="battle-hand-over"),
     path("battles/<str:battle_id>/take-back/", hand_over, {"delegated": False}, name="battle-take-back"),
-    path("battles/<str:battle_id>/seating/", seating, name="battle-seating"),
     path("watch/<str:token>/", watch, name="battle-watch"),
 ]

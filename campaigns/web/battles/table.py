@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -9,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.narration import wish
-from campaigns.services import battles
+from campaigns.services import battles, pulses
 from campaigns.services.errors import NotFound, ServiceError, status_of
 from rules.battle.consent import open_requests
 from rules.errors import BadInput, Breach, Refusal
@@ -28,23 +29,27 @@ RECENT_LINES = 6
 @require_safe
 @never_cache
 def battle_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    viewer = viewer_of(request)
+    pulse, viewer = _pulse(request, battle_id), viewer_of(request)
     listed = battles.listing(viewer, battle_id)
     if not listed.started:
         return lobby.waiting_room(request, listed)
     context = _live(Scene(viewer, battles.view(listed)))
     unit_sheets = [sheet for sheet in sheets.SHEETS if sheet.scope == "unit"]
-    return render(request, "battles/table.html", context | {"unit_sheets": unit_sheets})
+    return render(request, "battles/table.html", context | {"unit_sheets": unit_sheets, "pulse": pulse})
 
 
 @watching
 @require_safe
 def live(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """Polled each second, so "nothing new" reads no state."""
-    viewer = viewer_of(request)
-    if request.GET.get("seq") == str(battles.latest_seq(viewer, battle_id)):
+    """Polled each second, so "nothing new" reads neither the state nor the login."""
+    pulse = _pulse(request, battle_id)
+    if (request.GET.get("seq"), request.GET.get("setting")) == (str(pulse.seq), pulse.setting):
         return HttpResponse(status=204)
-    return render(request, "battles/live.html", _live(Scene(viewer, battles.get(viewer, battle_id))))
+    viewer = viewer_of(request)
+    viewed = battles.get(viewer, battle_id)
+    response = render(request, "battles/live.html", _live(Scene(viewer, viewed)))
+    response["X-Setting"], response["X-Seating"] = pulse.setting, viewed.seating
+    return response
 
 
 @signed_in
@@ -74,6 +79,11 @@ def act(request: HttpRequest, battle_id: str) -> HttpResponse:
     response = render(request, "battles/live.html", _live(Scene(user, now)))
     response["X-Acted-Seq"] = viewed.seq
     return response
+
+
+def _pulse(request: HttpRequest, battle_id: str) -> pulses.Pulse:
+    """Taken before the battle is read, so that a change between the two is news at the next poll."""
+    return pulses.of(battle_id, request.COOKIES.get(settings.SESSION_COOKIE_NAME, ""))
 
 
 def _refusal(scene: Scene, error: ServiceError | BadInput | Refusal) -> dict[str, Any]:

@@ -75,9 +75,8 @@ def test_every_kind_of_action_is_played_and_the_log_passes_its_audit(api, alice,
     assert played == set(KINDS)
 
 
-def test_the_state_lists_how_each_unit_may_move(api, alice):
-    units = api(alice).get(f"/api/v1/battles/{starter_battle(alice, alice)}/").json()["units"]
-    moves = next(unit["moves"] for unit in units if unit["id"] == JUMPERS)
+def test_the_api_lists_how_each_unit_may_move(api, alice):
+    moves = api(alice).get(f"/api/v1/battles/{starter_battle(alice, alice)}/moves/").json()[JUMPERS]
     assert [(way["phase"], way["pack"], way["inches"]) for way in moves] == [
         ("movement", False, 6),
         ("movement", True, 12),

@@ -102,7 +102,7 @@ def test_a_repeat_gets_the_first_answer_and_rolls_nothing(api, alice):
         seq = act(client, battle, {"kind": "note", "note": "Meanwhile"}).json()["seq"]
         again = act(client, battle, action, **{"Idempotency-Key": key})
         assert (again.status_code, again.json()) == (201, first.json())
-        assert battles.latest_seq(alice, battle) == seq
+        assert battles.get(alice, battle).seq == seq
     assert act(client, battle, NEXT_TURN, **{"Idempotency-Key": "one"}).json()["rule"] == "key_reused"
     assert act(client, battle, NEXT_TURN, **{"Idempotency-Key": "k" * 201}).status_code == 400
 

@@ -64,7 +64,7 @@ def test_an_attack_is_disputed_previewed_and_amended_with_nothing_rewritten(leag
     seq = league.seen.game(1).disputes[0].seq
     preview = organizer.post(url("ruling-preview", league), form | {"dispute": seq}).text
     assert "7 → 9 models" in preview
-    assert "bob won, 2\N{EN DASH}1" in preview
+    assert "bob won 2\N{EN DASH}1" in preview
     assert "100 → 50" in preview
     assert organizer.post(page, form | {"reason": " "}).status_code == 400
     assert set(Event.objects.values_list("line", flat=True)) == before
@@ -102,8 +102,8 @@ def test_who_may_read_dispute_and_rule(league, alice, bob, make_user, public):
         403,
         *shut_out,
     ]
-    banner = reverse("battle-game", args=[league.seen.game(1).battle])
-    assert [one.get(banner).status_code for one in people] == [200] * 4 + [200 if public else 204] * 2
+    table = reverse("battle-live", args=[league.seen.game(1).battle])
+    assert ["Disputed: any result" in one.get(table).text for one in people] == [True] * 4 + [public] * 2
     assert league.seen.game(1).status == "disputed"
 
 

@@ -36,7 +36,7 @@ class Player:
 
     @property
     def seq(self):
-        return battles.latest_seq(self.user, self.id)
+        return battles.get(self.user, self.id).seq
 
 
 @pytest.fixture
@@ -136,7 +136,7 @@ def test_queries_do_not_grow_with_the_log_and_nothing_new_is_cheap(red):
     for number in range(40):
         battles.act(red.user, red.id, {"kind": "note", "note": f"Note {number}"})
     assert [queries(page) for page in ("", "live/", "log/", SHEET)] == early
-    assert queries(f"live/?seq={red.seq}") == (204, 3)
+    assert queries(f"live/?seq={red.seq}&setting={red.get('live/')['X-Setting']}") == (204, 1)
 
 
 def test_the_audit_holds_a_log_to_its_receipt(red):

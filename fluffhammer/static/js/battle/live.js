@@ -6,6 +6,7 @@ const PATIENCE_MS = 8000;
 const OUTAGE_MS = 3 * POLL_MS;
 
 export const table = document.getElementById("table");
+export const watching = "shutOut" in table.dataset;
 export let reachable = true;
 export const seq = () => Number(document.getElementById("clock").dataset.seq);
 
@@ -41,12 +42,15 @@ export function show(html) {
 }
 
 // The server's answer, or null while it cannot be reached or wants a login.
-export async function ask(url, options = {}) {
+export async function ask(url, { polling, ...options } = {}) {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
   try {
     const response = await fetch(url, { ...options, redirect: "manual", cache: "no-store", signal: giveUp.signal });
-    if (response.type === "opaqueredirect") return connection("logged-out");
+    const refused = response.type === "opaqueredirect";
+    // A spectator has nothing to lose by leaving. A player may have a form open.
+    if (polling && watching && (refused || response.status === 404)) location.replace(table.dataset.shutOut);
+    if (refused) return connection("logged-out");
     const html = await response.text();
     const cause = response.status === 503 && parse(html).querySelector("[data-cause]");
     if (cause) return outage(cause.textContent);
@@ -79,11 +83,25 @@ function outage(cause) {
   return null;
 }
 
+const busy = () => document.querySelector("dialog[open], input:focus, select:focus, textarea:focus");
+let seating = table.dataset.seating;
+
+// The setting is what changes without an event: the campaign's game, and who holds each side.
+function follow({ html, headers }) {
+  const fixture = parse(html).getElementById("fixture");
+  if (fixture) replace(fixture);
+  show(html);
+  table.dataset.setting = headers.get("X-Setting");
+  seating = headers.get("X-Seating");
+}
+
 export async function poll(whenReached) {
   if (!document.hidden) {
-    const answer = await ask(`${table.dataset.liveUrl}?seq=${seq()}`);
-    if (answer?.status === 200) show(answer.html);
-    if (answer) whenReached();
+    const { liveUrl, setting } = table.dataset;
+    const answer = await ask(`${liveUrl}?seq=${seq()}&setting=${setting}`, { polling: true });
+    if (answer?.status === 200) follow(answer);
+    if (answer && seating !== table.dataset.seating && !busy()) location.reload();
+    else if (answer) whenReached();
   }
   setTimeout(poll, POLL_MS, whenReached);
 }

@@ -2,12 +2,12 @@
 //   [data-only="vehicle"], [data-only="troops"]   is for that kind of target
 //   input[data-within="NAME"]                     cannot be more than that field
 
-import { ask, parse, table } from "./live.js";
+import { ask, parse, table, watching } from "./live.js";
 
 let spares;
 
 export async function stock() {
-  if (spares) return;
+  if (spares || watching) return;
   const answer = await ask(`${table.dataset.sheetUrl}?_sheet=offline`);
   if (answer?.ok) spares = parse(answer.html);
 }

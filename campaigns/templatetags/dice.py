@@ -1,0 +1,19 @@
+from collections.abc import Iterable
+from functools import cache
+
+from django import template
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.filter
+def dice(rolled: Iterable[int | tuple[int, str]]) -> SafeString:
+    """Faces, or faces with their results. A page may show hundreds, so each kind of die is drawn once."""
+    return SafeString("".join(_die(one, "") if isinstance(one, int) else _die(*one) for one in rolled))
+
+
+@cache
+def _die(face: int, result: str) -> str:
+    return render_to_string("partials/die.html", {"face": face, "result": result})
