@@ -11,10 +11,11 @@ from django.utils import timezone
 from campaigns.models import User
 from campaigns.models.base import new_id
 from campaigns.models.job import ACTIVE, Job, Status
+from rules.lab.figures import Work
 
 from . import leases, workers
 from .errors import Conflict, NotFound, TooMany
-from .job_kinds import Work, as_text, work_of
+from .job_kinds import as_text, work_of
 
 MAX_ACTIVE = 10
 MAX_KEPT = 1000

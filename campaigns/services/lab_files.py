@@ -12,7 +12,7 @@ from campaigns.rosters.spreadsheets.writing import csv_bytes
 from rules.lab.figures import CHANCE, Figure, figure, result_of
 from rules.scenario import Scenario, scenario_data
 
-from . import jobs, simulations, studies
+from . import jobs, simulations, studies, study_kinds
 from .downloads import attachment
 from .errors import Conflict, NotFound
 
@@ -35,7 +35,7 @@ def of_job(reader: User | None, job: Job, format: str) -> HttpResponse:
 def of_scenario(scenario: Scenario, format: str) -> HttpResponse:
     """The calculator's odds, of which nothing is kept."""
     inputs = {"kind": "attack", **scenario_data(scenario)}
-    study = studies.build(inputs)
+    study = study_kinds.build(inputs)
     result = result_of(study)
     document = {"title": study.title, "status": "done", "inputs": inputs, "result": result}
     return _file(study.title, document, result, format)
@@ -45,7 +45,7 @@ def _file(name: str, document: dict[str, Any], result: dict[str, Any], format: s
     if format == "json":
         return attachment(msgspec.json.encode(document), "application/json", name, format)
     if format == "csv":
-        rows = _rows(result, compared=document["inputs"].get("kind") == studies.COMPARE)
+        rows = _rows(result, compared=document["inputs"].get("kind") == study_kinds.COMPARE)
         return attachment(csv_bytes(rows), "text/csv; charset=utf-8", name, format)
     raise NotFound("Results come as csv or json.")
 

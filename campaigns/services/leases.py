@@ -128,6 +128,11 @@ def requeue_expired() -> None:
                     close(job_id, Status.FAILED, cause)
 
 
+def excuse(lease: Lease) -> None:
+    """For a worker that outlived these chunks and only lost the database, so they are not what kills one."""
+    Chunk.objects.filter(job=lease.job.pk, index__in=lease.indexes).update(losses=0)
+
+
 def give_back(holder: str) -> None:
     """For a worker that is asked to stop, which is no fault of its chunks."""
     Chunk.objects.filter(holder=holder).update(holder="")

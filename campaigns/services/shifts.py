@@ -42,13 +42,26 @@ def _run(lease: leases.Lease) -> None:
             seconds = time.perf_counter() - start
         leases.deliver(lease, outputs, seconds)
     except (OperationalError, InterfaceError):
-        raise  # No fault of the job's: its lease runs out, and it goes on when the database does.
+        # No fault of the job's: its lease runs out, and it goes on when the database does.
+        threading.Thread(target=_excuse, args=(lease,), name="excuse", daemon=True).start()
+        raise
     except (BadInput, Refusal) as error:
         leases.close(job.pk, Status.FAILED, str(error))
     except Exception as error:
         logger.exception("Job %s failed.", job.pk)
         cause = f"A fault in Fluffhammer stopped it ({type(error).__name__}). The worker's log says more."
         leases.close(job.pk, Status.FAILED, cause)
+
+
+def _excuse(lease: leases.Lease) -> None:
+    """Waits for the database in a thread of its own, so that the worker can still be stopped."""
+    while True:
+        try:
+            return leases.excuse(lease)
+        except Error:
+            time.sleep(leases.LEASE.total_seconds() / 4)
+        finally:
+            connection.close()
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Starting a study of any kind. From then on it is a job like any other."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -9,43 +8,17 @@ from campaigns.models import User
 from campaigns.models.job import Job
 from rules.errors import BadInput
 from rules.lab import compare
-from rules.lab.armies import ArmyFight
-from rules.lab.attack import OneAttack
-from rules.lab.fight import UnitFight
-from rules.lab.figures import Study, ruleset_in
-from rules.lab.matrix import Matrix
-from rules.lab.sweep import Sweep
+from rules.lab.figures import ruleset_in
 from rules.reading import ruleset_data
 from rules.ruleset import STANDARD
 from rules.shapes import read
 
 from . import house_rules, jobs, rulesets
 from .errors import NotFound
-from .leagues import repricing
 from .simulations import new_seed
-from .study_inputs import Freeze, inline
+from .study_kinds import COMPARE, build, kind_of
 
 KIND = "study"
-COMPARE = "compare"
-
-
-class Kind(NamedTuple):
-    work: Any
-    """A class of `Study`, with an `Inputs` struct."""
-    freeze: Freeze = inline()
-    present: Callable[[User | None, dict[str, Any], dict[str, Any]], dict[str, Any]] | None = None
-    """From reader, inputs and result to what is shown, where that rests on today's names and permissions."""
-
-
-# The keys are stored in job rows.
-KINDS: dict[str, Kind] = {
-    "attack": Kind(OneAttack, inline(units=("attacker", "target"))),
-    "matrix": Kind(Matrix, inline(armies=("attackers", "targets"))),
-    "sweep": Kind(Sweep, inline(units=("scenario.attacker", "scenario.target"))),
-    "fight": Kind(UnitFight, inline(units=("attacker", "target"))),
-    "armies": Kind(ArmyFight, inline(armies=("army_a", "army_b"))),
-    "reprice": Kind(repricing.Repricing, repricing.frozen, repricing.named),
-}
 
 
 class Question(msgspec.Struct):
@@ -74,14 +47,6 @@ class Question(msgspec.Struct):
         return house_rules.changes(STANDARD, ruleset_in(self.inputs))
 
 
-def build(inputs: dict[str, Any]) -> Study:
-    """From frozen inputs."""
-    if inputs.get("kind") == COMPARE:
-        return compare.Comparison(inputs, build)
-    study: Study = _kind_of(inputs).work(inputs)
-    return study
-
-
 def start(user: User, inputs: object, form: str = "") -> Job:
     """An exact study that is small comes back done."""
     question = _frozen(user, read(inputs, dict[str, Any]))
@@ -100,15 +65,8 @@ def result_for(reader: User | None, job: Job) -> dict[str, Any] | None:
     if result is None or job.kind != KIND:
         return result
     inputs = question_of(job).subject
-    present = _kind_of(inputs).present
+    present = kind_of(inputs).present
     return present(reader, inputs, result) if present else result
-
-
-def _kind_of(inputs: dict[str, Any]) -> Kind:
-    kind = inputs.get("kind")
-    if not isinstance(kind, str) or kind not in KINDS:
-        raise BadInput("kind", f"must be one of: {', '.join([*KINDS, COMPARE])}")
-    return KINDS[kind]
 
 
 def _frozen(user: User, inputs: dict[str, Any]) -> Question:
@@ -126,7 +84,7 @@ def _frozen(user: User, inputs: dict[str, Any]) -> Question:
 
 
 def _frozen_study(user: User, inputs: dict[str, Any]) -> dict[str, Any]:
-    kind = _kind_of(inputs)
+    kind = kind_of(inputs)
     if "seed" in kind.work.Inputs.__struct_fields__ and inputs.get("seed") is None:
         inputs = inputs | {"seed": new_seed()}
     return kind.freeze(user, inputs)

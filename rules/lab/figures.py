@@ -12,8 +12,27 @@ CHANCE = "Chance"
 """A measure that starts so is from 0 to 1."""
 
 
-class Study(Protocol):
-    """Built from plain inputs, or BadInput. Outputs and tallies must survive a trip through JSON."""
+class Work(Protocol):
+    """A long sum, cut into chunks. Whatever it returns must survive a trip through JSON."""
+
+    def chunk_count(self) -> int:
+        """At least one."""
+
+    def run(self, index: int) -> Any:
+        """A chunk's output, which depends on nothing but the inputs and `index`: it may be run twice."""
+
+    def merge(self, tally: Any, output: Any) -> Any:
+        """Called in order of index, whoever finished first. The first tally is chunk 0's output."""
+
+    def summarise(self, tally: Any) -> dict[str, Any]:
+        """The result, or the result so far."""
+
+
+class Study(Work, Protocol):
+    """Built from plain inputs, or BadInput.
+
+    Its result has `headings`, `figures`, `notes` and `not_automated`, and `trials` and `seed` unless exact.
+    """
 
     @property
     def title(self) -> str: ...
@@ -21,15 +40,6 @@ class Study(Protocol):
     @property
     def is_exact(self) -> bool:
         """It draws nothing at random."""
-
-    def chunk_count(self) -> int: ...
-
-    def run(self, index: int) -> Any: ...
-
-    def merge(self, tally: Any, output: Any) -> Any: ...
-
-    def summarise(self, tally: Any) -> dict[str, Any]:
-        """At least `headings`, `figures`, `notes` and `not_automated`; `trials` and `seed` unless exact."""
 
 
 def figure(

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from campaigns.models import User
 from campaigns.services import rulesets, studies
 from campaigns.services.errors import NotFound, TooMany
+from campaigns.services.study_kinds import COMPARE
 from campaigns.web.access import signed_in, user_of
 from campaigns.web.forms import Form
 from campaigns.web.ruleset_form import RulesetPick
@@ -52,7 +53,7 @@ class AgainstForm(Form):
         if not against:
             return inputs | {"ruleset": ruleset}
         after = None if against == STANDARD_KEY else against
-        return {"kind": studies.COMPARE, "study": inputs, "before": ruleset, "after": after}
+        return {"kind": COMPARE, "study": inputs, "before": ruleset, "after": after}
 
 
 class RulesForm(AgainstForm):

@@ -12,7 +12,7 @@ from campaigns.models import User
 from campaigns.rosters.starters import STARTERS
 from campaigns.services import study_inputs, unit_picks
 from campaigns.services.errors import NotFound
-from campaigns.services.studies import KINDS
+from campaigns.services.study_kinds import KINDS
 from campaigns.web.forms import Form
 from rules.odds.simulation import MAX_SEED
 

@@ -162,16 +162,18 @@ def test_a_job_that_fails_says_why(roll, monkeypatch, error, cause):
     assert cause in fresh(job).error
 
 
-def test_a_database_fault_does_not_fail_the_job(roll, monkeypatch):
+def test_no_number_of_database_outages_fails_the_job(transactional_db, roll, monkeypatch):
     def lost(*_):
         raise OperationalError
 
     job = roll(2)
     with monkeypatch.context() as patch:
         patch.setattr(leases, "deliver", lost)
-        with pytest.raises(OperationalError):
-            finish_all()
-    let_leases_run_out()
+        for _ in range(leases.MAX_LOSSES + 1):
+            with pytest.raises(OperationalError):
+                finish_all()
+            wait_for(lambda: all(t.name != "excuse" for t in threading.enumerate()), "the worker's excuse")
+            let_leases_run_out()
     finish_all()
     assert jobs.result_of(fresh(job)) == {"called": [0, 1]}
 

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.models.job import Job
-from campaigns.services import jobs, leases, rulesets, simulations, studies
+from campaigns.services import jobs, leases, rulesets, simulations, studies, study_kinds
 from campaigns.web.studies.figure_tables import number
 from campaigns.web.studies.frame import pages
 from rules.reading import read_ruleset
@@ -97,7 +97,7 @@ def test_a_player_with_no_ruleset_is_led_to_make_one(lab, alice):
 
 
 def test_every_kind_has_a_page():
-    assert pages().keys() == studies.KINDS.keys()
+    assert pages().keys() == study_kinds.KINDS.keys()
 
 
 @pytest.mark.parametrize("kind", ["matrix", "sweep", "fight", "armies"])
