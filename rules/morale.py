@@ -2,7 +2,7 @@
 
 from .attack.questions import NeedRoll
 from .attack.referee import Referee
-from .attack.working import Step
+from .attack.working import step_of
 from .dice import FACES, Amount
 from .squad import Squad
 
@@ -45,15 +45,10 @@ def can_be_pinned(squad: Squad) -> bool:
 def leadership_test(referee: Referee, step: str, squad: Squad, leadership: int, why: str) -> bool:
     troop = squad.lead
     text = f"{why}: 2D6 at or under {max(leadership, DOUBLE_ONE)}"
-    answer = referee.roll(
-        NeedRoll(step=step, side=troop.side, unit=troop.id, text=text, dice=2, counted="test")
-    )
+    question = NeedRoll(step=step, side=troop.side, unit=troop.id, text=text, dice=2, counted="test")
+    answer = referee.roll(question)
     passed = bool(answer.count) if answer.by == "counts" else passes(sum(answer.faces), leadership)
-    referee.working.append(
-        Step(
-            step=step, unit=troop.id, text=text, dice=2, faces=answer.faces, passed=int(passed), by=answer.by
-        )
-    )
+    referee.working.append(step_of(question, answer, passed=int(passed)))
     return passed
 
 
@@ -66,7 +61,7 @@ def pinning_test(referee: Referee, squad: Squad) -> None:
         referee, "pinning", squad, squad.leadership, f"Pinning of {squad.name}"
     ):
         go_to_ground(referee, squad)
-        referee.note(squad.lead, f"{squad.name} is pinned, and goes to ground", "outcome")
+        referee.tell("pinned", squad.lead, f"{squad.name} is pinned, and goes to ground")
 
 
 def holds(referee: Referee, squad: Squad, why: str, penalty: int = 0) -> bool:
@@ -84,7 +79,7 @@ def fall_back(referee: Referee, squad: Squad) -> None:
     inches = referee.amount("fall_back", squad.lead, Amount(0, dice), "Falling back")
     squad.lose("gone_to_ground")
     squad.gain("falling_back")
-    referee.note(squad.lead, f'{squad.name} falls back {inches}"', "outcome")
+    referee.tell("fell_back", squad.lead, f'{squad.name} falls back {inches}"', value=inches)
 
 
 def regroups(referee: Referee, squad: Squad) -> bool:
@@ -96,6 +91,6 @@ def try_to_regroup(referee: Referee, squad: Squad) -> None:
     """At the start of its turn. A unit that fails falls back again."""
     if regroups(referee, squad):
         squad.lose("falling_back")
-        referee.note(squad.lead, f"{squad.name} regroups", "outcome")
+        referee.tell("regrouped", squad.lead, f"{squad.name} regroups")
     else:
         fall_back(referee, squad)

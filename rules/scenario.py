@@ -19,7 +19,7 @@ from .ruleset import STANDARD, Ruleset
 from .shapes import plain, read
 from .squad import Squad, Troop
 
-MAX_ROUNDS = 20
+MAX_ROUNDS = 100
 UnderMarker = Annotated[int, Meta(ge=0, le=100)]
 WeaponChoices = Annotated[tuple[WeaponChoice, ...], Meta(max_length=MAX_WEAPONS)]
 

@@ -21,7 +21,7 @@ from .dice_audit import DiceAudit
 from .header import Header, SeatName
 from .replay import BATTLE, CHECKPOINT_EVERY
 from .report import Attacks, Check, SeatRecord, failed
-from .second_opinion import difference, fault_of, logged_dice
+from .second_opinion import as_logged, difference, fault_of, logged_dice, unknown_revision
 
 
 class _Engine(msgspec.Struct):
@@ -73,6 +73,7 @@ class BattleAudit:
         self._history = History(history_spool)
         self._dice = DiceAudit(dice_spool, "battle")
         self._stopped: Check | None = None
+        self._reworded: int | None = None
 
     def add(self, seq: int, line: bytes) -> None:
         if seq == 1:
@@ -101,6 +102,8 @@ class BattleAudit:
         if self.state is None and not self._stopped:
             return Check("cannot check", "There are no events.")
         detail = "Every action gives the same outcome when played again."
+        if self._reworded:
+            detail += f" Some wording is not this release's, first in event {self._reworded}."
         if self._worn and not self._vouched:
             detail += " It began with losses carried over, which only its campaign's audit can check."
         return self._stopped or Check("passed", detail)
@@ -116,7 +119,10 @@ class BattleAudit:
             self._worn = _carried_over(event) if self._in_campaign else []
             return difference(event, _opened_again(event, self._worn))
         if isinstance(event, e.Decided) and self.state:
-            return difference(event, self._decided_again(self.state, event))
+            again = self._decided_again(self.state, event)
+            if as_logged(again, event) != event:
+                self._reworded = self._reworded or event.seq
+                return difference(event, again)
         return ""
 
     def _decided_again(self, battle: Battle, event: e.Decided) -> e.AnyDecided:
@@ -168,9 +174,7 @@ def _unknown_engine(line: bytes) -> Check | None:
         engine = msgspec.json.decode(line, type=_Opening).setup.engine
     except JSON_ERRORS:
         return None
-    if 1 <= engine <= ENGINE_REVISION:
-        return None
-    return Check("cannot check", f"This release does not have revision {engine} of the rules engine.")
+    return unknown_revision(engine, ENGINE_REVISION, "the rules engine")
 
 
 def _opened_again(event: e.BattleOpened, worn: list[UnitState]) -> e.BattleOpened:

@@ -21,7 +21,7 @@ from .codec import JSON_ERRORS, Undecodable
 from .dice_audit import DiceAudit
 from .replay import CAMPAIGN
 from .report import Check, failed
-from .second_opinion import difference, fault_of, logged_dice
+from .second_opinion import difference, fault_of, logged_dice, unknown_revision
 from .vouchers import Mark, Voucher, fingerprint, opening_prints
 
 
@@ -139,6 +139,4 @@ def _unknown_revision(line: bytes) -> Check | None:
         revision = msgspec.json.decode(line, type=_Opening).revision
     except JSON_ERRORS:
         return None
-    if 1 <= revision <= LEAGUE_REVISION:
-        return None
-    return Check("cannot check", f"This release does not have revision {revision} of the campaign rules.")
+    return unknown_revision(revision, LEAGUE_REVISION, "the campaign rules")

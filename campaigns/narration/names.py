@@ -34,6 +34,16 @@ class Names:
         """Units that share a name are numbered. A model's id gives its unit."""
         return self._units.get(unit_id.partition(".")[0], unit_id)
 
+    def model(self, model_id: str) -> str:
+        """A unit's id gives the unit, and so does a model that is named after it."""
+        unit_id, _, position = model_id.partition(".")
+        if position:
+            unit = self.pinned[unit_id].unit
+            name = [model.name for model in unit.models for _ in range(model.count)][int(position)]
+            if name != unit.name:
+                return name
+        return self.unit(unit_id)
+
     def units(self, ids: Iterable[str]) -> str:
         return listed(map(self.unit, ids))
 

@@ -129,22 +129,14 @@ def _happenings(event: e.Resolved, names: Names) -> tuple[list[str], list[str]]:
     """What led up to the losses, and what followed from them."""
     before, after = [], []
     for step in event.working:
-        challenge = " duels " in step.text or " refuses the duel" in step.text
+        challenge = step.happened in ("duelled", "refused_duel")
         if step.step in ("overwatch", "death_or_glory") or (step.step == "outcome" and challenge):
-            before.append(_retold(step, names))
+            before.append(in_the_past(step, names))
         elif step.step == "outcome":
-            after.append(_retold(step, names))
+            after.append(in_the_past(step, names))
     dodges = Counter(step.unit for step in event.working if step.step == "dodge" and step.passed)
     before += [f"{counted(n, 'model')} of {names.unit(unit)} dodged." for unit, n in dodges.items()]
     return before, after
-
-
-def _retold(step: Step, names: Names) -> str:
-    """The rules call a unit by its bare name, which two units may share."""
-    text, pinned = step.text, names.pinned.get(step.unit.partition(".")[0])
-    if pinned and text.startswith(f"{pinned.unit.name} ") and " duel" not in text:
-        text = names.unit(step.unit) + text.removeprefix(pinned.unit.name)
-    return in_the_past(text)
 
 
 def _losses(event: e.Resolved, names: Names) -> list[str]:

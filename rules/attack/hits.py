@@ -28,7 +28,8 @@ def roll_to_hit(referee: Referee, volley: Volley, shots: Shots, target: Squad) -
     needed = to_hit(shots, target)
     if needed is None:
         referee.certain("hit", volley.weapon, number, f"{volley.weapon} hits automatically")
-        referee.note(troop, f"{number} automatic {'hit' if number == 1 else 'hits'}", "hit", volley.weapon)
+        text = f"{number} automatic {'hit' if number == 1 else 'hits'}"
+        referee.note(troop, text, "hit", volley.weapon, number)
         return Hits(number, number)
     gets_hot = volley.traits.gets_hot and volley.kind == "shooting"
     also: list[Literal["sixes", "ones"]] = ["sixes"] if shots.extra_hits_on_six else []
@@ -45,10 +46,9 @@ def roll_to_hit(referee: Referee, volley: Volley, shots: Shots, target: Squad) -
 
 
 def _under_markers(referee: Referee, volley: Volley, shots: Shots, number: int) -> int:
-    troop = shots.bearers[0].troop
+    troop, marker = shots.bearers[0].troop, "template" if volley.traits.template else "marker"
 
     def question(scatter: str) -> NeedChoice:
-        marker = "template" if volley.traits.template else "marker"
         where = f"the {marker}" if number == 1 else f"all {number} {marker}s, added up"
         return NeedChoice(
             step="under_marker",
@@ -67,9 +67,7 @@ def _under_markers(referee: Referee, volley: Volley, shots: Shots, number: int) 
         scatters = not volley.traits.template and not referee.typed and referee.asks(question(""))
         landings = [_scatter(referee, volley, shots) for _ in range(number if scatters else 0)]
         hits = referee.choose(question("".join(f"{landing}. " for landing in landings))).count
-    referee.note(
-        troop, f"{hits} under the {'template' if volley.traits.template else 'marker'}", "hit", volley.weapon
-    )
+    referee.note(troop, f"{hits} under the {marker}", "under_marker", volley.weapon, hits)
     return hits
 
 

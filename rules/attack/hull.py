@@ -23,9 +23,15 @@ from .volley import (
     to_save,
     wound_on_a_six,
 )
-from .working import Step
+from .working import step_of
 
-_METHODS = {"one": "D6", "sum": "2D6", "higher": "the higher of two D6"}
+_METHODS = {
+    "one": "S {strength} + D6 against {armour}",
+    "sum": "S {strength} + 2D6 against {armour}",
+    "higher": "S {strength} + the higher of two D6 against {armour}",
+    "haywire": "Haywire: 2-5 glances, 6 penetrates",
+    "graviton": "Graviton: a 6 destroys the drive",
+}
 
 
 class Hull:
@@ -116,12 +122,7 @@ class Hull:
     def _penetrate(self, vehicle: Figure, hits: int) -> list[int]:
         roll = to_penetrate(vehicle, self.volley, self.exposure)
         facing = facing_struck(vehicle, self.volley, self.exposure)
-        text = {
-            "haywire": "Haywire: 2-5 glances, 6 penetrates",
-            "graviton": "Graviton: a 6 destroys the drive",
-        }.get(
-            roll.method
-        ) or f"S {roll.strength} + {_METHODS[roll.method]} against {facing} armour {roll.armour}"
+        text = _METHODS[roll.method].format(strength=roll.strength, armour=f"{facing} armour {roll.armour}")
         if roll.best_margin == NOTHING:
             self.referee.certain("penetrate", self.volley.weapon, 0, f"{text} can do no harm")
             self.referee.note(
@@ -166,18 +167,8 @@ class Hull:
             )
             margins = [roll.margin(t, tuple(next(extra) for _ in range(roll.extra_dice(t)))) for t in throws]
         passed = sum(margin != NOTHING for margin in margins)
-        line = Step(
-            step="penetrate",
-            unit=firer.id,
-            text=question.text,
-            weapon=weapon,
-            dice=question.dice,
-            faces=faces,
-            need=lowest,
-            passed=passed,
-            by=answer.by,
-        )
-        referee.working.insert(place, line)
+        line = step_of(question, answer, passed=passed, need=lowest)
+        referee.working.insert(place, replace(line, step="penetrate", faces=faces))
         return margins, answer.by == "counts"
 
 
@@ -200,11 +191,10 @@ def apply_result(referee: Referee, vehicle: Figure, result: int, roller: Troop, 
         vehicle.gain("weapon_damaged", until)
     elif result == vehicles.WEAPON_DESTROYED:
         carried = sorted(mounts.values(), key=lambda pair: pair[0])
-        position, lost = carried[
-            _at_random(referee, roller, [w.profile_of or w.name for _, w in carried], weapon)
-        ]
-        vehicle.gain("weapon_destroyed", value=position)
-        referee.note(troop, f"{vehicle.name} loses its {lost.profile_of or lost.name}", weapon=weapon)
+        names = [w.profile_of or w.name for _, w in carried]
+        pick = _at_random(referee, roller, names, weapon)
+        vehicle.gain("weapon_destroyed", value=carried[pick][0])
+        referee.note(troop, f"{vehicle.name} loses its {names[pick]}", weapon=weapon)
     elif result == vehicles.DRIVE_DAMAGED:
         vehicle.gain("drive_damaged", until)
     elif result == vehicles.CREW_COMPROMISED:
@@ -225,11 +215,9 @@ def _at_random(referee: Referee, roller: Troop, names: list[str], weapon: str) -
     """A fair pick with D6s: the dice are digits, rolled again if they fall in the uneven remainder."""
     dice = next(number for number in range(4) if 6**number >= len(names))
     share = 6**dice // len(names)
+    text = f"Which weapon is lost, in order: {', '.join(names)}"
     while True:
-        listed = ", ".join(names)
-        faces = referee.faces(
-            "random_weapon", roller, dice, f"Which weapon is lost, in order: {listed}", weapon
-        )
+        faces = referee.faces("random_weapon", roller, dice, text, weapon)
         pick = sum((face - 1) * 6**place for place, face in enumerate(reversed(faces))) // share
         if pick < len(names):
             return int(pick)

@@ -13,7 +13,7 @@ from ..errors import BadInput
 from ..ruleset import Ruleset
 from ..squad import Figure, Troop
 from .questions import Answer, Entry, NeedChoice, NeedRoll, Option, typed_choice, typed_roll, untold
-from .working import Step, Tally
+from .working import Happening, Step, Tally, step_of
 
 YES_OR_NO = (Option(value="yes", label="Yes"), Option(value="no", label="No"))
 
@@ -168,27 +168,41 @@ class Referee:
         )
         return self.choose(need).pick == ("yes",)
 
-    def note(self, troop: Troop, text: str, step: str = "note", weapon: str = "") -> None:
-        self.working.append(Step(step=step, unit=troop.id, text=text, weapon=weapon))
+    def note(
+        self, troop: Troop, text: str, step: str = "note", weapon: str = "", value: int | None = None
+    ) -> None:
+        self.working.append(Step(step=step, unit=troop.id, text=text, weapon=weapon, value=value))
 
-    def faces(self, step: str, troop: Troop, dice: int, text: str, weapon: str = "") -> tuple[int, ...]:
-        """Dice whose faces matter, written into the working."""
-        if not dice:
-            return ()
-        answer = self.roll(
-            NeedRoll(step=step, side=troop.side, unit=troop.id, text=text, weapon=weapon, dice=dice)
-        )
+    def tell(
+        self,
+        happened: Happening,
+        troop: Troop,
+        text: str,
+        *about: str,
+        value: int | None = None,
+        step: str = "outcome",
+        weapon: str = "",
+    ) -> None:
+        """A turn of events, in a form that a program can read back."""
         self.working.append(
             Step(
                 step=step,
                 unit=troop.id,
                 text=text,
                 weapon=weapon,
-                dice=dice,
-                faces=answer.faces,
-                by=answer.by,
+                happened=happened,
+                about=about,
+                value=value,
             )
         )
+
+    def faces(self, step: str, troop: Troop, dice: int, text: str, weapon: str = "") -> tuple[int, ...]:
+        """Dice whose faces matter, written into the working."""
+        if not dice:
+            return ()
+        question = NeedRoll(step=step, side=troop.side, unit=troop.id, text=text, weapon=weapon, dice=dice)
+        answer = self.roll(question)
+        self.working.append(step_of(question, answer))
         return answer.faces
 
     def amount(self, step: str, troop: Troop, amount: Amount, text: str, weapon: str = "") -> int:
@@ -232,20 +246,7 @@ class Referee:
             tested = Tested([False] * (dice - passed) + [True] * passed, sixes, ones, counted=True)
         else:
             tested, again = self._second_dice(question, answer, need, one_reroll)
-        self.working.append(
-            Step(
-                step=step,
-                unit=troop.id,
-                text=text,
-                weapon=weapon,
-                dice=dice,
-                faces=answer.faces,
-                again=again,
-                need=need.first,
-                passed=tested.passed,
-                by=answer.by,
-            )
-        )
+        self.working.append(step_of(question, answer, passed=tested.passed, need=need.first, again=again))
         return tested
 
     def roll_again(self, first: NeedRoll, answer: Answer, dice: int, why: str) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from ..squad import Troop
 from .questions import Answer, NeedRoll
 from .referee import Referee, describe
 from .volley import Needed
-from .working import Step
+from .working import Step, step_of
 
 
 class Run:
@@ -48,7 +48,7 @@ class Run:
         if answer.by == "counts":
             passed = answer.count if self.counted == "passed" else dice - answer.count
             self.decided = deque([False] * (dice - passed) + [True] * passed)
-            self._write(question.text, dice=dice, passed=passed, by="counts")
+            self.referee.working.append(step_of(question, answer, passed=passed))
 
     def _ask(self, most: int, counted: Literal["", "passed", "failed"]) -> tuple[NeedRoll, Answer]:
         lines = "; ".join(describe(self.step, *needed) for needed in self.needs)

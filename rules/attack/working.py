@@ -3,6 +3,33 @@
 from typing import Literal
 
 from ..profiles import Record
+from .questions import Answer, NeedRoll
+
+Happening = Literal[
+    "arrived",
+    "stayed_in_reserve",
+    "ran",
+    "got_out",
+    "went_to_ground",
+    "jinked",
+    "pinned",
+    "fell_back",
+    "regrouped",
+    "tried_death_or_glory",
+    "ram_stopped",
+    "fired_overwatch",
+    "charge_failed",
+    "reached",
+    "duelled",
+    "refused_duel",
+    "drew_combat",
+    "lost_combat",
+    "cut_down",
+    "fought_on",
+    "broke_away",
+    "failed_to_break_away",
+    "halted",
+]
 
 
 class Step(Record, frozen=True, kw_only=True):
@@ -12,6 +39,7 @@ class Step(Record, frozen=True, kw_only=True):
     unit: str
     """Whose dice or decision it was, or whom it befell."""
     text: str
+    """For people only. An audit holds it to its numbers, in order, so the words around them may change."""
     weapon: str = ""
     dice: int = 0
     faces: tuple[int, ...] = ()
@@ -21,6 +49,33 @@ class Step(Record, frozen=True, kw_only=True):
     """The face that a first die needed, where that alone decided it."""
     passed: int | None = None
     by: Literal["", "server", "faces", "counts", "choice", "default"] = ""
+    happened: Happening | None = None
+    about: tuple[str, ...] = ()
+    """The other units, or the models, that it happened to."""
+    value: int | None = None
+    """The inches, margin, hits or AV that a line without dice settles."""
+
+
+def step_of(
+    question: NeedRoll,
+    answer: Answer,
+    *,
+    passed: int | None = None,
+    need: int = 0,
+    again: tuple[int, ...] = (),
+) -> Step:
+    return Step(
+        step=question.step,
+        unit=question.unit,
+        text=question.text,
+        weapon=question.weapon,
+        dice=question.dice,
+        faces=answer.faces,
+        again=again,
+        need=need,
+        passed=passed,
+        by=answer.by,
+    )
 
 
 class Tally(Record, frozen=True, kw_only=True):

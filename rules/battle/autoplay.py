@@ -12,10 +12,9 @@ from ..squad import Squad
 from . import commands as c
 from .perform import rehearse
 from .preview import suggested_weapons
-from .state import Battle, Seat
+from .state import ANYONE, Battle
 from .table import Table, locks
 
-_BOTH = Seat(id="", sides=(0, 1))
 GAPS = (30, 20, 12, 9, 6)
 """Inches between the armies in each game turn."""
 TANK_HUNTING_STRENGTH = 7
@@ -34,7 +33,7 @@ def next_command(battle: Battle, rng: Random, turns: int = 5) -> c.AnyCommand | 
         return c.Finish()
     for action in _ideas(table, squads, rng):
         with suppress(Refusal, BadInput):
-            rehearse(battle, _BOTH, action)
+            rehearse(battle, ANYONE, action)
             return action
     return c.NextTurn(dice="server", ask=False, override="The combat cannot be played out.")
 

@@ -74,7 +74,9 @@ def _overwatch(play: Play, action: Charge, defender: Squad, charger: Squad) -> N
     text = f"{charger.name} charges {defender.name}. Fire Overwatch?"
     if fired and play.wants("overwatch", defender, action.overwatch, text):
         defender.gain("overwatched", play.clock.end_of_turn)
-        play.referee.note(defender.lead, f"{defender.name} fires Overwatch", "overwatch")
+        play.referee.tell(
+            "fired_overwatch", defender.lead, f"{defender.name} fires Overwatch", step="overwatch"
+        )
         spend(play, engagement, fired)
         exposure = play.defended(charger, engagement.exposure, action.look_out, action.chris_save)
         if resolve(play.referee, engagement._replace(exposure=exposure)):
@@ -98,7 +100,9 @@ def cut_down(play: Play, victor: Squad, fleeing: Squad) -> None:
     with tallied(play.referee, victor.lead, fleeing, "Pursuit"):
         for figure in fleeing.living:
             figure.wounds = 0
-    play.referee.note(fleeing.lead, f"{fleeing.name} is caught by {victor.name}, and destroyed", "outcome")
+    play.referee.tell(
+        "cut_down", fleeing.lead, f"{fleeing.name} is caught by {victor.name}, and destroyed", victor.lead.id
+    )
 
 
 def make_contact(play: Play, attacker: Squad, target: Squad, facing: Facing) -> None:
@@ -126,14 +130,14 @@ def charge(play: Play, action: Charge) -> None:
     slowed = action.difficult_terrain and not attacker.anyone("move_through_cover")
     pinned = attacker.has("gone_to_ground") and not was_down
     if not attacker.living or pinned or not _reaches(play, action, attacker, slowed):
-        referee.note(attacker.lead, f"The charge of {attacker.name} fails", "outcome")
+        referee.tell("charge_failed", attacker.lead, f"The charge of {attacker.name} fails")
         return
     for target in targets:
         if target.has("falling_back") and target.living and not morale.regroups(referee, target):
             cut_down(play, attacker, target)
         elif target.living:
             make_contact(play, attacker, target, action.facing)
-            referee.note(attacker.lead, f"{attacker.name} reaches {target.name}", "outcome")
+            referee.tell("reached", attacker.lead, f"{attacker.name} reaches {target.name}", target.lead.id)
     if not attacker.has("charged"):
         return
     if slowed:
@@ -156,8 +160,10 @@ def hit_and_run(play: Play, action: HitAndRun) -> None:
     squad.gain("tried_hit_and_run", play.clock.end_of_turn)
     most = min(5, squad.initiative)
     if referee.faces("hit_and_run", squad.lead, 1, f"Initiative test: D6 at or under {most}")[0] > most:
-        referee.note(squad.lead, f"{squad.name} fails to break away", "outcome")
+        referee.tell("failed_to_break_away", squad.lead, f"{squad.name} fails to break away")
         return
     inches = referee.amount("hit_and_run_move", squad.lead, Amount(0, 3), "Hit & Run")
     play.disengage(squad.troops)
-    referee.note(squad.lead, f'{squad.name} leaves the combat, and moves {inches}"', "outcome")
+    referee.tell(
+        "broke_away", squad.lead, f'{squad.name} leaves the combat, and moves {inches}"', value=inches
+    )

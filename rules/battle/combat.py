@@ -149,13 +149,18 @@ class Combat:
                 text = "The duel is refused. Which character may not strike?"
                 (named,) = play.pick("shirker", self.squad_of(challenger), text, options, model_id(rivals[0]))
                 self.shirker = play.figure(named)
-            play.referee.note(
-                self.shirker.troop, f"{self.shirker.name} refuses the duel, and cannot strike", "outcome"
-            )
+            text = f"{self.shirker.name} refuses the duel, and cannot strike"
+            play.referee.tell("refused_duel", self.shirker.troop, text, model_id(self.shirker))
             return
         rival = play.figure(answer)
         for duellist in (challenger, rival):
             duellist.gain("duelling")
         if self.rival is None:
             self.sweeps.pop(rival, None)
-        play.referee.note(challenger.troop, f"{challenger.name} duels {rival.name}", "outcome")
+        play.referee.tell(
+            "duelled",
+            challenger.troop,
+            f"{challenger.name} duels {rival.name}",
+            model_id(challenger),
+            model_id(rival),
+        )

@@ -192,7 +192,8 @@ class _Decision:
             final = isinstance(error, Refusal) and error.rule != "no_seed"
             if not (self.rolled or (pending and pending.dice_shown and final)):
                 raise
-            referee.working.append(Step(step="outcome", unit="", text=f"It goes no further: {error.message}"))
+            text = f"It goes no further: {error.message}"
+            referee.working.append(Step(step="outcome", unit="", text=text, happened="halted"))
         play.tidy()
         return self._resolved(play, action)
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from ..attack.working import Step
+from ..attack.questions import NeedRoll
+from ..attack.working import Step, step_of
 from ..dice import FACES
 from . import events as e
 from .commands import Reply
@@ -56,12 +57,11 @@ def _drawn(paused: e.ActionPaused) -> tuple[int, ...]:
 def _so_far(paused: e.ActionPaused) -> tuple[Step, ...]:
     """A pool that waits for second dice is not in the working yet, and leaving it out would favour hits."""
     question, answers = paused.pending.question, paused.pending.answers
-    if answers and (question.step.endswith("_again") or question.step == "rending"):
+    if isinstance(question, NeedRoll) and answers and question.step.endswith(("_again", "rending")):
         written = sum(len(step.faces) + len(step.again) for step in paused.working)
         *earlier, last = answers
         if written == sum(len(answer.faces) for answer in earlier):
-            pool = Step(step=question.step, unit=question.unit, text="", faces=last.faces, by=last.by)
-            return (*paused.working, pool)
+            return (*paused.working, step_of(question, last))
     return paused.working
 
 

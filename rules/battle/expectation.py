@@ -1,6 +1,5 @@
 """What a logged attack should have done on average, from the battle as it stood before it."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from ..attack.firing import first_guns
 from ..attack.impact import ram_hit
 from ..attack.shooting import Situation, plan_shooting
 from ..attack.volley import Engagement, Exposure, Volley
-from ..attack.working import Tally
+from ..attack.working import Happening, Tally
 from ..dice import Amount
 from ..errors import BadInput, Refusal
 from ..odds.chain import CALL
@@ -23,11 +22,10 @@ from .combat import Combat, combat_of
 from .events import AttackResolved
 from .perform import scratch
 from .preview import preview
-from .ramming import models_in, path_of
+from .ramming import models_in, path_of, rammer_of
 from .shoot import exposure_in
-from .state import Battle, Seat
+from .state import ANYONE, Battle
 
-_ANYONE = Seat(id="", sides=(0, 1))
 _AFTERMATH = ("Pursuit", "Gets Hot")
 
 
@@ -76,19 +74,19 @@ class _Pricing:
     def __init__(self, before: Battle, event: AttackResolved, ruleset: Ruleset | None) -> None:
         self.before, self.event = before, event
         self.action = replace(event.action, override="expectation")
-        self.play = scratch(before, _ANYONE, self.action, ruleset)
+        self.play = scratch(before, ANYONE, self.action, ruleset)
         self.weapons: list[Expected] = []
         self.unmatched = list(event.tallies)
         self.work = 0
         self.marked: dict[tuple[str, str], list[int]] = defaultdict(list)
         for step in event.working:
-            if step.step == "hit" and (counted := re.match(r"(\d+) under the ", step.text)):
-                self.marked[step.unit, step.weapon].append(int(counted[1]))
+            if step.step == "under_marker":
+                self.marked[step.unit, step.weapon].append(step.value or 0)
 
     def run(self) -> None:
         action = self.action
         if isinstance(action, c.Shoot):
-            action = replace(action, gone_to_ground=self._did("goes to ground"), jink=self._did("jinks"))
+            action = replace(action, gone_to_ground=self._did("went_to_ground"), jink=self._did("jinked"))
         if isinstance(action, c.Shoot | c.Strike):
             self.price(preview(self.before, action, self.play.ruleset).engagement)
         elif isinstance(action, c.Charge):
@@ -98,16 +96,15 @@ class _Pricing:
         elif isinstance(action, c.Ram):
             self._ram(action)
 
-    def _did(self, reaction: str) -> bool:
+    def _did(self, reaction: Happening) -> bool:
         """A reaction that was asked for in mid-attack is only in the working."""
-        text = f"{self.play.troop(self.event.target).name} {reaction}"
-        return any(step.step == "outcome" and step.text == text for step in self.event.working)
+        return any(step.happened == reaction for step in self.event.working)
 
     def _as_declared(self, engagement: Engagement) -> Engagement:
         exposure, lead = engagement.exposure, engagement.target.lead.id
         for step in self.event.working:
-            if (step.step, step.unit) == ("chris_save", lead) and (named := re.search(r"\d+$", step.text)):
-                exposure = exposure._replace(named_av=int(named[0]))
+            if (step.step, step.unit) == ("chris_save", lead):
+                exposure = exposure._replace(named_av=step.value)
         if self.before.setup.ruleset.chris_save and not self.play.ruleset.chris_save:
             exposure = exposure._replace(named_av=None)
         return engagement._replace(exposure=exposure, volleys=tuple(map(self._marked, engagement.volleys)))
@@ -175,10 +172,7 @@ class _Pricing:
 
     def _ram(self, action: c.Ram) -> None:
         """The hits that landed: who dodged, and how far the rammer got, are taken as they fell."""
-        play = self.play
-        squad = play.living(action.attacker.partition(".")[0])
-        mobile = [figure for figure in squad.living if not figure.has("immobilised")] or squad.living
-        rammer = play.living_figure(action.attacker) if "." in action.attacker else mobile[0]
+        play, rammer = self.play, rammer_of(self.play, action)
         met = {rammer}
         for step, figure in [(s, f) for s in path_of(action) for f in models_in(play, rammer, s, met)]:
             hit = ram_hit(rammer, step.distance)

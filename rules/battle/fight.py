@@ -124,11 +124,14 @@ def _in(combat: Combat, loss: Loss, named: list[str]) -> Squad:
 def _result(play: Play, combat: Combat, lost: list[int]) -> None:
     referee, margin = play.referee, abs(lost[0] - lost[1])
     if not margin:
-        referee.note(combat.squads[0].lead, f"The combat is a draw, at {lost[0]} each", "outcome")
+        referee.tell(
+            "drew_combat", combat.squads[0].lead, f"The combat is a draw, at {lost[0]} each", value=lost[0]
+        )
         return
     beaten = [squad for squad in combat.squads if squad.lead.side == int(lost[1] > lost[0])]
     names = " and ".join(squad.name for squad in beaten)
-    referee.note(beaten[0].lead, f"The combat goes against {names}, by {margin}", "outcome")
+    text = f"The combat goes against {names}, by {margin}"
+    referee.tell("lost_combat", beaten[0].lead, text, *(squad.lead.id for squad in beaten), value=margin)
     fleeing = [
         squad
         for squad in beaten
@@ -161,6 +164,6 @@ def _flee(play: Play, squad: Squad, pursuers: list[Squad]) -> None:
         play.disengage(squad.troops)
         morale.fall_back(referee, squad)
     elif squad.anyone("knows_no_fear"):
-        referee.note(squad.lead, f"{squad.name} is caught, knows no fear, and fights on", "outcome")
+        referee.tell("fought_on", squad.lead, f"{squad.name} is caught, knows no fear, and fights on")
     else:
         cut_down(play, catcher, squad)

@@ -110,4 +110,4 @@ def run(play: Play, action: Run) -> None:
     dice = Amount(0, distances.flat_out_dice if flat_out else distances.run_dice)
     inches = play.referee.amount("run", squad.lead, dice, "Flat Out" if flat_out else "Run")
     squad.gain("ran", play.clock.end_of_turn, inches)
-    play.referee.note(squad.lead, f'{squad.name} may move a further {inches}"', "outcome")
+    play.referee.tell("ran", squad.lead, f'{squad.name} may move a further {inches}"', value=inches)

@@ -186,10 +186,10 @@ def arrive(play: Play, action: Arrive) -> None:
         and not referee.test("reserves", squad.lead, 1, Need(RESERVES_ARRIVE_ON), "Reserves").passed
     ):
         squad.gain("delayed", until)
-        referee.note(squad.lead, f"{squad.name} stays in reserve", "outcome")
+        referee.tell("stayed_in_reserve", squad.lead, f"{squad.name} stays in reserve")
         return
     arriving = _with_passengers(play, squad)
     play.put(arriving, reserve=False)
     Squad(arriving).gain("arrived", until)
     record_move(play, squad, inches)
-    referee.note(squad.lead, f"{squad.name} arrives", "outcome")
+    referee.tell("arrived", squad.lead, f"{squad.name} arrives")

@@ -113,9 +113,8 @@ class Play(Table):
             )
             named_av = None if named == "printed" else int(named)
         if named_av is not None:
-            self.referee.note(
-                squad.lead, f"{squad.name} takes the Chris Save, naming AV {named_av}", "chris_save"
-            )
+            text = f"{squad.name} takes the Chris Save, naming AV {named_av}"
+            self.referee.note(squad.lead, text, "chris_save", value=named_av)
         return exposure._replace(look_out=looks_out, named_av=named_av)
 
     def as_defender_orders(self, squad: Squad) -> Squad:

@@ -17,9 +17,7 @@ from .events import Breached
 from .fight import square_up
 from .perform import scratch
 from .shoot import aim
-from .state import Battle, Seat
-
-_ANYONE = Seat(id="", sides=(0, 1))
+from .state import ANYONE, Battle
 
 
 class Preview(NamedTuple):
@@ -31,7 +29,7 @@ class Preview(NamedTuple):
 def preview(battle: Battle, action: Shoot | Strike, ruleset: Ruleset | None = None) -> Preview:
     """Under the battle's ruleset, or another. Raises Impossible where no override would help."""
     action = replace(action, override="preview")
-    play = scratch(battle, _ANYONE, action, ruleset)
+    play = scratch(battle, ANYONE, action, ruleset)
     attacker, engagement = aim(play, action)[:2] if isinstance(action, Shoot) else square_up(play, action)
     exposure = engagement.exposure._replace(named_av=action.chris_save)
     return Preview(attacker, engagement._replace(exposure=exposure), tuple(play.breaches))

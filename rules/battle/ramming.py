@@ -17,6 +17,7 @@ from ..vehicles import DRIVE_DESTROYED, NOTHING, WRECKED
 from .commands import InPath, Ram
 from .moves import check_unmoved
 from .play import Play
+from .table import model_id
 from .turn import enter
 from .wrecks import clear_wrecks
 
@@ -61,12 +62,19 @@ def models_in(play: Play, rammer: Figure, step: InPath, met: set[Figure]) -> lis
     return figures
 
 
+def rammer_of(play: Play, action: Ram) -> Figure:
+    """The vehicle that is named, or the first of its squadron that can move."""
+    if "." in action.attacker:
+        return play.living_figure(action.attacker)
+    living = play.living(action.attacker).living
+    return next((figure for figure in living if not figure.has("immobilised")), living[0])
+
+
 def ram(play: Play, action: Ram) -> None:
     squad = play.own(action.attacker.partition(".")[0])
     if not squad.is_vehicle:
         raise Impossible("not_a_vehicle", f"{squad.name} is not a vehicle, and cannot ram.")
-    mobile = [figure for figure in squad.living if not figure.has("immobilised")] or squad.living
-    rammer = play.living_figure(action.attacker) if "." in action.attacker else mobile[0]
+    rammer = rammer_of(play, action)
     path = path_of(action)
     enter(play, "movement", squad)
     play.must_be_free(squad, "ram")
@@ -81,7 +89,8 @@ def ram(play: Play, action: Ram) -> None:
     for step, figure in obstacles:
         if figure.wounds and not (_crash if figure.is_vehicle else _run_down)(play, rammer, figure, step):
             inches = step.distance
-            play.referee.note(rammer.troop, f'{rammer.name} is stopped after {inches}"', "outcome")
+            text = f'{rammer.name} is stopped after {inches}"'
+            play.referee.tell("ram_stopped", rammer.troop, text, model_id(rammer), value=inches)
             break
     squad.gain("moved", play.clock.end_of_turn, inches)
 
@@ -129,8 +138,14 @@ def _run_down(play: Play, rammer: Figure, figure: Figure, step: InPath) -> bool:
 def _stops_it(play: Play, rammer: Figure, figure: Figure, weapon: str | None) -> bool:
     weapons = [volley for volley in _glory_weapons(play, figure) if weapon in (None, volley.weapon)]
     volley = max(weapons, key=lambda volley: _promise(play, rammer, volley))
-    play.referee.note(
-        figure.troop, f"{figure.name} tries Death or Glory with {volley.weapon}", "death_or_glory"
+    text = f"{figure.name} tries Death or Glory with {volley.weapon}"
+    play.referee.tell(
+        "tried_death_or_glory",
+        figure.troop,
+        text,
+        model_id(figure),
+        step="death_or_glory",
+        weapon=volley.weapon,
     )
     for position, carried in figure.weapons():
         if carried.name == volley.weapon and volley.traits.one_use:

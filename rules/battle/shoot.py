@@ -78,14 +78,14 @@ def _ground(play: Play, squad: Squad) -> None:
         message = f"{squad.name} cannot go to ground: no vehicle, bike, monster or Fearless unit can."
         play.forbid(not squad.may_go_to_ground, "cannot_go_to_ground", message)
         morale.go_to_ground(play.referee, squad)
-        play.referee.note(squad.lead, f"{squad.name} goes to ground", "outcome")
+        play.referee.tell("went_to_ground", squad.lead, f"{squad.name} goes to ground")
 
 
 def _jink(play: Play, squad: Squad) -> None:
     if not squad.has("jinking"):
         play.forbid(not squad.may_jink, "cannot_jink", f"{squad.name} cannot Jink.")
         squad.gain("jinking", play.clock.end_of_next_turn(squad.lead.side))
-        play.referee.note(squad.lead, f"{squad.name} jinks", "outcome")
+        play.referee.tell("jinked", squad.lead, f"{squad.name} jinks")
 
 
 def _plan(play: Play, action: Shoot, attacker: Squad, target: Squad) -> tuple[Engagement, list[Gun]]:

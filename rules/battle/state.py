@@ -32,6 +32,10 @@ class Seat(Record, frozen=True, kw_only=True):
         return self.runs(0) and self.runs(1)
 
 
+ANYONE = Seat(id="", sides=(0, 1))
+"""For trying an action out, where it does not matter whose it is."""
+
+
 class Pinned(Record, frozen=True, kw_only=True):
     """A unit as its army had it when the battle began, before the ruleset's conversions."""
 

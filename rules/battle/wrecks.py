@@ -24,6 +24,7 @@ from ..vehicles import (
 )
 from .placement import set_down
 from .play import Play
+from .table import model_id
 
 
 def clear_wrecks(play: Play) -> None:
@@ -57,7 +58,7 @@ def _bail_out(play: Play, wreck: Wreck, squad: Squad) -> None:
         resolve_volley(referee, volley, squad, Exposure())
     play.put(squad.troops, inside=None)
     if squad.living:
-        referee.note(squad.lead, f"{squad.name} gets out of {vehicle.name}", "outcome")
+        referee.tell("got_out", squad.lead, f"{squad.name} gets out of {vehicle.name}", model_id(vehicle))
         set_down(play, squad, vehicle)
         if not play.without_dice:
             morale.pinning_test(referee, squad)

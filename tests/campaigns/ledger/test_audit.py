@@ -1,6 +1,7 @@
 import codecs
 import io
 import json
+import re
 
 import pytest
 
@@ -96,6 +97,15 @@ def put(seq, *path, value):
         (put(3, "rolled", value=lambda dice: dice[:-1]), ("rules", 3)),
         (put(3, "rolled", 0, value=lambda face: face % 6 + 1), ("dice", 3)),
         (put(3, "rolled", 0, value=999), ("dice", 3)),
+        (put(3, "working", 0, "text", value="BS 4, hit on 2+"), ("rules", 3)),
+        (put(3, "working", 0, "text", value="BS 3, hit on 4+"), ("rules", 3)),
+        (put(3, "working", 0, "text", value="A fair roll"), ("rules", 3)),
+        (put(3, "working", 0, "need", value=2), ("rules", 3)),
+        (put(3, "working", 0, "passed", value=lambda hits: hits + 1), ("rules", 3)),
+        (put(3, "working", 0, "faces", 0, value=lambda face: face % 6 + 1), ("rules", 3)),
+        (put(3, "working", 0, "happened", value="jinked"), ("rules", 3)),
+        (put(3, "working", value=lambda steps: steps[1:]), ("rules", 3)),
+        (put(1, "setup", "engine", value=0), ("rules", 1)),
         (put(4, "type", value="warp_storm"), ("rules", 4)),
         (put(6, "change", "outcome", value={"status": "finished", "winner": 1}), ("rules", 6)),
         (put(1, "change", "units", 0, "wounds", 0, value=0), ("rules", 1)),
@@ -109,6 +119,28 @@ def test_a_forgery_with_every_hash_recomputed_is_caught(log, tamper, blamed):
     report = audit(forged(log, tamper))
     assert statuses(report)["chain"] == "passed"
     assert blame(report) == blamed
+
+
+def in_other_words(part):
+    """As an earlier release might have put it."""
+    if isinstance(part, list):
+        for each in part:
+            in_other_words(each)
+    elif isinstance(part, dict):
+        for name, value in part.items():
+            if name in ("text", "label", "message", "complaint", "need") and isinstance(value, str):
+                part[name] = re.sub(r"\b[A-Za-z]+\b", "word", value)
+            in_other_words(value)
+
+
+def test_a_log_in_another_releases_words_is_sound_and_says_so(alice, log):
+    again = SHOOT | {"override": "Again", "dice": "typed", "ask": True, "target": "b2"}
+    choices = {"kind": "choices", "side": 1, "choices": {"go_to_ground": "ask"}}
+    answers = [{"kind": "answer", "entries": [entry]} for entry in ({"pick": ["yes"]}, {"count": 0})]
+    report = audit(forged(lines(alice, friendly(alice, SHOOT, choices, again, *answers)), in_other_words))
+    assert report.sound
+    assert "wording is not this release's, first in event 3" in report.checks["rules"].detail
+    assert "wording" not in audit(log).checks["rules"].detail
 
 
 def test_only_a_receipt_catches_a_log_that_was_rewritten_within_the_rules(alice, battle, log):
