@@ -1,4 +1,4 @@
-"""A season of 64 players and 100,000 events: the standings' queries, and the audit's time and memory.
+"""A season of 64 players and 100,000 events: the standings' queries, its audit, and its import.
 
 Give another number of events as the argument for a quicker run.
 """
@@ -8,8 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
+from unittest.mock import patch
 
 import django
 from django.core.management import call_command
@@ -95,12 +99,48 @@ def _audit(campaign: str) -> None:
     print(sum(stream.events for stream in found.streams), taken, peak_megabytes())
 
 
+def _import(path: str) -> None:
+    """Into an empty database. Timed by the clock, since a commit waits for the disk."""
+    from campaigns import store
+    from campaigns.models import User
+    from campaigns.services.leagues import imports
+
+    atomic, held = store.atomic, []
+
+    @contextmanager
+    def timed() -> Iterator[None]:
+        start = time.perf_counter()
+        with atomic():
+            yield
+        held.append(time.perf_counter() - start)
+
+    call_command("migrate", verbosity=0)
+    user, start = User.objects.create_user("benchmark"), time.perf_counter()
+    with patch.object(store, "atomic", timed), Path(path).open("rb") as file:
+        imports.take_in(user, file)
+    print(time.perf_counter() - start, max(held))
+
+
+def _imported(pieces: Iterable[bytes]) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "season.jsonl")
+        with path.open("wb") as file:
+            file.writelines(pieces)
+        command = [sys.executable, "-m", "benchmarks.season", "--import", str(path)]
+        output = subprocess.check_output(command, env=os.environ | {"FLUFFHAMMER_DATA_DIR": folder})
+    taken, held = map(float, output.split())
+    report("Its import", taken, "s")
+    report("The longest hold on the write lock", held, "s")
+    return report("That hold against the whole import", held / taken, "x", at_most=0.05)
+
+
 def measure(events: int) -> bool:
     from django.db import connection
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
     from campaigns.models import User
+    from campaigns.services.leagues import logs
 
     user, client = User.objects.create_user("benchmark"), Client(SERVER_NAME="localhost")
     client.force_login(user)
@@ -127,13 +167,14 @@ def measure(events: int) -> bool:
     whole = audited(full)
     met.append(report("Time an event, full against a tenth", whole[0] / tenth[0], "x", at_most=1.5))
     met.append(report("Peak memory, full against a tenth", whole[1] / tenth[1], "x", at_most=1.5))
+    met.append(_imported(logs.export(user, full)))
     return all(met)
 
 
 def main(arguments: list[str]) -> int:
-    if arguments[:1] == ["--audit"]:
+    if arguments and (step := {"--audit": _audit, "--import": _import}.get(arguments[0])):
         django.setup()
-        _audit(arguments[1])
+        step(arguments[1])
         return 0
     print(machine())
     with tempfile.TemporaryDirectory() as folder:

@@ -10,7 +10,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.services.leagues import imports
+from campaigns.services.leagues import imports, unpacking
 from campaigns.services.leagues.access import Seen
 from rules.errors import BadInput
 
@@ -32,7 +32,7 @@ class ImportedCampaign(Struct):
 
 class CampaignImport(ApiView):
     parser_classes: list[Any] = [MultiPartParser]
-    max_body = max_upload = imports.MAX_BYTES
+    max_body = max_upload = unpacking.MAX_BYTES
 
     @documented(
         "Import an exported campaign, as its organizer",

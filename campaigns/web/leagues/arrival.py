@@ -8,19 +8,22 @@ from django.urls import path
 
 from campaigns.services.errors import Conflict
 from campaigns.services.leagues import imports
+from campaigns.services.leagues.unpacking import MAX_BYTES, MEGABYTE
 
 from ..access import signed_in, user_of
 from ..forms import Form
+from .frame import reads_and_posts
 
 
 class ImportForm(Form):
     file = forms.FileField(
         label="Exported campaign",
-        help_text=f"The .jsonl file, as it is or gzipped. Up to {imports.MAX_BYTES // imports.MEGABYTE} MB.",
+        help_text=f"The .jsonl file, as it is or gzipped. Up to {MAX_BYTES // MEGABYTE} MB.",
     )
 
 
 @signed_in
+@reads_and_posts
 def import_campaign(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     status = None
@@ -38,6 +41,6 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
     return render(request, "leagues/import.html", {"form": form}, status=status or form.status)
 
 
-import_campaign.__dict__["max_upload"] = imports.MAX_BYTES
+import_campaign.__dict__["max_upload"] = MAX_BYTES
 
 urlpatterns = [path("campaigns/import/", import_campaign, name="campaign-import")]

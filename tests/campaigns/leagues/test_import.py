@@ -5,14 +5,16 @@ import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
+from django.db import OperationalError, connection, transaction
 
+from campaigns import store
 from campaigns.ledger.audit import audit
 from campaigns.ledger.chain import read_receipt
+from campaigns.models.battle import Battle
 from campaigns.models.event import Event, Stream
 from campaigns.models.note import Note
 from campaigns.services import battles, erasure
-from campaigns.services.leagues import acts, games, imports, logs, members
+from campaigns.services.leagues import acts, games, imports, logs, members, unpacking
 from tests.support.battles import client_of
 from tests.support.leagues import club
 
@@ -71,6 +73,24 @@ def test_seats_are_handed_over_and_play_goes_on_under_a_new_seed(export, alice, 
     assert audit(b"".join(logs.export(alice, seen.id)).splitlines()).sound
 
 
+def test_each_battle_is_stored_alone_and_an_import_cut_short_can_be_sent_again(export, alice, monkeypatch):
+    adopt, outside, calls = store.adopt, len(connection.atomic_blocks), []
+
+    def full_disk_at_the_last(kind, *rest):
+        calls.append((kind.name, len(connection.atomic_blocks) - outside))
+        if len(calls) == 3:
+            raise OperationalError("database or disk is full")
+        return adopt(kind, *rest)
+
+    monkeypatch.setattr(store, "adopt", full_disk_at_the_last)
+    with pytest.raises(OperationalError):
+        imports.take_in(alice, io.BytesIO(export))
+    assert (alice.memberships.count(), Battle.objects.count(), Note.objects.count()) == (0, 0, 0)
+    seen = imports.take_in(alice, io.BytesIO(export))
+    assert calls == [("battle", 0), ("battle", 0), ("campaign", 1), ("campaign", 1)]
+    assert events_in(b"".join(logs.export(alice, seen.id))) == events_in(export)
+
+
 def last_log(export):
     return export.rindex(b'{"format"')
 
@@ -87,7 +107,9 @@ def last_log(export):
         (lambda text: text.replace(b'"UTC"', b'"Mars"'), "time zone"),
         (lambda text: text.replace(b'"ann"', b'"%s"' % (b"n" * 999)), "past the limit"),
         (lambda text: gzip.compress(text)[:-20], "cut off or damaged"),
-        (lambda text: gzip.compress(b"\n" * (imports.MAX_LINES + 1)), "500,000 lines"),
+        (lambda text: gzip.compress(b"\n" * (unpacking.MAX_LINES + 1)), "500,000 lines"),
+        (lambda text: text.replace(b'"side":1,"player"', b'"side":0,"player"'), "sides 0 and 1"),
+        (lambda text: text.replace(b'"events":', b'"events":9999', 1), "60,000 events"),
         (lambda text: b"", "is empty"),
         (lambda text: b"name,points\n", "not the header"),
     ],
@@ -105,8 +127,8 @@ def test_the_import_has_a_limit_of_its_own(alice, api, settings, monkeypatch):
     assert send(api(alice), big).status_code == 400
     page = client_of(alice).post("/campaigns/import/", {"file": SimpleUploadedFile("big.jsonl", big)})
     assert page.status_code == 400
-    assert api(alice).post(ROUTE, {}, CONTENT_LENGTH=str(2 * imports.MAX_BYTES)).status_code == 413
-    monkeypatch.setattr(imports, "MAX_BYTES", 1000)
+    assert api(alice).post(ROUTE, {}, CONTENT_LENGTH=str(2 * unpacking.MAX_BYTES)).status_code == 413
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 1000)
     assert "unpacked" in send(api(alice), gzip.compress(big)).text
 
 
