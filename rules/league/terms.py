@@ -13,6 +13,9 @@ LeaguePoints = Annotated[int, Meta(ge=-1000, le=1000)]
 Supply = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
 
 
+PAIRINGS = {"swiss": "Swiss", "round_robin": "Round robin", "free": "Challenges"}
+
+
 class Scoring(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     win: LeaguePoints = 3
     draw: LeaguePoints = 1

@@ -15,7 +15,7 @@ from rules.league import events as e
 from rules.league.evolve import evolve
 from rules.league.standings import TIE_BREAKS
 from rules.league.state import League
-from rules.league.terms import Terms
+from rules.league.terms import PAIRINGS, Terms
 
 from .. import house_rules
 from ..battle_logs import texts_of
@@ -23,7 +23,6 @@ from ..errors import NotFound
 from .access import Seen
 
 PAGE = 100
-_PAIRINGS = {"swiss": "Swiss", "round_robin": "Round robin", "free": "Free challenges"}
 
 
 class RecoveryRoll(Struct):
@@ -118,7 +117,7 @@ def _in_words(terms: Terms) -> dict[str, object]:
     scoring = terms.scoring
     return {
         "Points limit": f"{terms.points_limit:,}" if terms.points_limit else "none",
-        "Pairings": _PAIRINGS[terms.pairing],
+        "Pairings": PAIRINGS[terms.pairing],
         "League points for a win": scoring.win,
         "League points for a draw": scoring.draw,
         "League points for a loss": scoring.loss,

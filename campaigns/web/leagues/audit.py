@@ -5,31 +5,25 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 from django.urls import path
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from campaigns.ledger.chain import receipts_in
 from campaigns.ledger.report import TITLES, Report
-from campaigns.models import User
 from campaigns.services import jobs, workers
-from campaigns.services.errors import TooMany, status_of
+from campaigns.services.downloads import attachment
 from campaigns.services.leagues import audits, logs
 from rules.errors import BadInput
 
 from ..access import user_of, watching
-from .frame import Refused, page, seen_of
+from .frame import REFUSALS, Refused, account_of, page, reads_and_posts, seen_of
 
 MAX_PASTED = 100_000
 
 
-def _user(request: HttpRequest) -> User | None:
-    return request.user if isinstance(request.user, User) else None
-
-
 @watching
-@require_http_methods(["GET", "HEAD", "POST"])
+@reads_and_posts
 def audit_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    seen, user, refused = seen_of(request, campaign_id), _user(request), None
+    seen, user, refused = seen_of(request, campaign_id), account_of(request), None
     if request.method == "POST":
         pasted = request.POST.get("receipts", "")
         try:
@@ -37,8 +31,8 @@ def audit_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
                 raise BadInput("receipts", f"paste at most {MAX_PASTED:,} characters")
             audits.start(user_of(request), seen.id, receipts_in(pasted))
             return redirect("campaign-audit", seen.id)
-        except (BadInput, TooMany) as error:
-            refused = Refused(str(error), status_of(error))
+        except REFUSALS as error:
+            refused = Refused.by(error)
     job = audits.latest(user, seen) if user else None
     report = audits.report_of(job, seen) if job else None
     context = {
@@ -65,9 +59,8 @@ def _shown(report: Report) -> dict[str, Any]:
 @watching
 @require_safe
 def export(request: HttpRequest, campaign_id: str) -> StreamingHttpResponse:
-    pieces = logs.export(_user(request), campaign_id)
-    headers = {"Content-Disposition": content_disposition_header(True, f"campaign-{campaign_id}.jsonl")}
-    return StreamingHttpResponse(pieces, content_type="application/x-ndjson", headers=headers)
+    empty = attachment(b"", "application/x-ndjson", seen_of(request, campaign_id).row.name, "jsonl")
+    return StreamingHttpResponse(logs.export(account_of(request), campaign_id), headers=empty.headers)
 
 
 urlpatterns = [

@@ -1,22 +1,19 @@
 """One player's page in a campaign, where they reinforce their army."""
 
-from secrets import token_hex
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
-from django.views.decorators.http import require_http_methods
 
 from campaigns.services.leagues import careers
 from rules.league.records import RANKS
 
 from ..access import watching
-from .frame import carry_out, page, seen_of
+from .frame import carry_out, page, reads_and_posts, seen_of
 
 
 @watching
-@require_http_methods(["GET", "HEAD", "POST"])
+@reads_and_posts
 def player_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpResponse:
     seen, refused = seen_of(request, campaign_id), None
     career = careers.of(seen, seat)
@@ -36,7 +33,6 @@ def player_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpRespon
         "fixtures": [(one, seen.name(one.opponent)) for one in career.fixtures],
         "reinforces": commands and player.dropped is None and not (seen.league.ended or career.fighting),
         "ranks": RANKS[1:],
-        "key": token_hex(8),
     }
     return page(request, seen, "leagues/career.html", context, refused)
 

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from django.views.decorators.http import require_safe
 
 from campaigns.services.leagues import dice
 
@@ -10,6 +11,7 @@ from .frame import page, seen_of
 
 
 @watching
+@require_safe
 def statistics(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen = seen_of(request, campaign_id)
     players = dice.statistics(seen).players

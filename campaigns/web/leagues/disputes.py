@@ -5,20 +5,19 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
-from campaigns.services.errors import Conflict, Forbidden, NotFound, TooMany, status_of
+from campaigns.services.errors import Forbidden, NotFound
 from campaigns.services.leagues import disputes, rulings
 from campaigns.services.leagues.access import Seen
-from rules.errors import BadInput, Refusal
+from rules.errors import BadInput
 from rules.league.commands import Rule
-from rules.league.state import Dispute, Game, Result
+from rules.league.state import Dispute, Game
 
 from ..access import signed_in, user_of, watching
 from ..battles.fields import command_data, whole_number
-from .frame import Refused, carry_out, page, seen_of
-
-reads_and_posts = require_http_methods(["GET", "HEAD", "POST"])
+from .fixtures import outcome
+from .frame import REFUSALS, Refused, carry_out, page, reads_and_posts, seen_of
 
 
 @signed_in
@@ -96,8 +95,8 @@ def _judged(
         else:
             try:
                 rulings.rule(user_of(request), seen.id, _ruling(request.POST, game, dispute))
-            except (BadInput, Refusal, Conflict, TooMany) as error:
-                refused = Refused(str(error), status_of(error))
+            except REFUSALS as error:
+                refused = Refused.by(error)
             else:
                 return redirect(request.path)
     result = rulings.result_of(game)
@@ -112,18 +111,18 @@ def _judged(
 def _ruling(posted: QueryDict, game: Game, dispute: Dispute | None) -> dict[str, Any]:
     """The form hides the fields that its verdict does not use, but still sends them."""
     verdict, on_attack = posted.get("verdict"), bool(dispute and dispute.attack)
-    outcome = "score" if verdict == "amend" and not on_attack else ""
+    result = "score" if verdict == "amend" and not on_attack else ""
     if on_attack and verdict != "uphold":
-        outcome = posted.get("outcome", "")
+        result = posted.get("outcome", "")
     used = ["verdict", "reason"]
     used += ["casualties"] * (on_attack and verdict == "amend")
-    used += ["points.0", "points.1", "winner"] * (outcome == "score")
-    if outcome == "score" and not all(posted.get(f"points.{side}", "").strip() for side in (0, 1)):
+    used += ["points.0", "points.1", "winner"] * (result == "score")
+    if result == "score" and not all(posted.get(f"points.{side}", "").strip() for side in (0, 1)):
         raise BadInput("points", "give both players' victory points")
     data = command_data(
         [("kind", ["rule"]), *((name, posted.getlist(name)) for name in used)], {"rule": Rule}
     )
-    return data | {"game": game.id, "dispute": dispute and dispute.seq, "no_result": outcome == "none"}
+    return data | {"game": game.id, "dispute": dispute and dispute.seq, "no_result": result == "none"}
 
 
 def _about(seen: Seen, game: Game) -> dict[str, Any]:
@@ -133,33 +132,21 @@ def _about(seen: Seen, game: Game) -> dict[str, Any]:
         "game": game,
         "players": [seen.name(seat) for seat in game.seats],
         "result": result,
-        "result_words": _in_words(seen, game, result),
+        "result_words": outcome(seen, game, result),
     }
-
-
-def _in_words(seen: Seen, game: Game, result: Result | None) -> str:
-    if result is None:
-        return "No result yet"
-    if result.how == "void":
-        return "Void: it counts for nobody"
-    winner = None if result.winner is None else seen.name(game.seats[result.winner])
-    if result.how == "forfeit":
-        return f"{winner} won by forfeit" if winner else "Both players forfeited"
-    ours, theirs = result.points[::-1] if result.winner else result.points
-    return f"{f'{winner} won' if winner else 'A draw'}, {ours}\N{EN DASH}{theirs}"
 
 
 def _previewed(request: HttpRequest, seen: Seen, game: Game, dispute: Dispute | None) -> dict[str, Any]:
     try:
         would = rulings.preview(user_of(request), seen.id, _ruling(request.POST, game, dispute))
-    except (BadInput, Refusal, Conflict, TooMany) as error:
+    except REFUSALS as error:
         return {"problem": str(error)}
     lands = seen.league.territories
     return {
         "game": game,
         "would": would,
-        "was": _in_words(seen, game, would.result_before),
-        "becomes": _in_words(seen, game, would.result_after),
+        "was": outcome(seen, game, would.result_before),
+        "becomes": outcome(seen, game, would.result_after),
         "moves": [(seen.name(move.after.seat), move.before, move.after) for move in would.standings],
         "supply": [(seen.name(one.seat), one, max(0, -one.after)) for one in would.supply],
         "lands_moved": [lands[number].name for number in would.territories_moved],

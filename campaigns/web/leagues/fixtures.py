@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from campaigns.services.leagues import deadlines
 from campaigns.services.leagues.access import Seen
+from campaigns.services.leagues.rulings import result_of
 from rules.league.state import Game, Result
 
 OWED = ("disputed", "unconfirmed", "playing", "unplayed")
@@ -27,16 +28,17 @@ class Fixture(NamedTuple):
     mine: bool
 
 
-def _outcome(names: list[str], result: Result) -> str:
+def outcome(seen: Seen, game: Game, result: Result | None) -> str:
+    if result is None:
+        return ""
     if result.how == "void":
-        return "No result"
+        return "It counts for nobody"
+    score = "\N{EN DASH}".join(map(str, result.points[::-1] if result.winner else result.points))
     if result.winner is None:
-        score = f"{result.points[0]}\N{EN DASH}{result.points[1]}"
         return "Both forfeited" if result.how == "forfeit" else f"Drawn {score}"
-    won, lost = result.winner, 1 - result.winner
     if result.how == "forfeit":
-        return f"{names[lost]} forfeited"
-    return f"{names[won]} won {result.points[won]}\N{EN DASH}{result.points[lost]}"
+        return f"{seen.name(game.seats[1 - result.winner])} forfeited"
+    return f"{seen.name(game.seats[result.winner])} won {score}"
 
 
 def _ruling(seen: Seen, game: Game) -> str:
@@ -47,15 +49,14 @@ def _ruling(seen: Seen, game: Game) -> str:
 
 
 def fixture(seen: Seen, game: Game) -> Fixture:
-    names = [seen.name(seat) for seat in game.seats]
-    standing = game.settled or game.report
+    result = result_of(game)
     due = deadlines.due(seen.league.rounds[game.round])
     return Fixture(
         game=game,
-        title=" v ".join(names),
+        title=" v ".join(map(seen.name, game.seats)),
         tone=_TONES.get(game.status, ""),
-        outcome=_outcome(names, standing.result) if standing else "",
-        label=_LABELS[standing.result.how] if standing else "",
+        outcome=outcome(seen, game, result),
+        label=_LABELS[result.how] if result else "",
         ruling=_ruling(seen, game),
         due=due,
         overdue=due is not None and due < timezone.now() and game.status in OWED and not game.settled,

@@ -10,13 +10,14 @@ from campaigns.models import User
 from campaigns.services.leagues import access, acts, founding, members
 from rules.errors import Refusal
 from rules.league.standings import TIE_BREAKS
+from rules.league.terms import PAIRINGS
 
 from ..access import public, signed_in, user_of, watching
 from ..battles.fields import whole_number
 from ..rulesets import in_words
 from .duties import summaries
-from .frame import Refused, page, seen_of
-from .terms_form import PAIRINGS, NewCampaignForm, SettingsForm, rules_label
+from .frame import Refused, page, reads_and_posts, seen_of
+from .terms_form import NewCampaignForm, SettingsForm, rules_label
 
 A_PAGE = 24
 
@@ -36,6 +37,7 @@ def campaign_list(request: HttpRequest) -> HttpResponse:
 
 
 @signed_in
+@reads_and_posts
 def new(request: HttpRequest) -> HttpResponse:
     user, form = user_of(request), NewCampaignForm(request)
     if form.is_valid():
@@ -49,6 +51,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 
 @signed_in
+@reads_and_posts
 def settings(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen = seen_of(request, campaign_id)
     seen.must_organize()

@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.views.decorators.http import require_http_methods
 
 from campaigns.models import User
-from campaigns.services.errors import Conflict, TooMany, status_of
+from campaigns.models.base import new_id
+from campaigns.services.errors import Conflict, ServiceError, TooMany, status_of
 from campaigns.services.leagues import access, acts
 from campaigns.services.leagues.access import Seen
 from rules.errors import BadInput, Refusal
@@ -16,14 +18,27 @@ from ..access import user_of
 from ..battles.fields import command_data
 from .duties import duties_of
 
+REFUSALS = (BadInput, Refusal, Conflict, TooMany)
+"""These are shown on the page that caused them, so that what was typed is kept."""
+
+reads_and_posts = require_http_methods(["GET", "HEAD", "POST"])
+
 
 class Refused(NamedTuple):
     message: str
     status: int
 
+    @classmethod
+    def by(cls, error: BadInput | Refusal | ServiceError) -> "Refused":
+        return cls(str(error), status_of(error))
+
+
+def account_of(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
 
 def seen_of(request: HttpRequest, campaign_id: str) -> Seen:
-    return access.get(request.user if isinstance(request.user, User) else None, campaign_id)
+    return access.get(account_of(request), campaign_id)
 
 
 def carry_out(request: HttpRequest, campaign_id: str, **more: Any) -> Refused | None:
@@ -31,8 +46,8 @@ def carry_out(request: HttpRequest, campaign_id: str, **more: Any) -> Refused | 
     try:
         data = command_data(request.POST.lists(), acts.DIRECT) | more
         acts.act(user_of(request), campaign_id, data, request.POST.get("_key") or None)
-    except (BadInput, Refusal, Conflict, TooMany) as error:
-        return Refused(str(error), status_of(error))
+    except REFUSALS as error:
+        return Refused.by(error)
     return None
 
 
@@ -44,6 +59,7 @@ def page(
         "seen": seen,
         "campaign": seen.row,
         "duties": duties_of(seen),
+        "key": new_id(),
         "refused": refused,
         "typed": request.POST if refused else {},
     }

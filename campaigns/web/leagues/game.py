@@ -5,20 +5,17 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import path
-from django.views.decorators.http import require_http_methods
 
 from campaigns.ledger.chain import Receipt
-from campaigns.models.base import new_id
-from campaigns.services.errors import Conflict, TooMany, status_of
 from campaigns.services.leagues import games
 from campaigns.services.leagues.access import Seen
-from rules.errors import BadInput, Refusal
+from rules.errors import BadInput
 from rules.league.state import Game, Territory
 
 from ..access import user_of, watching
 from ..battles.fields import whole_number
 from .fixtures import Fixture, fixture
-from .frame import Refused, carry_out, page, seen_of
+from .frame import REFUSALS, Refused, carry_out, page, reads_and_posts, seen_of
 
 
 def _score(seen: Seen, game: Game, posted: QueryDict) -> dict[str, Any]:
@@ -78,7 +75,6 @@ def _context(seen: Seen, game: Game, typed: QueryDict) -> dict[str, Any]:
     reported = game.report.result.points if game.report else ("", "")
     return {
         "tab": "campaign-rounds",
-        "key": new_id(),
         "game": game,
         "shown": shown,
         "sides": [
@@ -104,7 +100,7 @@ def _context(seen: Seen, game: Game, typed: QueryDict) -> dict[str, Any]:
 
 
 @watching
-@require_http_methods(["GET", "HEAD", "POST"])
+@reads_and_posts
 def game_page(request: HttpRequest, campaign_id: str, number: int) -> HttpResponse:
     seen, refused, posted = seen_of(request, campaign_id), None, request.POST
     game = seen.game(number)
@@ -116,8 +112,8 @@ def game_page(request: HttpRequest, campaign_id: str, number: int) -> HttpRespon
                     games.begin(user, seen.id, number, posted.get("first"), posted.get("dice")).row
                 )
             refused = carry_out(request, campaign_id, game=number, **_score(seen, game, posted))
-        except (BadInput, Refusal, Conflict, TooMany) as error:
-            refused = Refused(str(error), status_of(error))
+        except REFUSALS as error:
+            refused = Refused.by(error)
         if not refused:
             return redirect("campaign-game", campaign_id, number)
     return page(request, seen, "leagues/game.html", _context(seen, game, posted), refused)

@@ -7,16 +7,14 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from campaigns.models import User
 from campaigns.models.campaign import Campaign, Member
-from campaigns.services.errors import Conflict, TooMany, status_of
 from campaigns.services.leagues import access, members
 from campaigns.services.leagues.access import Seen
-from rules.errors import Refusal
+from rules.league.terms import PAIRINGS
 
 from ..access import public
-from .frame import Refused
-from .terms_form import PAIRINGS, rules_label
+from .frame import REFUSALS, Refused, account_of, reads_and_posts
+from .terms_form import rules_label
 
 
 def _welcome(request: HttpRequest, seen: Seen) -> HttpResponse:
@@ -29,7 +27,7 @@ def _welcome(request: HttpRequest, seen: Seen) -> HttpResponse:
 
 
 def _door(request: HttpRequest, token: str, row: Campaign, offered: Member | None) -> HttpResponse:
-    user, refused = request.user if isinstance(request.user, User) else None, None
+    user, refused = account_of(request), None
     seen = access.seen_by(user, row)
     if seen.plays and offered is None:
         return redirect(row)
@@ -40,8 +38,8 @@ def _door(request: HttpRequest, token: str, row: Campaign, offered: Member | Non
             if offered:
                 return _welcome(request, members.claim_seat(user, token))
             return _welcome(request, members.join(user, token, play=request.POST.get("as") != "spectator"))
-        except (Refusal, Conflict, TooMany) as error:
-            refused = Refused(str(error), status_of(error))
+        except REFUSALS as error:
+            refused = Refused.by(error)
     context = {
         "seen": seen,
         "offered": offered,
@@ -56,12 +54,14 @@ def _door(request: HttpRequest, token: str, row: Campaign, offered: Member | Non
 
 @public
 @never_cache
+@reads_and_posts
 def join(request: HttpRequest, token: str) -> HttpResponse:
     return _door(request, token, members.invitation(token), None)
 
 
 @public
 @never_cache
+@reads_and_posts
 def claim(request: HttpRequest, token: str) -> HttpResponse:
     offered = members.offered_seat(token)
     return _door(request, token, offered.campaign, offered)

@@ -19,7 +19,7 @@ from rules.profiles import MAX_NAME
 from ..access import signed_in, user_of, watching
 from ..battles.sharing import link_to
 from ..forms import Form
-from .frame import page, seen_of
+from .frame import page, reads_and_posts, seen_of
 
 
 class NameForm(Form):
@@ -33,6 +33,7 @@ class Person(NamedTuple):
 
 @watching
 @never_cache
+@reads_and_posts
 def roster(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Posting a name fills a seat."""
     seen, form = seen_of(request, campaign_id), NameForm(request.POST if request.method == "POST" else None)

@@ -11,19 +11,18 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods
 
-from campaigns.models.base import new_id
 from campaigns.services.errors import NotFound
 from campaigns.services.leagues import deadlines
 from campaigns.services.leagues.access import Seen
 from rules.errors import BadInput, Refusal
 from rules.league.pairings import propose
+from rules.league.terms import PAIRINGS
 
 from ..access import signed_in, watching
 from ..battles.fields import whole_number
 from .fixtures import by_name, fixture, owed
-from .frame import Refused, carry_out, page, seen_of
+from .frame import Refused, carry_out, page, reads_and_posts, seen_of
 
 _DONE = {
     "open_round": "The round is open.",
@@ -32,7 +31,6 @@ _DONE = {
     "swap": "They have changed places.",
     "challenge": "The game is added.",
 }
-_SYSTEMS = {"swiss": "Swiss pairings", "round_robin": "Round robin pairings", "free": "Free challenges"}
 
 
 class DeadlineBox(NamedTuple):
@@ -59,7 +57,6 @@ def _next_round(request: HttpRequest, seen: Seen) -> dict[str, Any]:
     suggested = deadlines.suggested(seen.league, seen.row.time_zone, timezone.now())
     return {
         "tab": "campaign-rounds",
-        "key": new_id(),
         "next": seen.league.round + 1,
         "next_deadline": _box(request, seen, "open_round", suggested),
     }
@@ -96,14 +93,14 @@ def _send(request: HttpRequest, seen: Seen, *, by_hand: bool = False) -> Refused
         if by_hand:
             more["pairings"] = _pairings(seen, posted)
     except BadInput as error:
-        return Refused(str(error), 400)
+        return Refused.by(error)
     if not (refused := carry_out(request, seen.id, **more)):
         messages.success(request, _DONE.get(kind, "Done."))
     return refused
 
 
 @watching
-@require_http_methods(["GET", "HEAD", "POST"])
+@reads_and_posts
 def rounds_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen, refused = seen_of(request, campaign_id), None
     if request.method == "POST" and not (refused := _send(request, seen)):
@@ -130,7 +127,7 @@ def rounds_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "games": [fixture(seen, game) for game in games],
         "unpaired": by_name(seen, [seat for seat in league.active if seat not in paired]),
         "players": by_name(seen, league.active),
-        "system": _SYSTEMS[league.terms.pairing],
+        "system": PAIRINGS[league.terms.pairing],
         "may_arrange": seen.organizes and not league.ended,
         "may_challenge": running and free and seen.me is not None and seen.me.pk in league.active,
     }
@@ -138,7 +135,7 @@ def rounds_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 
 @signed_in
-@require_http_methods(["GET", "HEAD", "POST"])
+@reads_and_posts
 def pairing_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen, refused = seen_of(request, campaign_id), None
     seen.must_organize()

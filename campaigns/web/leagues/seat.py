@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from campaigns.models import User
 from campaigns.models.campaign import Member
-from campaigns.services.errors import Conflict, Forbidden, TooMany, status_of
+from campaigns.services.errors import Forbidden
 from campaigns.services.leagues import acts, members
 from campaigns.services.leagues.access import Seen
 from campaigns.services.leagues.rejections import rejection
@@ -22,7 +22,7 @@ from ..battles.fields import whole_number
 from ..battles.lobby import JoinForm, army_id_for
 from ..battles.sharing import link_to
 from ..builder.review import with_link_to_fix
-from .frame import Refused, page, seen_of
+from .frame import REFUSALS, Refused, page, reads_and_posts, seen_of
 from .roster import NameForm
 from .terms_form import MAX_REASON
 
@@ -100,6 +100,7 @@ def _armies(seen: Seen, member: Member, manages: bool) -> dict[str, Any]:
 
 @watching
 @never_cache
+@reads_and_posts
 def seat_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpResponse:
     seen = seen_of(request, campaign_id)
     member, do, refused = seen.member(seat), request.POST.get("do", ""), None
@@ -124,8 +125,8 @@ def seat_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpResponse
                     messages.success(request, done)
                     return _after(seen, member, do)
                 refused = Refused("Nothing was changed. See what is marked below.", 400)
-            except (BadInput, Refusal, Conflict, TooMany) as error:
-                refused = Refused(str(error), status_of(error))
+            except REFUSALS as error:
+                refused = Refused.by(error)
     if seen.organizes and member.user_id is None and member.live_claim:
         context["claim"] = link_to(request, reverse("campaign-claim", args=[member.live_claim]))
     return page(request, seen, "leagues/setup/seat.html", context | _armies(seen, member, manages), refused)

@@ -4,10 +4,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
-from campaigns.models.base import new_id
-from campaigns.models.note import Note
+from campaigns.services.battle_logs import texts_of
 from campaigns.services.downloads import attachment
 from campaigns.services.leagues import tables
 from campaigns.services.leagues.access import Seen
@@ -17,7 +16,7 @@ from ..access import watching
 from ..battles.fields import whole_number
 from ..charts import LineChart, Series, Table, line_chart
 from .fixtures import by_name, owed
-from .frame import carry_out, page, seen_of
+from .frame import carry_out, page, reads_and_posts, seen_of
 
 LINES = 4
 
@@ -44,7 +43,7 @@ def _chart(seen: Seen, rows: list[Row], last: int, followed: str) -> LineChart:
 
 
 @watching
-@require_http_methods(["GET", "HEAD", "POST"])
+@reads_and_posts
 def standings_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen, refused = seen_of(request, campaign_id), None
     if request.method == "POST" and not (refused := carry_out(request, campaign_id)):
@@ -53,8 +52,7 @@ def standings_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     league, as_of = seen.league, whole_number(request.GET, "as_of")
     rows, last = tables.rows_as_of(seen, as_of), league.round if as_of is None else as_of
     awards = [award for award in reversed(league.awards) if award.round <= last]
-    notes = Note.objects.filter(stream_id=seen.id, digest__in=[award.reason for award in awards])
-    reasons = dict(notes.values_list("digest", "text"))
+    reasons = texts_of(seen.id, (award.reason for award in awards))
     followed = request.GET.get("follow") or (seen.me.pk if seen.me else "")
     waiting = owed(seen)
     context = {
@@ -65,11 +63,10 @@ def standings_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "followed": followed,
         "can_follow": len(rows) > LINES,
         "players": by_name(seen, list(league.players)),
-        "awards": [(award, seen.name(award.seat), reasons.get(award.reason)) for award in awards],
+        "awards": [(award, seen.name(award.seat), reasons[award.reason]) for award in awards],
         "tie_breaks": [TIE_BREAKS[name].lower() for name in league.terms.scoring.tie_breaks],
         "mine": [one for one in waiting if one.mine],
         "waiting": len(waiting),
-        "key": new_id(),
     }
     return page(request, seen, "leagues/standings.html", context, refused)
 

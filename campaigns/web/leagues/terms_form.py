@@ -1,8 +1,6 @@
 """A campaign's details and terms as one form. Its limits are read from the terms' own types."""
 
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.http import HttpRequest
@@ -11,10 +9,10 @@ from msgspec import inspect, structs
 from campaigns.models.ruleset import RulesetVersion
 from campaigns.services import rulesets
 from campaigns.services.leagues.access import Seen
-from campaigns.services.leagues.founding import MAX_DESCRIPTION
+from campaigns.services.leagues.founding import MAX_DESCRIPTION, time_zones
 from rules.battle.commands import Text
 from rules.league.standings import TIE_BREAKS
-from rules.league.terms import Scoring, Terms
+from rules.league.terms import PAIRINGS, Scoring, Terms
 from rules.profiles import MAX_NAME
 from rules.ruleset import STANDARD
 
@@ -23,7 +21,6 @@ from ..forms import Form
 from ..ruleset_form import RulesetPick, number_field, parts_of
 
 KEEP = "keep"
-PAIRINGS = {"swiss": "Swiss", "round_robin": "Round robin", "free": "Challenges"}
 SCORES = {"win": "Win", "draw": "Draw", "loss": "Loss", "bye": "Bye", "forfeit": "Forfeit"}
 PLACES = {f"tie_break_{n}": word for n, word in enumerate(("First", "Second", "Third", "Fourth", "Fifth"), 1)}
 ATTRITION = ("recovers_on", "supply_per_game", "supply_per_win")
@@ -33,11 +30,8 @@ _REASON: Any = inspect.type_info(Text)
 MAX_REASON: int = _REASON.max_length
 
 
-@cache
 def _zones() -> list[tuple[str, str]]:
-    return [
-        (zone, zone.replace("_", " ")) for zone in sorted(available_timezones() - {"localtime", "Factory"})
-    ]
+    return [(zone, zone.replace("_", " ")) for zone in time_zones()]
 
 
 def rules_label(seen: Seen) -> str:

@@ -1,11 +1,8 @@
 """A campaign's territories: who holds them, staking them, and an organizer's grants."""
 
-from secrets import token_hex
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
-from django.views.decorators.http import require_http_methods
 
 from campaigns.services.leagues import territories
 from campaigns.services.leagues.access import Seen
@@ -13,7 +10,7 @@ from rules.league.state import Game
 from rules.profiles import MAX_NAME
 
 from ..access import watching
-from .frame import carry_out, page, seen_of
+from .frame import carry_out, page, reads_and_posts, seen_of
 
 
 def _pair(seen: Seen, game: Game) -> str:
@@ -21,7 +18,7 @@ def _pair(seen: Seen, game: Game) -> str:
 
 
 @watching
-@require_http_methods(["GET", "HEAD", "POST"])
+@reads_and_posts
 def territories_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen, refused = seen_of(request, campaign_id), None
     if request.method == "POST" and not (refused := carry_out(request, campaign_id)):
@@ -40,7 +37,6 @@ def territories_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "games": [(game, _pair(seen, game)) for game in unplayed if seen.organizes or me in game.seats],
         "players": [(seat, seen.name(seat)) for seat in league.active],
         "longest": MAX_NAME,
-        "key": token_hex(8),
     }
     return page(request, seen, "leagues/territories.html", context, refused)
 
