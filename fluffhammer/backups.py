@@ -17,8 +17,9 @@ from typing import Any
 
 import msgspec
 from django.apps.registry import Apps
+from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
-from django.db import connection, models, transaction
+from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
@@ -34,6 +35,18 @@ BATCH = 200
 MAX_LINE = 256 * 1024 * 1024
 
 Migration = tuple[str, str]
+
+# gzip checks its sum only at the end, so damage may first show as a row that does not fit.
+_DAMAGE = (
+    EOFError,
+    gzip.BadGzipFile,
+    zlib.error,
+    msgspec.DecodeError,
+    UnicodeError,
+    ValidationError,
+    DataError,
+    IntegrityError,
+)
 
 
 class _Heading(msgspec.Struct, kw_only=True):
@@ -135,7 +148,7 @@ def _opened(path: Path) -> Iterator[tuple[_Heading, Iterator[bytes]]]:
         lines = iter(lambda: file.readline(MAX_LINE), b"")
         try:
             heading = msgspec.json.decode(next(lines, b""), type=_Heading)
-        except (gzip.BadGzipFile, msgspec.DecodeError):
+        except (gzip.BadGzipFile, msgspec.DecodeError, UnicodeDecodeError):
             raise BadInput("", "is not a backup made by `fluffhammer backup`") from None
         except (EOFError, zlib.error):
             raise BadInput("", "is cut off or damaged") from None
@@ -143,7 +156,7 @@ def _opened(path: Path) -> Iterator[tuple[_Heading, Iterator[bytes]]]:
             raise BadInput("", f"is a backup of release {heading.release}, which is later than this one")
         try:
             yield heading, lines
-        except (EOFError, gzip.BadGzipFile, zlib.error, msgspec.DecodeError, UnicodeDecodeError):
+        except _DAMAGE:
             raise BadInput("", "is cut off or damaged") from None
 
 
@@ -173,8 +186,11 @@ def _fill(model: type[models.Model], table: _Table, lines: Iterator[bytes]) -> N
         raise BadInput(table.name, "does not have the columns that its migrations make")
 
     def row(line: bytes) -> models.Model:
-        values = zip(table.columns, msgspec.json.decode(line, type=list[Any]), strict=True)
-        return model(**{name: fields[name].to_python(value) for name, value in values})
+        try:
+            values = zip(table.columns, msgspec.json.decode(line, type=list[Any]), strict=True)
+            return model(**{name: fields[name].to_python(value) for name, value in values})
+        except (TypeError, ValueError):
+            raise ValidationError("The row does not fit its columns.") from None
 
     for first in lines:
         model._base_manager.bulk_create(map(row, chain([first], islice(lines, BATCH - 1))))

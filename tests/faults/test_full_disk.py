@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 import psutil
+import psycopg
 from playwright.sync_api import expect
 
 from campaigns.services.outages import DISK_FULL
@@ -56,6 +57,21 @@ def test_a_disk_that_fills_during_play_and_a_job_leaves_nothing_half_written(ser
     expected = in_process(FIREFIGHT, trials, 5)
     wait_for(lambda: club.api(f"simulations/{job}/")["finished_at"], "the job to end")
     assert club.api(f"simulations/{job}/")["result"] == expected
+
+
+def test_postgresql_running_out_of_room_on_an_actions_last_write_keeps_none_of_it(postgres, server):
+    """A trigger raises PostgreSQL's own error, as a limit on its files would stop the whole server."""
+    club = Club(server.start(DATABASE_URL=postgres.url))
+    with psycopg.connect(postgres.url, autocommit=True) as database:
+        database.execute(
+            """CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
+            CREATE TRIGGER no_room BEFORE UPDATE ON campaigns_stream EXECUTE FUNCTION no_room()"""
+        )
+        assert club.act(club.battles[0], "again") == REFUSAL
+        assert database.execute("SELECT COUNT(*) FROM campaigns_note").fetchone() == (0,)
+        database.execute("DROP TRIGGER no_room ON campaigns_stream")
+    assert club.act(club.battles[0], "again")[0] == 201
+    club.check_the_books()
 
 
 def test_on_a_full_disk_reading_goes_on_and_every_kind_of_write_names_the_cause(server):

@@ -88,7 +88,11 @@ def test_a_damaged_backup_restores_nothing_and_a_full_install_is_never_overwritt
     whole, data = backed_up[0], tmp_path / "data"
     (tmp_path / "cut").write_bytes(whole.read_bytes()[:-6])
     (tmp_path / "text").write_text("hello")
-    for name, cause in (("cut", "cut off"), ("text", "not a backup"), ("missing", "cannot be read")):
+    (tmp_path / "row").write_bytes(
+        gzip.compress(gzip.decompress(whole.read_bytes()).replace(b"\n[", b"\n[0,"))
+    )
+    causes = {"cut": "cut off", "row": "damaged", "text": "not a backup", "missing": "cannot be read"}
+    for name, cause in causes.items():
         refused = run_command(data, "restore", tmp_path / name)
         assert (refused.returncode, cause in refused.stderr) == (2, True), refused.stderr
     assert "nothing to back up" in run_command(data, "backup", tmp_path / "empty").stderr
