@@ -21,7 +21,6 @@ from rules.battle.state import Battle, Seat
 from rules.errors import BadInput, Impossible
 from rules.shapes import read
 
-from .defenders import check_say
 from .dice_seeds import tend_seed
 from .errors import Conflict, TooMany
 from .seats import Listed, Viewer, listing, playing
@@ -118,7 +117,6 @@ def act(
             raise Stale(expected_seq, log.stream.seq)
         if log.stream.seq >= MAX_EVENTS + ROOM_TO_END * isinstance(command, _ENDINGS):
             raise TooMany(f"A battle holds at most {MAX_EVENTS:,} events. Finish it, and start another.")
-        check_say(log.state, listed.seat, command)
         _tend_seed(log)
         before = log.state
         event = log.append(_decide(log, _without_text(log, user, command), listed.seat))

@@ -17,6 +17,7 @@ from . import events as e
 from .perform import asks, perform
 from .play import Play
 from .state import Battle, Pending, Request, Seat, Standing
+from .their_choice import usurped
 
 MAX_OPEN_REQUESTS = 20
 
@@ -140,6 +141,8 @@ class _Decision:
             raise NotYours(
                 "not_your_choice", "That is your opponent's choice. You may go on with its default."
             )
+        if complaint := usurped(self.battle, self.seat, pending.action, command.entries[1:]):
+            raise NotYours("not_your_choice", complaint)
         entries = (replace(first, step=question.step), *command.entries[1:])
         try:
             return self._play(pending.action, pending.seat, pending, (*entries, *pending.entries))
@@ -173,6 +176,10 @@ class _Decision:
             asks=asks(battle, seat, action),
         )
         play = Play(battle, seat, action, referee)
+        if pending is None or action.override:
+            # Refused only when declared: a standing choice that changes later must not halt the action.
+            complaint = usurped(battle, seat, action)
+            play.forbid(complaint, "their_choice", complaint)
         try:
             perform(play)
             referee.check_all_used()

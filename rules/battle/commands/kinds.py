@@ -1,0 +1,87 @@
+"""Every command, by the kind that names it."""
+
+from typing import Any, get_args
+
+from ...errors import BadInput
+from ...scenario import whole_inches
+from ...shapes import read_tagged
+from .attacks import (
+    Charge,
+    Fight,
+    Ram,
+    Shoot,
+    Strike,
+)
+from .players import (
+    Abandon,
+    AddNote,
+    AddPoints,
+    Adjust,
+    Cancel,
+    CatchUp,
+    Consent,
+    Finish,
+    NextPhase,
+    NextTurn,
+    NightFighting,
+    Reply,
+    SetChoices,
+    Undo,
+)
+from .units import (
+    Arrive,
+    Deploy,
+    Disembark,
+    Embark,
+    GoToGround,
+    HitAndRun,
+    Jink,
+    Join,
+    Leave,
+    Move,
+    Run,
+    TakeCover,
+    TakeTest,
+)
+
+AnyAction = (
+    Shoot
+    | Strike
+    | Charge
+    | Fight
+    | Ram
+    | Move
+    | Run
+    | Embark
+    | Disembark
+    | Join
+    | Leave
+    | Deploy
+    | Arrive
+    | GoToGround
+    | Jink
+    | HitAndRun
+    | TakeTest
+    | TakeCover
+    | Adjust
+    | NextPhase
+    | NextTurn
+    | CatchUp
+    | AddPoints
+    | NightFighting
+    | Finish
+    | Abandon
+)
+AnyCommand = AnyAction | Reply | Cancel | Undo | Consent | SetChoices | AddNote
+
+KINDS: dict[str, type[AnyCommand]] = {shape.__struct_config__.tag: shape for shape in get_args(AnyCommand)}
+
+
+def read_command(data: Any) -> AnyCommand:
+    command = read_tagged(whole_inches(data), KINDS)
+    for field in ("override", "note"):
+        if (text := getattr(command, field)) is not None and not text.strip():
+            raise BadInput(field, "cannot be blank")
+    if isinstance(command, AddNote) and command.note is None:
+        raise BadInput("note", "is required")
+    return command
