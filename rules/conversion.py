@@ -9,13 +9,14 @@ from .profiles import Model, Unit, Weapon
 from .ruleset import STANDARD, OldAP, Ruleset
 
 
-def _plain(name: str | None) -> str:
+def name_key(name: str | None) -> str:
+    """Names with one key match the same armour or weapon."""
     spelt = (name or "").casefold().replace("armor", "armour").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     return " ".join(spelt.split())
 
 
 def _named(table: Mapping[str, int], name: str | None) -> int | None:
-    return next((value for key, value in table.items() if _plain(key) == _plain(name)), None)
+    return next((value for key, value in table.items() if name_key(key) == name_key(name)), None)
 
 
 def converted_av(model: Model, ruleset: Ruleset = STANDARD) -> int | None:
@@ -24,7 +25,7 @@ def converted_av(model: Model, ruleset: Ruleset = STANDARD) -> int | None:
         return None
     for name in (model.armour, model.name):
         # "Cataphractii Terminator armour" holds two names, and is the heavier suit.
-        found = [av for words, av in ruleset.av_by_name.items() if _plain(words) in _plain(name)]
+        found = [av for words, av in ruleset.av_by_name.items() if name_key(words) in name_key(name)]
         if found:
             return max(found)
     return ruleset.av_by_save[model.save]
@@ -34,7 +35,7 @@ def converted_iv(model: Model, ruleset: Ruleset = STANDARD) -> int | None:
     """The IV for a model's old `invulnerable`. Terminator armour loses its built-in 5++."""
     if model.invulnerable is None:
         return None
-    if model.invulnerable == "5+" and "terminator armour" in _plain(model.armour):
+    if model.invulnerable == "5+" and "terminator armour" in name_key(model.armour):
         return 0
     return ruleset.iv_by_invulnerable[model.invulnerable]
 

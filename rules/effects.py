@@ -103,4 +103,4 @@ class Effect(Record, frozen=True, kw_only=True):
     model: Annotated[int, Meta(ge=0, lt=MAX_MODELS)] | None = None
     """A position among the unit's models, from 0. None is the whole unit."""
     value: Annotated[int, Meta(ge=0, le=MAX_INCHES * MAX_MODELS)] = 0
-    """Inches for a move, a weapon's position in its model's list, or a tally."""
+    """Inches for a move, a weapon's position in its model's list, a charge's facing from 0, or a tally."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..dice import Amount, Reroll, half, parse_amount
 from ..profiles import Facing, Weapon
 from ..ruleset import Ruleset
-from ..special import attack_traits_of, traits_of
+from ..special import Traits, attack_traits_of, traits_of
 from ..squad import Figure, Squad
 from ..weapons import is_melee, missing_cells, parse_strength, parse_type
 from ..wounding import melee_pen
@@ -47,8 +47,14 @@ def weapon_in_hand(figure: Figure, preferred: Sequence[str] = ()) -> Weapon:
     return next(named, None) or next(weapon for weapon in weapons if not traits_of(weapon.rules).grenade)
 
 
+def _wielding(figure: Figure, weapon: Weapon) -> Traits:
+    """A rule counts for a blow whether the model or its weapon lists it."""
+    return traits_of(figure.rules + weapon.rules)
+
+
 def may_sweep(figure: Figure) -> bool:
-    return figure.troop.type.monster or figure.troop.unit.type == "walker" or figure.traits.sweep
+    granted = any(_wielding(figure, weapon).sweep for weapon in (*melee_weapons(figure), BARE_HANDS))
+    return granted or figure.troop.type.monster or figure.troop.unit.type == "walker"
 
 
 def _has_second_weapon(figure: Figure, weapon: Weapon) -> bool:
@@ -70,10 +76,10 @@ def _has_second_weapon(figure: Figure, weapon: Weapon) -> bool:
 def attacks_of(figure: Figure, weapon: Weapon, this_round: Round) -> Amount:
     if traits_of(weapon.rules).grenade:
         return Amount(1)
-    bonus = int(_has_second_weapon(figure, weapon))
+    bonus, traits = int(_has_second_weapon(figure, weapon)), _wielding(figure, weapon)
     if this_round.has_impetus:
-        bonus += 2 if figure.traits.rage else 1
-    elif this_round.was_charged and figure.traits.counter_attack:
+        bonus += 2 if traits.rage else 1
+    elif this_round.was_charged and traits.counter_attack:
         bonus += 1
     profile = parse_amount(figure.model.a or 0)
     return profile._replace(plus=profile.plus + bonus)
@@ -81,7 +87,7 @@ def attacks_of(figure: Figure, weapon: Weapon, this_round: Round) -> Amount:
 
 def _step(figure: Figure, weapon: Weapon, this_round: Round) -> int:
     too_big = figure.troop.type.monster or figure.is_vehicle
-    if traits_of(weapon.rules).unwieldy and not too_big:
+    if _wielding(figure, weapon).unwieldy and not too_big:
         return 1
     if this_round.slowed and not traits_of(figure.rules + _weapon_names(figure)).assault_grenades:
         return 1
@@ -97,9 +103,9 @@ def blow(figure: Figure, weapon: Weapon, this_round: Round, ruleset: Ruleset) ->
     """What one hit from this model is, with no shots yet."""
     traits = attack_traits_of(figure.rules + weapon.rules)
     listed = parse_strength(weapon.s or 0)
-    furious = this_round.has_impetus and figure.traits.furious_charge
+    furious = this_round.has_impetus and _wielding(figure, weapon).furious_charge
     strength = listed.of(figure.model.s or 0, bonus=int(furious))
-    monstrous = figure.troop.type.monster or traits_of(figure.rules + weapon.rules).smash
+    monstrous = figure.troop.type.monster or _wielding(figure, weapon).smash
     return Volley(
         weapon.name,
         "melee",
@@ -112,6 +118,7 @@ def blow(figure: Figure, weapon: Weapon, this_round: Round, ruleset: Ruleset) ->
         listed.amount._replace(plus=0),
         facing="rear",
         step=_step(figure, weapon, this_round),
+        edge=(weapon.pen or 0, monstrous) if listed.amount.dice else None,
     )
 
 
@@ -120,16 +127,14 @@ def can_strike(figure: Figure) -> bool:
     return fights and bool(figure.model.ws)
 
 
-def blows_of(
-    squad: Squad, figure: Figure, this_round: Round, ruleset: Ruleset, attacks: Amount | None = None
-) -> tuple[Volley, Shots, list[Figure]]:
+def blows_of(figure: Figure, this_round: Round, ruleset: Ruleset) -> tuple[Volley, Shots, list[Figure]]:
     weapon = weapon_in_hand(figure, this_round.weapons)
     traits = attack_traits_of(figure.rules + weapon.rules)
     hates = traits.hatred and this_round.first
     reroll: Reroll = "fails" if hates else "ones" if traits.rerolls_ones else "none"
     shots = Shots(
         (),
-        attacks or attacks_of(figure, weapon, this_round),
+        attacks_of(figure, weapon, this_round),
         "ws",
         figure.model.ws or 0,
         reroll=reroll,
@@ -158,7 +163,7 @@ def plan_strike(
 ) -> Engagement:
     """All of a unit's blows on one target, with none back and no Sweep."""
     fighters = [figure for figure in attacker.living if can_strike(figure)]
-    blows = gathered([blows_of(attacker, figure, this_round, ruleset) for figure in fighters])
+    blows = gathered([blows_of(figure, this_round, ruleset) for figure in fighters])
     hammers = hammer_of_wrath(attacker.living) if this_round.charged else []
     volleys = hammers + sorted(blows, key=lambda volley: -volley.step)
     used = [rule for figure in fighters for rule in weapon_in_hand(figure, this_round.weapons).rules]

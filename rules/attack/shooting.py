@@ -84,10 +84,9 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
         return "Overwatch"
     if situation.jolted:
         return "from a speeding transport"
-    if attacker.has("gone_to_ground") or attacker.has("falling_back") or attacker.has("jinking"):
-        return next(e for e in ("gone_to_ground", "falling_back", "jinking") if attacker.has(e)).replace(
-            "_", " "
-        )
+    for effect in ("gone_to_ground", "falling_back", "jinking"):
+        if attacker.has(effect):
+            return effect.replace("_", " ")
     if bearer.is_vehicle and (bearer.has("weapon_damaged") or bearer.has("crew_compromised")):
         return "weapons damaged"
     if target.zooming and not gun.traits.skyfire:
@@ -216,4 +215,7 @@ def plan_shooting(
         else:
             notes[f"{gun.weapon.name} cannot snap fire ({snap})."] = None
     unplayed = unplayed_rules(attacker.living, [rule for gun in fired for rule in gun.weapon.rules], target)
-    return Engagement(within_limits(gathered(parts)), target, exposure, unplayed, tuple(notes)), fired
+    # A named weapon is finished before the next, even where its bearers' rules make two volleys of it.
+    names = [volley.weapon for volley, _, _ in parts]
+    volleys = sorted(gathered(parts), key=lambda volley: names.index(volley.weapon))
+    return Engagement(within_limits(volleys), target, exposure, unplayed, tuple(notes)), fired

@@ -66,11 +66,13 @@ class Volley(NamedTuple):
     """Set where the attack itself decides, as Barrage does."""
     step: int = 0
     """Initiative step of a melee; Hammer of Wrath is 11, ahead of every blow."""
+    edge: tuple[int, bool] | None = None
+    """For a blow whose Strength is still to be rolled: its weapon's Pen, and whether it is a monster's."""
 
     def with_rolled_strength(self, rolled: int, ruleset: Ruleset) -> "Volley":
         strength = min(MAX_STRENGTH, self.strength + rolled)
-        pen = max(self.pen, melee_pen(0, strength, ruleset)) if self.kind == "melee" else self.pen
-        return self._replace(strength=strength, pen=pen, strength_dice=Amount())
+        pen = melee_pen(self.edge[0], strength, ruleset, monstrous=self.edge[1]) if self.edge else self.pen
+        return self._replace(strength=strength, pen=pen, strength_dice=Amount(), edge=None)
 
     @property
     def most_hits(self) -> int:

@@ -38,7 +38,7 @@ class Melee:
         for squad in self.strikers:
             this_round = self.combat.rounds[squad.lead.id]
             fighters = [figure for figure in self.waiting if figure.troop in squad.troops]
-            within_limits(gathered([blows_of(squad, f, this_round, self.play.ruleset) for f in fighters]))
+            within_limits(gathered([blows_of(f, this_round, self.play.ruleset) for f in fighters]))
 
     def _fighters(self, squad: Squad) -> list[Figure]:
         able = [
@@ -73,7 +73,7 @@ class Melee:
         due: list[Blows] = []
         ranks: list[tuple[Volley, Shots, list[Figure]]] = []
         for figure in [f for f in self.waiting if f.wounds and f.troop in squad.troops]:
-            volley, shots, _ = blows_of(squad, figure, this_round, self.play.ruleset)
+            volley, shots, _ = blows_of(figure, this_round, self.play.ruleset)
             if volley.step < step:
                 continue
             self.waiting.remove(figure)

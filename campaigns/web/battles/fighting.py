@@ -131,7 +131,7 @@ def _blows(scene: Scene, squad: Squad, orders: Orders) -> dict[str, Any]:
     models = [figure for troop in squad.troops for figure in troop.living]
     fighters = [figure for figure in models if can_strike(figure)][: orders.fighters]
     this_round = round_of(squad, orders.weapons)
-    volleys = gathered([blows_of(squad, figure, this_round, table.ruleset) for figure in fighters])
+    volleys = gathered([blows_of(figure, this_round, table.ruleset) for figure in fighters])
     if squad.has("charged"):
         volleys += hammer_of_wrath(models[: orders.touching], facing_touched(squad))
     if not (volleys and enemy.living):

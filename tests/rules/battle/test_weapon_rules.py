@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.game import Game, guardsmen, gun, marines, model, unit
+from tests.support.game import Game, blade, guardsmen, gun, marines, model, unit
 
 
 def one_shot(rules, target=None, **weapon):
@@ -87,3 +87,33 @@ def test_an_artillery_piece_that_gets_hot_wounds_its_crew():
     game = Game(unit(piece, model("Crew", 2), type="artillery"), marines())
     game.shoot(hits=[1], saves=[1])
     assert game.wounds("a1") == [2, 0, 1]
+
+
+def test_a_named_weapon_is_finished_before_the_next_whatever_its_bearers_rules():
+    rifle = gun("Rifle")
+    firers = (
+        model("A", 1, rifle),
+        model("B", 1, gun("Cannon")),
+        model("C", 1, rifle, rules=["Preferred Enemy"]),
+    )
+    event = Game(unit(*firers), marines()).shoot(hits=[2, 2, 2])
+    assert [tally.weapon for tally in event.tallies] == ["Rifle", "Rifle", "Cannon"]
+
+
+@pytest.mark.parametrize(
+    ("type", "option", "pen"),
+    [("infantry", "higher", 3), ("monstrous_creature", "higher", 6), ("infantry", "sum", 5)],
+)
+def test_a_blow_of_rolled_strength_has_the_pen_of_that_strength(type, option, pen):
+    game = Game(marines(1, blade(s="D6", pen=2), type=type), marines(av=7), melee_pen=option)
+    game.do("strike", attacker="a1", target="b1", override="In contact", rolls=[6, 6, 6, 6])
+    assert game.working[-1].startswith(f"AV 7 - Pen {pen} ")
+
+
+def test_charge_rules_and_smash_count_when_it_is_the_weapon_that_lists_them():
+    axe = blade(rules=["Furious Charge", "Rage", "Smash"])
+    game = Game(marines(1, axe), marines(1))
+    game.charge()
+    sweep = {"model": "a1.0", "contact": ["b1.0"]}
+    game.do("fight", unit="a1", sweeps=[sweep], rolls=[1, 1])
+    assert "S 5 against T 4, wound on 3+" in game.working
