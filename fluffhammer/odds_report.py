@@ -3,11 +3,11 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 from campaigns.rosters.documents import read_document
 from rules.errors import BadInput
-from rules.odds.simulation import ENDINGS, FLIGHTS
+from rules.odds.wording import ENDINGS, FLIGHTS, period_of, title_of
 from rules.scenario import Scenario, read_scenario
 
 from .console import one_line, reading
@@ -17,6 +17,7 @@ UNLIKELY = 0.00005
 """Rounds to 0.00%."""
 
 Result = dict[str, Any]
+T = TypeVar("T")
 
 
 def report(path: str, work: Callable[[Scenario], Result], *, as_json: bool) -> None:
@@ -26,14 +27,9 @@ def report(path: str, work: Callable[[Scenario], Result], *, as_json: bool) -> N
         listed = document if isinstance(document, list) else [document]
         if len(listed) > MAX_SCENARIOS:
             raise BadInput("", f"the list is past the limit of {MAX_SCENARIOS:,} scenarios")
-        scenarios, results, place = [], [], 0
-        try:
-            for place in range(len(listed)):
-                scenarios.append(read_scenario(listed[place]))
-            for place in range(len(listed)):
-                results.append(work(scenarios[place]))
-        except BadInput as error:
-            raise error.inside(f"[{place}]" if listed is document else "") from None
+        # All are read first, so that a slip in the last is found before any long work.
+        scenarios = _each(read_scenario, listed, numbered=listed is document)
+        results = _each(work, scenarios, numbered=listed is document)
     if as_json:
         print(json.dumps(results if listed is document else results[0]))
     else:
@@ -41,17 +37,20 @@ def report(path: str, work: Callable[[Scenario], Result], *, as_json: bool) -> N
         print("\n\n\n".join(pages) or "The list holds no scenarios.")
 
 
+def _each(work: Callable[[Any], T], items: Sequence[Any], *, numbered: bool) -> list[T]:
+    done = []
+    for place, item in enumerate(items):
+        try:
+            done.append(work(item))
+        except BadInput as error:
+            raise error.inside(f"[{place}]" if numbered else "") from None
+    return done
+
+
 def _lines(scenario: Scenario, result: Result) -> Iterator[str]:
     attack = scenario.attack
-    verb = {
-        "shoot": "shooting at",
-        "strike": "striking",
-        "ram": "ramming",
-        "firefight": "trading fire with",
-        "melee": "in a melee with",
-    }
     inches = f' at {attack.range}"' if attack.kind in ("shoot", "firefight") else ""
-    yield f"{scenario.attacker.name} {verb[attack.kind]} {scenario.target.name}{inches}"
+    yield f"{title_of(scenario)}{inches}"
     if "trials" in result:
         yield f"{result['trials']:,} {'trial' if result['trials'] == 1 else 'trials'}, seed {result['seed']}"
     yield from _fight(scenario, result) if attack.is_fight else _attack(scenario, result)
@@ -64,9 +63,11 @@ def _lines(scenario: Scenario, result: Result) -> Iterator[str]:
 
 def _attack(scenario: Scenario, result: Result) -> Iterator[str]:
     vehicle = scenario.target.is_vehicle
+    if result.get("steps") == []:
+        yield "No attack is made: no weapon can be used."
     if steps := result.get("steps"):
         means, needs = ("shots", "hits", "wounds", "unsaved"), ("to_hit", "to_wound", "to_save")
-        heads = ["Weapon", "Shots", "Hits", "Telling" if vehicle else "Wounds", "Unsaved"]
+        heads = ["Weapon", "Shots", "Hits", "Damage" if vehicle else "Wounds", "Unsaved"]
         heads += ["To hit", "To penetrate" if vehicle else "To wound", "Save"]
         rows = ([s["weapon"], *(f"{s[key]:.2f}" for key in means), *(s[key] for key in needs)] for s in steps)
         yield from _table(heads, rows, text=(0, 5, 6, 7))
@@ -104,7 +105,7 @@ def _fight(scenario: Scenario, result: Result) -> Iterator[str]:
     turns = enumerate(zip(left["attacker"], left["target"], strict=True), 1)
     rows = ([str(turn), f"{attacker:.2f}", f"{target:.2f}"] for turn, (attacker, target) in turns)
     yield from _table(
-        ["After round" if melee else "After turn", "Attacker's survivors", "Target's survivors"], rows
+        [f"After {period_of(scenario.attack.kind)}", "Attacker's survivors", "Target's survivors"], rows
     )
 
 

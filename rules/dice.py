@@ -96,7 +96,7 @@ class Need(NamedTuple):
 
     @property
     def chance(self) -> float:
-        return sum(ways for (_, success), ways in self.outcomes().items() if success) / 36
+        return sum(6 if face >= self.first else 7 - (self.after(face) or 7) for face in FACES) / 36
 
     def __str__(self) -> str:
         if not self.possible:

@@ -62,7 +62,7 @@ OPTIONS = {
     "melee_pen": Option(
         "Melee Pen",
         "How a weapon's Pen combines with the Pen that Strength gives. A sum stops at 10.",
-        {"higher": "The higher of weapon and Strength", "sum": "Weapon plus Strength"},
+        {"higher": "The higher of the two", "sum": "The two added together"},
     ),
     "momentum": Option(
         "Momentum",

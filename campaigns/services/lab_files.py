@@ -9,14 +9,13 @@ from django.http import HttpResponse
 from campaigns.models import User
 from campaigns.models.job import Job
 from campaigns.rosters.spreadsheets.writing import csv_bytes
+from rules.lab.fight import fight_figures
 from rules.lab.figures import CHANCE, Figure, figure, result_of
 from rules.scenario import Scenario, scenario_data
 
 from . import jobs, simulations, studies, study_kinds
 from .downloads import attachment
 from .errors import Conflict, NotFound
-
-_ENDINGS = ("attacker_wins", "target_wins", "undecided", "both_wiped_out")
 
 
 def of_job(reader: User | None, job: Job, format: str) -> HttpResponse:
@@ -28,7 +27,10 @@ def of_job(reader: User | None, job: Job, format: str) -> HttpResponse:
     inputs = jobs.inputs_of(job) if is_simulation else studies.question_of(job).inputs
     document = {"title": job.title, "status": job.status, "inputs": inputs, "result": result}
     if is_simulation:
-        result = result | {"headings": ["Outcome"], "figures": list(_simulated(result))}
+        result = result | {
+            "headings": ["Outcome"],
+            "figures": _simulated(inputs["scenario"]["attack"]["kind"], result),
+        }
     return _file(job.title if job.progress == 1 else f"partial {job.title}", document, result, format)
 
 
@@ -70,16 +72,12 @@ def _rows(result: dict[str, Any], *, compared: bool) -> Iterator[list[Any]]:
         yield row
 
 
-def _simulated(result: dict[str, Any]) -> Iterator[Figure]:
-    intervals = result["intervals"]
+def _simulated(kind: str, result: dict[str, Any]) -> list[Figure]:
+    if "survivors" in result:
+        return fight_figures(kind, result)
+    figures, intervals = [], result["intervals"]
     for key in ("casualties", "wounds"):
-        if key in result:
-            yield figure([key.capitalize()], "Average", result[f"mean_{key}"], intervals[f"mean_{key}"])
-            for n, chance in enumerate(result[key]):
-                yield figure([f"{key.capitalize()}: exactly {n}"], CHANCE, chance, intervals[key][n])
-    for key in _ENDINGS:
-        if key in result:
-            yield figure([key.replace("_", " ").capitalize()], CHANCE, result[key], intervals[key])
-    for side, means in result.get("survivors", {}).items():
-        for turn, (mean, interval) in enumerate(zip(means, intervals["survivors"][side], strict=True), 1):
-            yield figure([f"{side.capitalize()}'s models after turn {turn}"], "Average", mean, interval)
+        figures.append(figure([key.capitalize()], "Average", result[f"mean_{key}"], intervals[f"mean_{key}"]))
+        for n, chance in enumerate(result[key]):
+            figures.append(figure([f"{key.capitalize()}: exactly {n}"], CHANCE, chance, intervals[key][n]))
+    return figures

@@ -12,6 +12,7 @@ from campaigns.models import User
 from campaigns.models.ruleset import MAX_RULESET_NAME, MAX_VERSION_NOTE, RulesetVersion, SavedRuleset
 from campaigns.rosters.documents import read_document
 from campaigns.rosters.text import MEGABYTE
+from rules.conversion import name_key
 from rules.errors import BadInput
 from rules.reading import read_ruleset, ruleset_data
 from rules.ruleset import STANDARD, Ruleset
@@ -92,7 +93,11 @@ def of_battle(listed: Listed) -> tuple[Ruleset, str]:
         ruleset = play.view(listed).battle.setup.ruleset
     else:
         ruleset = msgspec.json.decode(listed.row.ruleset, type=Ruleset)
-    return ruleset, listed.row.ruleset_name or (STANDARD_LABEL if ruleset == STANDARD else "House rules")
+    return ruleset, listed.row.ruleset_name or unnamed_label(ruleset)
+
+
+def unnamed_label(ruleset: Ruleset) -> str:
+    return STANDARD_LABEL if ruleset == STANDARD else "House rules"
 
 
 def chosen(user: User, choice: object) -> tuple[Ruleset, str]:
@@ -109,11 +114,6 @@ def read_options(data: object) -> Ruleset:
         return _checked(read_ruleset(data))
     except BadInput as error:
         raise error.inside("ruleset") from None
-
-
-def name_key(name: str) -> str:
-    """Names with one key would match the same armour, weapon or terrain."""
-    return " ".join(name.casefold().split())
 
 
 def create(user: User, name: str, ruleset: Ruleset = STANDARD, note: str = "") -> RulesetVersion:

@@ -6,19 +6,13 @@ from typing import Any
 from campaigns.models import User
 from campaigns.models.job import Job
 from rules.odds import simulation
+from rules.odds.wording import title_of
 from rules.scenario import Scenario, scenario_data
 
 from . import jobs
 
 KIND = "simulation"
 DEFAULT_TRIALS = 1_000_000
-_TITLES = {
-    "shoot": "{} shooting at {}",
-    "strike": "{} striking {}",
-    "ram": "{} ramming {}",
-    "firefight": "{} in a firefight with {}",
-    "melee": "{} in melee with {}",
-}
 
 
 def new_seed() -> int:
@@ -30,6 +24,5 @@ def start(user: User, scenario: Scenario, trials: int, seed: int | None = None) 
     if seed is None:
         seed = new_seed()
     simulation.check(scenario, trials, seed)
-    title = _TITLES[scenario.attack.kind].format(scenario.attacker.name, scenario.target.name)
     inputs: dict[str, Any] = {"scenario": scenario_data(scenario), "trials": trials, "seed": seed}
-    return jobs.submit(user, KIND, title, inputs)
+    return jobs.submit(user, KIND, title_of(scenario), inputs)

@@ -97,4 +97,4 @@ def _rules(user: User, inputs: dict[str, Any], key: str) -> tuple[dict[str, Any]
         raise BadInput(key, "is not one of your rulesets") from None
     except BadInput as error:
         raise BadInput(key + error.field.removeprefix("ruleset"), error.message) from None
-    return ruleset_data(ruleset), label or (rulesets.STANDARD_LABEL if ruleset == STANDARD else "House rules")
+    return ruleset_data(ruleset), label or rulesets.unnamed_label(ruleset)

@@ -10,6 +10,7 @@ from .errors import NotFound
 
 Menu = list[tuple[str, list[tuple[str, str]]]]
 
+MAX_SEARCHED = 1000
 FIRST_PICKS = [f"{slug}.0" for slug in STARTERS]
 _STARTER_UNITS = {f"{slug}.{n}": unit for slug, army in STARTERS.items() for n, unit in enumerate(army.units)}
 
@@ -26,6 +27,15 @@ def menu(user: User) -> Menu:
         for slug, army in STARTERS.items()
     ]
     return [*own.values(), *starters]
+
+
+def wargear(user: User) -> tuple[list[str], list[str]]:
+    """The names of armour, and of weapons, in the starters and the player's own armies."""
+    own = ArmyUnit.objects.filter(army__owner=user)[:MAX_SEARCHED]
+    units = [*_STARTER_UNITS.values(), *(row.profile() for row in own)]
+    models = [model for unit in units for model in unit.models]
+    armour = {model.armour for model in models if model.armour}
+    return sorted(armour), sorted({weapon.name for model in models for weapon in model.weapons})
 
 
 def get(user: User, key: str) -> Unit:

@@ -12,16 +12,17 @@ from django_htmx.http import replace_url
 
 from campaigns.services import lab_files, simulations, studies
 from rules.errors import BadInput
-from rules.odds import Odds, scenario_odds
+from rules.odds import scenario_odds
 from rules.odds.simulation import MAX_TRIALS
 from rules.scenario import Scenario, scenario_data
+from rules.shapes import plain
 
+from . import outcomes
 from .access import signed_in, user_of
-from .charts import Table, percent
 from .forms import Form
-from .outcomes import losses_of
-from .scenario_form import ScenarioForm
+from .scenario_form import ScenarioForm, place_error
 from .studies.asking import AgainstForm
+from .studies.frame import seed_field
 
 
 class TrialsForm(Form):
@@ -31,7 +32,7 @@ class TrialsForm(Form):
         max_value=MAX_TRIALS,
         help_text=f"Up to {MAX_TRIALS:,}.",
     )
-    seed = forms.IntegerField(required=False, min_value=0, help_text="The same seed gives the same result.")
+    seed = seed_field()
 
 
 @signed_in
@@ -55,11 +56,19 @@ def calculator(request: HttpRequest) -> HttpResponse:
     if scenario and trials.is_valid():
         with trials.showing_refusals():
             return redirect("simulation", simulations.start(user, scenario, **trials.cleaned_data).pk)
-    context: dict[str, Any] = {"form": form, "trials": trials, "scenario": scenario, "link": link}
-    context["rules"] = rules
-    if scenario and scenario.attack.kind != "firefight":
-        with form.placing_errors():
-            context |= _answer(scenario, scenario_odds(scenario))
+    context: dict[str, Any] = {
+        "form": form,
+        "trials": trials,
+        "scenario": scenario,
+        "link": link,
+        "rules": rules,
+    }
+    if scenario and not scenario.attack.is_fight:
+        try:
+            odds = scenario_odds(scenario)
+            context |= {"odds": odds, "outcome": outcomes.exact(scenario.target, plain(odds))}
+        except BadInput as error:
+            place_error(form, error)
     status = max(form.status, trials.status, rules.status if posted else 200)
     if request.headers.get("HX-Target") == "odds":
         # Fields are only redrawn when the set of them changes, or typing would be interrupted.
@@ -80,15 +89,6 @@ def _keep(request: HttpRequest, form: ScenarioForm, scenario: Scenario, rules: A
         raise BadInput("against", "Pick the ruleset to compare with")
     job = studies.start(user_of(request), rules.asking(inputs, form["ruleset"].value() or options), query)
     return redirect("study", job.pk)
-
-
-def _answer(scenario: Scenario, odds: Odds) -> dict[str, Any]:
-    damage = [[result.name, percent(result.chance, 2)] for result in odds.damage]
-    return {
-        "odds": odds,
-        "outcome": losses_of(scenario.target, odds.casualties, odds.wounds),
-        "damage": Table(["Result", "At least once"], damage),
-    }
 
 
 urlpatterns = [path("lab/", calculator, name="lab")]

@@ -4,34 +4,62 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from rules.lab.attack import nouns_for
+from rules.lab.fight import SIDES
+from rules.odds.wording import ENDINGS, FLIGHTS, period_of
 from rules.profiles import Unit
 from rules.scenario import Scenario
 
-from .charts import BarChart, Point, Table, bar_chart, chance_cells, distribution_chart, percent
+from .charts import (
+    BarChart,
+    LineChart,
+    Point,
+    Series,
+    Table,
+    bar_chart,
+    chance_cells,
+    distribution_chart,
+    line_chart,
+    percent,
+)
 
-ENDINGS = {"attacker_wins": "Attacker wins", "undecided": "Undecided", "target_wins": "Target wins"}
+METHODS = {
+    "tables": "Each {} was drawn from its exact odds.",
+    "resolver": "Each {} was played by the rules that battles use.",
+}
 
 
 class Outcome(NamedTuple):
     figures: list[tuple[str, str]]
     """(label, value), the most telling first."""
-    charts: list[BarChart]
-    survivors: Table | None = None
+    charts: Sequence[BarChart | LineChart]
+    tables: Sequence[tuple[str, Table]] = ()
+    """Each with its heading."""
+    footnote: str = ""
 
 
-def losses_of(
-    target: Unit,
-    casualties: Sequence[float],
-    wounds: Sequence[float],
-    intervals: Mapping[str, Any] | None = None,
-) -> Outcome:
+def exact(target: Unit, odds: Mapping[str, Any]) -> Outcome:
+    rows = [[result["name"], percent(result["chance"], 2)] for result in odds["damage"]]
+    tables = [("Vehicle damage", Table(["Result", "At least once"], rows))] if rows else []
+    return _losses(target, odds)._replace(tables=tables)
+
+
+def simulated(scenario: Scenario, result: Mapping[str, Any]) -> Outcome:
+    is_fight = scenario.attack.is_fight
+    outcome = _fight(scenario, result) if is_fight else _losses(scenario.target, result)
+    method = METHODS[result["method"]].format(period_of(scenario.attack.kind) if is_fight else "attack")
+    footnote = f"{method} The mark on each bar is its 95% interval, which narrows with more trials."
+    return outcome._replace(footnote=footnote)
+
+
+def _losses(target: Unit, result: Mapping[str, Any]) -> Outcome:
     """Wounds are left out where they only repeat casualties, and a lone model's fate needs no chart."""
-    intervals = intervals or {}
-    models, points = ("Vehicles", "Hull points") if target.is_vehicle else ("Models", "Wounds")
+    casualties, wounds, intervals = result["casualties"], result["wounds"], result.get("intervals", {})
+    models, points = nouns_for(target)
     shown = [("casualties", models, casualties)] if target.size > 1 or len(wounds) == len(casualties) else []
     if len(wounds) > len(casualties):
         shown.append(("wounds", points, wounds))
-    figures = [(f"{noun} lost on average", f"{_mean(chances):.2f}") for _, noun, chances in shown]
+    figures = [(f"{noun} lost on average", f"{result[f'mean_{key}']:.2f}") for key, noun, _ in shown]
     if target.size > 1:
         figures += [
             ("At least one", percent(math.fsum(casualties[1:]))),
@@ -45,22 +73,40 @@ def losses_of(
     return Outcome(figures, charts)
 
 
-def simulated(scenario: Scenario, result: Mapping[str, Any]) -> Outcome:
-    intervals = result["intervals"]
-    if not scenario.attack.is_fight:
-        return losses_of(scenario.target, result["casualties"], result["wounds"], intervals)
-    points = [Point(label, result[key], intervals[key]) for key, label in ENDINGS.items()]
-    table = Table(["Ending", "Chance", "95% interval"], [[p.label, *chance_cells(p)] for p in points])
-    chart = bar_chart("How it ends", "To win is to wipe the other unit out", points, table)
-    return Outcome([(point.label, percent(point.chance)) for point in points], [chart], _survivors(result))
+def _fight(scenario: Scenario, result: Mapping[str, Any]) -> Outcome:
+    endings, flights = (
+        [
+            Point(label, result[key], result["intervals"][key])
+            for key, label in labels.items()
+            if key in result
+        ]
+        for labels in (ENDINGS, FLIGHTS)
+    )
+    chart = bar_chart(
+        "How it ends", "To win is to wipe the other unit out", endings, _chances("Ending", endings)
+    )
+    routs = ("Flight and pursuit", _chances("A beaten unit", flights))
+    return Outcome(
+        [(ending.label, percent(ending.chance)) for ending in endings],
+        [chart, _survivors(scenario, result)],
+        [routs] if flights and scenario.attack.morale else [],
+    )
 
 
-def _survivors(result: Mapping[str, Any]) -> Table:
-    means = result["survivors"]
-    turns = enumerate(zip(means["attacker"], means["target"], strict=True), 1)
-    rows = [[str(turn), f"{attacker:.2f}", f"{target:.2f}"] for turn, (attacker, target) in turns]
-    return Table(["After turn", "Attacker", "Target"], rows)
+def _chances(heading: str, points: list[Point]) -> Table:
+    return Table([heading, "Chance", "95% interval"], [[p.label, *chance_cells(p)] for p in points])
 
 
-def _mean(chances: Sequence[float]) -> float:
-    return math.fsum(n * chance for n, chance in enumerate(chances))
+def _survivors(scenario: Scenario, result: Mapping[str, Any]) -> LineChart:
+    def left(side: str, place: int) -> str:
+        low, high = result["intervals"]["survivors"][side][place]
+        return f"{result['survivors'][side][place]:.2f} ({low:.2f}\N{EN DASH}{high:.2f})"
+
+    units = zip(SIDES, (scenario.attacker, scenario.target), strict=True)
+    series = [
+        Series(f"{unit.name} ({side})", [unit.size, *result["survivors"][side]]) for side, unit in units
+    ]
+    axis, turns = f"After {period_of(scenario.attack.kind)}", list(map(str, range(len(series[0].values))))
+    rows = [[turn, *(left(side, place) for side in SIDES)] for place, turn in enumerate(turns[1:])]
+    table = Table([axis, "Attacker (95% interval)", "Target (95% interval)"], rows)
+    return line_chart("Models left, on average", axis, turns, series, table)

@@ -110,7 +110,7 @@ def share(request: HttpRequest, kind: str, job_id: str) -> HttpResponse:
 def delete(request: HttpRequest, kind: str, job_id: str) -> HttpResponse:
     jobs.delete(user_of(request), kind, job_id)
     messages.success(request, f"The {kind} is deleted.")
-    return redirect("simulations")
+    return redirect("lab-results")
 
 
 def _routes(folder: str, kind: str) -> list[URLPattern]:
@@ -125,7 +125,7 @@ def _routes(folder: str, kind: str) -> list[URLPattern]:
 
 
 urlpatterns = [
-    path("lab/simulations/", result_list, name="simulations"),
+    path("lab/results/", result_list, name="lab-results"),
     *_routes("simulations", simulations.KIND),
     *_routes("studies", studies.KIND),
     path("lab/shared/<str:token>/", shared, name="lab-shared"),

@@ -13,7 +13,7 @@ from campaigns.models.ruleset import MAX_RULESET_NAME, MAX_VERSION_NOTE, Ruleset
 from campaigns.services import rulesets
 from campaigns.services.errors import NotFound
 from campaigns.services.house_rules import OPTIONS, TABLES, Table
-from campaigns.services.rulesets import name_key
+from rules.conversion import name_key
 from rules.profiles import MAX_NAME
 from rules.reading import read_ruleset, ruleset_data
 from rules.ruleset import MAX_TABLE_ROWS, STANDARD, Ruleset
@@ -22,6 +22,7 @@ from .forms import Form
 
 SPARE_ROWS = 2
 MORE_ROWS = 5
+NOT_YOURS = "That ruleset is not one of yours, or has been deleted. Pick another."
 
 
 def parts_of(shape: Any) -> dict[str, Any]:
@@ -68,9 +69,7 @@ class RulesetPick(forms.Field):
 
     def clean(self, value: Any) -> RulesetVersion | None:
         if value and self.picked is None:
-            raise forms.ValidationError(
-                "That ruleset is not one of yours, or has been deleted. Pick another."
-            )
+            raise forms.ValidationError(NOT_YOURS)
         return self.picked
 
 
@@ -128,6 +127,7 @@ class RulesetForm(Form):
             }
             for field, heading in zip(cells.values(), table.columns, strict=True):
                 field.label = field.widget.attrs["aria-label"] = f"{table.label}, row {row + 1}: {heading}"
+            cells[f"{name}-{row}-name"].widget.attrs["list"] = f"{name}-names"
             self.fields.update(cells)
             self.rows[name].append(list(cells))
         for keys, (key, given) in zip(self.rows[name], self.start[name].items(), strict=False):

@@ -8,12 +8,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models.ruleset import RulesetVersion
-from campaigns.services import battles, house_rules, rulesets
+from campaigns.services import battles, house_rules, rulesets, unit_picks
+from campaigns.services.downloads import attachment
 from campaigns.services.errors import Conflict
 from rules.reading import ruleset_data
 from rules.ruleset import STANDARD, Ruleset
@@ -56,6 +55,15 @@ def _saved(request: HttpRequest, one: RulesetVersion) -> HttpResponse:
     return redirect(one.saved)
 
 
+def _form_page(
+    request: HttpRequest, form: RulesetForm, one: RulesetVersion | None, status: int
+) -> HttpResponse:
+    """An override only works on the exact name, so its boxes suggest names that are in use."""
+    armour, weapons = unit_picks.wargear(user_of(request))
+    names = {"av_overrides": armour, "av_by_name": armour, "pen_overrides": weapons, "terrain": []}
+    return render(request, "rulesets/form.html", {"form": form, "one": one, "names": names}, status=status)
+
+
 @signed_in
 def ruleset_list(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
@@ -75,7 +83,7 @@ def new(request: HttpRequest) -> HttpResponse:
         name, note = form.cleaned_data["name"], form.cleaned_data["note"]
         with form.showing_refusals():
             return _saved(request, rulesets.create(user_of(request), name, form.ruleset(), note))
-    return render(request, "rulesets/form.html", {"form": form}, status=form.status)
+    return _form_page(request, form, None, form.status)
 
 
 @signed_in
@@ -91,8 +99,8 @@ def edit(request: HttpRequest, ruleset_id: str) -> HttpResponse:
         except Conflict as conflict:
             form.add_error(None, f"{conflict.message} Save again to put yours on top: both are kept.")
             form.data = {**request.POST.dict(), "based_on": one.saved.latest}
-            return render(request, "rulesets/form.html", {"form": form, "one": one}, status=conflict.status)
-    return render(request, "rulesets/form.html", {"form": form, "one": one}, status=form.status)
+            return _form_page(request, form, one, conflict.status)
+    return _form_page(request, form, one, form.status)
 
 
 @signed_in
@@ -109,9 +117,7 @@ def detail(request: HttpRequest, ruleset_id: str) -> HttpResponse:
 def download(request: HttpRequest, ruleset_id: str) -> HttpResponse:
     one = _version(request, ruleset_id)
     text = msgspec.json.format(msgspec.json.encode(rulesets.as_file(one.saved.name, one.ruleset))) + b"\n"
-    filename = f"{slugify(one.saved.name, allow_unicode=True)[:60] or 'ruleset'}-v{one.number}.json"
-    headers = {"Content-Disposition": content_disposition_header(True, filename)}
-    return HttpResponse(text, content_type="application/json", headers=headers)
+    return attachment(text, "application/json", f"{one.saved.name[:50]} v{one.number}", "json")
 
 
 @signed_in

@@ -1,7 +1,7 @@
 """A scenario as a form whose values fit in an address. It has only the fields that matter to this attack."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
 from django import forms
@@ -133,20 +133,11 @@ class ScenarioForm(Form):
         attack["morale"] = not attack.pop("no_morale", False)
         attack["weapons"] = [{"name": name} for name in attack.get("weapons", ())] or None
         units = {side: unit_data(unit) for side, unit in self.units.items()}
-        with self.placing_errors():
-            return read_scenario({"ruleset": ruleset, "attack": attack, **units})
-        return None
-
-    @contextmanager
-    def placing_errors(self) -> Iterator[None]:
-        """Bad input names a place in a scenario. Here it lands on the field that filled that place."""
         try:
-            yield
+            return read_scenario({"ruleset": ruleset, "attack": attack, **units})
         except BadInput as error:
-            part, _, place = error.field.removeprefix("scenario.").partition(".")
-            name = part if part in SIDES else place
-            cause = f"{place} {error.message}" if place.startswith("models") else error.message
-            self.add_error(name if name in self.fields else None, capfirst(cause.removesuffix(".") + "."))
+            place_error(self, error)
+            return None
 
     def query(self) -> str:
         """For the permanent link, which leaves out defaults."""
@@ -172,6 +163,21 @@ class ScenarioForm(Form):
 
     def has_house_rules(self) -> bool:
         return any(name in QueryDict(self.query()) for name in RULE_OPTIONS)
+
+
+def attack_field(name: str, **changes: Any) -> forms.Field:
+    """One of the calculator's fields, for a study's form."""
+    field = deepcopy(ScenarioForm.base_fields[name])
+    vars(field).update(changes)
+    return field
+
+
+def place_error(form: Form, error: BadInput) -> None:
+    """Bad input names a place in a scenario. Here it lands on the field that filled that place."""
+    part, _, place = error.field.removeprefix("scenario.").partition(".")
+    name = part if part in SIDES else place
+    cause = f"{place} {error.message}" if place.startswith("models") else error.message
+    form.add_error(name if name in form.fields else None, capfirst(cause.removesuffix(".") + "."))
 
 
 def _what_matters(kind: str, attacker: Unit, target: Unit) -> list[str]:

@@ -1,42 +1,55 @@
 """What a simulation's page shows of it."""
 
+from collections.abc import Container
 from typing import Any
 
 from campaigns.models.job import Job
-from campaigns.services import jobs
+from campaigns.services import house_rules, jobs, rulesets
 from rules.ruleset import STANDARD
 from rules.scenario import read_scenario
-from rules.shapes import plain
 
 from .outcomes import simulated
 from .scenario_form import ScenarioForm
+
+KINDS = {
+    "shoot": "Shooting",
+    "strike": "One round of blows",
+    "ram": "Ram",
+    "firefight": "Firefight",
+    "melee": "Melee, round after round",
+}
 
 
 def simulation_context(job: Job, result: dict[str, Any] | None) -> dict[str, Any]:
     inputs = jobs.inputs_of(job)
     scenario = read_scenario(inputs["scenario"])
-    standard = plain(STANDARD)
-    house_rules = {name: value for name, value in plain(scenario.ruleset).items() if value != standard[name]}
-    return inputs | {
-        "scenario": scenario,
-        "circumstances": circumstances(plain(scenario.attack) | house_rules),
+    return {
+        "trials": inputs["trials"],
+        "seed": inputs["seed"],
+        "rules": [rulesets.unnamed_label(scenario.ruleset)],
+        "differences": house_rules.changes(STANDARD, scenario.ruleset),
+        "units": [scenario.attacker, scenario.target],
+        "circumstances": circumstances(inputs["scenario"]["attack"]),
         "outcome": simulated(scenario, result) if result else None,
     }
 
 
-def circumstances(settings: dict[str, Any]) -> list[tuple[str, str]]:
-    """(label, value) of each setting, in the calculator's words where it has them."""
-    given = {name: value for name, value in settings.items() if value is not None}
-    if not given.pop("morale", True):
-        given["no_morale"] = True
-    if given.get("kind") == "melee":
-        given["kind"] = "Melee, round after round"
-    if "weapons" in given:
-        given["weapons"] = ", ".join(choice["name"] for choice in given["weapons"])
-    listed = []
-    for name, value in given.items():
-        field = ScenarioForm.base_fields.get(name)
-        label = str(field.label) if field else name.replace("_", " ").capitalize()
-        words = {True: "Yes", False: "No"} if isinstance(value, bool) else dict(getattr(field, "choices", ()))
-        listed.append((label, "Changed" if isinstance(value, dict) else str(words.get(value, value))))
+def circumstances(attack: dict[str, Any], varied: Container[str] = ()) -> list[tuple[str, str]]:
+    """(label, value) of each setting that does not go without saying, in the calculator's words."""
+    kind = attack.get("kind", "shoot")
+    listed = [("Attack", KINDS[kind])]
+    given = attack | {"no_morale": not attack.get("morale", True)}
+    for name, field in ScenarioForm.base_fields.items():
+        value, usual = given.get(name), None if name in ("range", "rounds") else field.initial or 0
+        if name != "kind" and name not in varied and value not in (None, usual):
+            label = "Rounds" if (name, kind) == ("rounds", "melee") else str(field.label)
+            listed.append((label, _in_words(value)))
     return listed
+
+
+def _in_words(value: bool | float | str | list[dict[str, Any]]) -> str:
+    if isinstance(value, list):
+        return ", ".join(weapon["name"] for weapon in value)
+    if isinstance(value, str):
+        return value.capitalize()
+    return "Yes" if value is True else f"{value:g}"

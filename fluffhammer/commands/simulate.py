@@ -6,13 +6,12 @@ from typing import Any
 from fluffhammer.console import CommandError
 
 HELP = "run random trials of an attack, a firefight or a melee"
-DEFAULT_TRIALS = 100_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a JSON or TOML scenario, or - for standard input")
     parser.add_argument(
-        "--trials", metavar="N", default=str(DEFAULT_TRIALS), help=f"how many (default: {DEFAULT_TRIALS:,})"
+        "--trials", metavar="N", help="how many (default: a million, or fewer for very large units)"
     )
     parser.add_argument(
         "--seed", metavar="S", help="the same seed gives the same result (default: a new one)"
@@ -27,11 +26,12 @@ def run(args: argparse.Namespace) -> int:
     from rules.odds import simulation
     from rules.scenario import Scenario
 
-    trials = _whole_number("--trials", args.trials, 1, simulation.MAX_TRIALS)
+    asked = None if args.trials is None else _whole_number("--trials", args.trials, 1, simulation.MAX_TRIALS)
     chosen = str(secrets.randbits(32)) if args.seed is None else args.seed
     seed = _whole_number("--seed", chosen, 0, simulation.MAX_SEED)
 
     def simulate(scenario: Scenario) -> dict[str, Any]:
+        trials = asked or simulation.usual_trials(scenario)
         # With `disable=None` the bar only shows on a terminal.
         with tqdm(total=trials, unit=" trials", unit_scale=True, leave=False, disable=None) as bar:
 

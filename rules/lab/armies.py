@@ -10,6 +10,7 @@ from ..attack.shooting import Situation
 from ..errors import BadInput
 from ..odds.simulation import MAX_ROLLED_COST, MAX_ROLLED_TRIALS, MAX_SEED
 from ..odds.trials import bits_for, faces
+from ..odds.wording import unusable_weapons
 from ..profiles import Army, Inches, Stat
 from ..reading import read_army
 from ..ruleset import Ruleset
@@ -167,6 +168,7 @@ class ArmyFight:
         yield f"Targeting: {policy.label.lower()}. {policy.says}"
         if not self.in_points:
             yield "Not every unit has points, so each wound or hull point counts as one instead."
+        yield from unusable_weapons(unit for units in self.units for unit in units)
         if self.silent:
             yield f'Nothing to fire at {self.asked.range}": {", ".join(self.silent)}.'
         for army, roll in zip(self.armies, self.rolls, strict=True):

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ..errors import BadInput
 from ..odds import scenario_odds
+from ..odds.wording import title_of
 from ..profiles import Unit
 from ..ruleset import Ruleset
 from ..scenario import Attack, read_scenario
@@ -29,9 +30,9 @@ class OneAttack:
 
     def __init__(self, inputs: dict[str, Any]) -> None:
         self.scenario = read_scenario({key: value for key, value in inputs.items() if key != "kind"})
-        if self.scenario.attack.kind not in ("shoot", "strike", "ram"):
+        if self.scenario.attack.is_fight:
             raise BadInput("attack.kind", "a fight has no exact odds: simulate it")
-        self.title = f"{self.scenario.attacker.name} against {self.scenario.target.name}"
+        self.title = title_of(self.scenario)
 
     def chunk_count(self) -> int:
         return 1

@@ -60,6 +60,8 @@ class Comparison:
         summary = {"headings": before["headings"], "figures": figures}
         for key in ("notes", "not_automated"):
             summary[key] = list(dict.fromkeys([*before[key], *after[key]]))
+        if "setting" in before:
+            summary["setting"] = before["setting"]
         if "trials" in before:
             summary |= {"trials": min(before["trials"], after["trials"]), "seed": before["seed"]}
         return summary

@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from ..errors import BadInput
 from ..odds import simulation
+from ..odds.wording import ENDINGS, FLIGHTS, period_of, title_of
 from ..profiles import Unit
 from ..ruleset import Ruleset
 from ..scenario import Attack, read_scenario
-from .figures import figure
+from .figures import CHANCE, Figure, figure
 
 SIDES = ("attacker", "target")
 
@@ -41,26 +42,27 @@ class UnitFight(simulation.Simulation):
             0 if seed is None else seed,
         )
         simulation.check(scenario, self.trials, self.seed)
-        self.title = f"{scenario.attacker.name} in a {scenario.attack.kind} with {scenario.target.name}"
+        self.title = title_of(scenario)
 
     def summarise(self, tally: Any) -> dict[str, Any]:
         result = super().summarise(tally)
-        intervals, period = result["intervals"], period_of(self.scenario.attack.kind)
-        labels = simulation.ENDINGS | {"both_wiped_out": "Both wiped out"} | simulation.FLIGHTS
-        figures = [
-            figure([label], "Chance", result[key], intervals[key])
-            for key, label in labels.items()
-            if key in result
+        return {
+            "headings": ["Outcome"],
+            "figures": fight_figures(self.scenario.attack.kind, result),
+            **result,
+        }
+
+
+def fight_figures(kind: str, result: dict[str, Any]) -> list[Figure]:
+    """Of a fight's simulation."""
+    intervals, labels = result["intervals"], ENDINGS | {"both_wiped_out": "Both wiped out"} | FLIGHTS
+    figures = [
+        figure([label], CHANCE, result[key], intervals[key]) for key, label in labels.items() if key in result
+    ]
+    for side in SIDES:
+        turns = enumerate(zip(result["survivors"][side], intervals["survivors"][side], strict=True), 1)
+        figures += [
+            figure([f"{side.title()}'s survivors after {period_of(kind)} {turn}"], "Average", mean, interval)
+            for turn, (mean, interval) in turns
         ]
-        for side in SIDES:
-            turns = enumerate(zip(result["survivors"][side], intervals["survivors"][side], strict=True), 1)
-            figures += [
-                figure([f"{side.title()}'s survivors after {period} {turn}"], "Average", mean, interval)
-                for turn, (mean, interval) in turns
-            ]
-        return {"headings": ["Outcome"], "figures": figures, **result}
-
-
-def period_of(kind: str) -> str:
-    """What a fight's `rounds` count."""
-    return "round" if kind == "melee" else "turn"
+    return figures

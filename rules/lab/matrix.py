@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from ..attack.firing import first_guns
 from ..errors import BadInput
 from ..odds.exact import odds_of
+from ..odds.wording import unusable_weapons
 from ..profiles import Army, Facing, Inches, Record, Stat, Unit
 from ..reading import read_army
 from ..scenario import Attack, Scenario, UnderMarker, engagement_of, whole_inches
@@ -63,6 +64,7 @@ class Matrix(Grid):
         self.notes = [
             "Each cell is one attack between units at full strength, with each model's first weapons.",
             "Points removed are the target's points times the share of its wounds or hull points lost.",
+            *unusable_weapons(self.attackers),
         ]
 
     def cell(self, *places: int) -> Cell:

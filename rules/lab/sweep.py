@@ -104,7 +104,7 @@ def _scenario(given: SweepInputs) -> Scenario:
         scenario = read_scenario(data)
     except BadInput as error:
         raise error.inside("scenario") from None
-    if scenario.attack.kind not in ("shoot", "strike", "ram"):
+    if scenario.attack.is_fight:
         raise BadInput("scenario.attack.kind", "must be shoot, strike or ram, which have exact odds")
     return scenario
 

@@ -26,6 +26,7 @@ from .hulls import Hulls
 from .ranks import Ranks
 from .rolls import mean
 from .target import Played, Target, aim_at
+from .wording import unusable_weapons
 
 LOOK_OUT_NOTE = "These odds leave out Look Out, Sir."
 
@@ -69,7 +70,9 @@ class Odds(Struct, frozen=True, kw_only=True):
 def scenario_odds(scenario: Scenario) -> Odds:
     if scenario.attack.is_fight:
         raise BadInput("attack.kind", f"a {scenario.attack.kind} has no exact odds: simulate it")
-    return odds_of(engagement_of(scenario), scenario.ruleset)
+    engagement = engagement_of(scenario)
+    notes = engagement.notes + unusable_weapons([scenario.attacker])
+    return odds_of(engagement._replace(notes=notes), scenario.ruleset)
 
 
 def odds_of(engagement: Engagement, ruleset: Ruleset) -> Odds:

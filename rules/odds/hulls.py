@@ -30,7 +30,7 @@ from ..vehicles import (
     hull_points_lost,
 )
 from .chain import CALL, Budget, Chain, Chances, Places, after_hits
-from .rolls import margins, mean, passes, passes_on_six, totals
+from .rolls import margins, mean, passes_on_six, totals
 from .target import Aim, Played, Target, aim_at
 
 
@@ -138,7 +138,7 @@ class Hulls(Target):
 
     def _blow(self, vehicle: Figure, volley: Volley, wound: Wound) -> Blow:
         self.budget.spend(100 * CALL)
-        unsaved = 1 - passes(to_save(vehicle, volley, wound, self.exposure).need)
+        unsaved = 1 - to_save(vehicle, volley, wound, self.exposure).need.chance
         if volley.traits.destroyer:
             return Blow(1, {}, {lost: chance * unsaved for lost, chance in totals(wound.damage)})
         chances = margins(to_penetrate(vehicle, volley, self.exposure))
@@ -223,7 +223,7 @@ class Hulls(Target):
         wounds, lands, sixes = [ordinary_wound(volley)], 1.0, 0.0
         if volley.traits.destroyer:
             need = to_wound(volley, self.squad).need
-            wounds, lands, sixes = [*wounds, wound_on_a_six(volley)], passes(need), passes_on_six(need)
+            wounds, lands, sixes = [*wounds, wound_on_a_six(volley)], need.chance, passes_on_six(need)
         moves, harms = self._explore(live, volley, wounds, max(map(len, scored)) - 1)
         chains = [self._chains(known, len(mass)) for known in moves]
         after = np.zeros((len(mass), len(self.states) + 1))

@@ -23,7 +23,7 @@ from ..dice import Need
 from ..ruleset import Ruleset
 from ..squad import Figure, Squad
 from .chain import CALL, Budget, Chain, Chances, Places, after_hits
-from .rolls import mean, passes, passes_on_six, totals
+from .rolls import mean, passes_on_six, totals
 from .target import Aim, Played, Target, aim_at
 
 
@@ -101,10 +101,10 @@ class Ranks(Target):
 
     def _fate(self, figure: Figure, volley: Volley, wound: Wound) -> tuple[list[float], bool]:
         """The chance that a wound is unsaved, with evasion unspent and spent, and whether it then slays."""
-        felt = 1 - passes(to_feel_no_pain(figure, volley))
+        felt = 1 - to_feel_no_pain(figure, volley).chance
         evasions = (evasion_of(figure, volley, self.ruleset), 0)[-self.width :]
         saves = [to_save(figure, volley, wound, self.exposure, evasion) for evasion in evasions]
-        return [(1 - passes(save.need)) * felt for save in saves], slays_outright(figure, volley)
+        return [(1 - save.need.chance) * felt for save in saves], slays_outright(figure, volley)
 
     def _chain(self, volley: Volley, wound: Wound) -> Chain:
         width, damage = self.width, totals(wound.damage)
@@ -157,10 +157,10 @@ class Ranks(Target):
                 part[:, :-1] *= np.isin(self.nearest, places)
             scored = self._hits(volley, aim) if hits is None else hits
             sixes = passes_on_six(need) if late else 0.0
-            steps = (chain, passes(need) - sixes), (late, sixes) if late and sixes else None
+            steps = (chain, need.chance - sixes), (late, sixes) if late and sixes else None
             after += after_hits(part, scored, *steps, self.budget)
             share = float(part[0].sum()) * mean(scored)
-            mean_hits, mean_wounds = mean_hits + share, mean_wounds + share * passes(need)
+            mean_hits, mean_wounds = mean_hits + share, mean_wounds + share * need.chance
         return Played(after[:, :-1], mean_hits, mean_wounds, float(after[0, -1]))
 
 

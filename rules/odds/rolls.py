@@ -71,11 +71,6 @@ def totals(amount: Amount) -> tuple[tuple[int, float], ...]:
 
 
 @lru_cache(maxsize=512)
-def passes(need: Need) -> float:
-    return need.chance
-
-
-@lru_cache(maxsize=512)
 def passes_on_six(need: Need) -> float:
     return need.outcomes().get((6, True), 0) / 36
 
@@ -83,13 +78,15 @@ def passes_on_six(need: Need) -> float:
 @lru_cache(maxsize=512)
 def _shot(need: Need, extra_on_six: int, per_one: int, faces: tuple[int, ...] = tuple(FACES)) -> Chances:
     """The hits of one shot whose first die shows one of these faces."""
-    ends = []
+    ways = [0] * (2 + extra_on_six + per_one)
     for face in faces:
         again = need.after(face)
-        for second in FACES:
-            final, hit = (face, face >= need.first) if again is None else (second, second >= again)
-            ends.append(hit * (1 + extra_on_six * (final == 6)) + per_one * (final == 1))
-    return np.asarray(np.bincount(ends, [1 / 36] * len(ends)), dtype=np.float64) if ends else np.zeros(1)
+        for final in (face,) if again is None else FACES:
+            hit = final >= (again or need.first)
+            ways[hit * (1 + extra_on_six * (final == 6)) + per_one * (final == 1)] += 1 if again else 6
+    while len(ways) > 1 and not ways[-1]:
+        ways.pop()
+    return np.array(ways) / 36
 
 
 def _with_one_reroll(shots: Shots, need: Need, per_one: int) -> Chances:

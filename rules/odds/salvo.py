@@ -18,7 +18,7 @@ from .firefight import open_fire
 from .hulls import Hull, Hulls
 from .muster import Line, Muster, Standing, Trooper, lost_weapons
 from .ranks import Ranks
-from .rolls import NONE, add, either, passes, pool_hits, volley_hits
+from .rolls import NONE, add, either, pool_hits, volley_hits
 from .target import aim_at
 
 UNLIKELY = 1e-13
@@ -207,11 +207,11 @@ class Salvo:
             return [(trooper, 1.0)]
         self.budget.spend(CALL * (30 if bearer.is_vehicle else 6))
         heat = impact("Gets Hot", bearer, 0, 0)
-        unsaved = 1 - passes(to_save(bearer, heat, Wound(0), Exposure()).need)
+        unsaved = 1 - to_save(bearer, heat, Wound(0), Exposure()).need.chance
         if not bearer.is_vehicle:
-            unsaved *= 1 - passes(to_feel_no_pain(bearer, heat))
+            unsaved *= 1 - to_feel_no_pain(bearer, heat).chance
             return [(trooper, 1 - unsaved), (trooper._replace(wounds=trooper.wounds - 1), unsaved)]
-        unsaved *= 1 - passes(Need(VEHICLE_STAYS_COOL_FROM))
+        unsaved *= 1 - Need(VEHICLE_STAYS_COOL_FROM).chance
         alone = Engagement((), Squad([bearer.troop], [bearer]))
         hulls = Hulls(alone, self.firer.ruleset, self.budget, lasting=True)
         hull = hulls.states[0]._replace(hull_points=trooper.wounds)

@@ -18,6 +18,7 @@ from .melee import Flight
 from .melee_tables import melee_tables
 from .tables import Tables, attack_tables, firefight_tables
 from .trials import Counts, bits_for, drawn, draws_a_turn, openings, resolver_cost, rolled, turns_of
+from .wording import unusable_weapons
 
 MAX_TRIALS = 1_000_000_000
 MAX_ROLLED_TRIALS = 1_000_000
@@ -28,14 +29,6 @@ ROLLED_CHUNK_COST = 500_000
 MAX_ROLLED_COST = 3_600_000_000
 """About an hour, in the units of `resolver_cost`."""
 ROLLED_NOTE = "Exact tables cannot hold these units, so every die was rolled."
-ENDINGS = {"attacker_wins": "Attacker wins", "target_wins": "Target wins", "undecided": "Undecided"}
-FLIGHTS = {
-    "target_cut_down": "Target fled and was cut down",
-    "attacker_cut_down": "Attacker fled and was cut down",
-    "target_fled": "Target fled and got away",
-    "attacker_fled": "Attacker fled and got away",
-}
-"""Of a melee. Being cut down is part of the other side's wins, and getting away is part of undecided."""
 _FIGHT_TABLES = {"firefight": firefight_tables, "melee": melee_tables}
 
 
@@ -102,6 +95,7 @@ def summarise(scenario: Scenario, counts: Counts, seed: int) -> dict[str, Any]:
     result, intervals = (_fights if scenario.attack.is_fight else _attacks)(counts)
     engagements, exact = openings(scenario), _method(scenario).tables is not None
     notes = [note for engagement in engagements for note in engagement.notes] + [ROLLED_NOTE] * (not exact)
+    notes += unusable_weapons([scenario.attacker, scenario.target][: len(engagements)])
     return result | {
         "trials": counts["trials"],
         "seed": seed,
@@ -139,7 +133,7 @@ def _fights(counts: Counts) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 class Simulation:
-    """A scenario's trials as chunks of work, for a job or a study."""
+    """A scenario's trials as the `Work` of a job or a study."""
 
     def __init__(self, scenario: Scenario, trials: int, seed: int) -> None:
         self.scenario, self.trials, self.seed = scenario, trials, seed

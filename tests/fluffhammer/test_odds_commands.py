@@ -44,6 +44,12 @@ def test_odds_read_as_tables(run):
     assert "8 Major Detonation" in run("odds", document(marine(1, LASCANNON), tank()))[1]
 
 
+@pytest.mark.parametrize("command", ["odds", "simulate"])
+def test_a_weapon_with_a_gap_is_never_passed_over_in_silence(run, command):
+    out = run(command, document(marine(1, LASCANNON | {"s": None}), tank()))[1]
+    assert "Left out, for a gap in the profile: Lascannon." in out
+
+
 def test_a_name_cannot_steer_the_terminal(run):
     assert "\\x1b[2J" in run("odds", document(marine(name="\x1b[2J"), marine()))[1]
 

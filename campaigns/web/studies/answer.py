@@ -7,8 +7,8 @@ from django.urls import reverse
 from campaigns.models.job import Job
 from campaigns.services import studies
 from campaigns.web.simulations import circumstances
-from rules.scenario import read_scenario
-from rules.shapes import plain
+from rules.lab.fight import SIDES
+from rules.reading import read_unit
 
 from .figure_tables import change_sheet, figure_sheet, swing_charts
 from .frame import pages
@@ -20,28 +20,28 @@ def study_context(job: Job, result: dict[str, Any] | None) -> dict[str, Any]:
     context: dict[str, Any] = {
         "study": page,
         "inputs": inputs,
-        "question": question,
+        "rules": question.rules,
+        "is_comparison": question.is_comparison,
         "differences": question.differences(),
         "trials": inputs.get("trials"),
         "seed": inputs.get("seed"),
         "again": question.form and f"{reverse('study-new', args=[page.kind])}?{question.form}&again=",
     }
-    if inputs.keys() >= {"attacker", "target", "attack"}:
-        scenario = read_scenario({key: inputs[key] for key in ("attacker", "target", "attack")})
-        context |= {"scenario": scenario, "circumstances": circumstances(plain(scenario.attack))}
-    elif "attack" in inputs:
-        context["circumstances"] = circumstances(
-            {name: value for name, value in inputs["attack"].items() if value}
-        )
+    # A sweep keeps its scenario beside what it varies.
+    setting = inputs.get("scenario", inputs)
+    if "attack" in setting:
+        varied = [axis["what"] for axis in inputs.get("vary", ())]
+        context["circumstances"] = circumstances(setting["attack"], varied)
+    context["units"] = [read_unit(setting[side]) for side in SIDES if side in setting]
     if result is None:
         return context
     if not question.is_comparison:
-        drawn = page.charts(inputs, result) if page.charts else {}
+        drawn = page.charts(inputs, result)
         return context | drawn | {"figure_sheet": figure_sheet(result)}
     changed = [one for one in result["figures"] if one["changed"]]
     return context | {
         "figure_sheet": change_sheet(result),
-        "swings": swing_charts(changed),
+        "swings": swing_charts(changed, result["headings"]),
         "changed": len(changed),
         "unsure": sum(one["within_error"] for one in changed),
     }

@@ -5,13 +5,11 @@ from typing import Any
 from django import forms
 
 from campaigns.web.charts import LineChart, Series, Table, line_chart, percent
+from campaigns.web.scenario_form import attack_field
 from rules.lab import butchers_bill as bill
-from rules.lab.armies import ArmyFight
 from rules.lab.figures import Figure
 from rules.lab.targeting import POLICIES
 from rules.odds.simulation import MAX_ROLLED_TRIALS
-from rules.profiles import MAX_INCHES
-from rules.scenario import MAX_ROUNDS
 
 from .frame import ArmyPick, StudyForm, StudyPage, seed_field
 
@@ -31,13 +29,13 @@ class ArmyFightForm(StudyForm):
         widget=forms.RadioSelect,
         choices=[("alternate", "Alternate"), ("army_a", "Army A"), ("army_b", "Army B")],
     )
-    range = forms.FloatField(label="Range (inches)", initial=12, min_value=0, max_value=MAX_INCHES)
-    rounds = forms.IntegerField(label="Game turns", initial=5, min_value=1, max_value=MAX_ROUNDS)
-    visual_cover = forms.IntegerField(initial=0, min_value=0, max_value=10)
-    protective_cover = forms.IntegerField(initial=0, min_value=0, max_value=10)
-    under_marker = forms.IntegerField(label="Hits per marker", initial=1, min_value=0, max_value=100)
-    night_fighting = forms.BooleanField(label="Night Fighting", required=False)
-    no_morale = forms.BooleanField(label="No Morale or Pinning", required=False)
+    range = attack_field("range")
+    rounds = attack_field("rounds")
+    visual_cover = attack_field("visual_cover")
+    protective_cover = attack_field("protective_cover")
+    under_marker = attack_field("under_marker")
+    night_fighting = attack_field("night_fighting")
+    no_morale = attack_field("no_morale")
     trials = forms.IntegerField(
         initial=500,
         min_value=1,
@@ -120,7 +118,6 @@ PAGE = StudyPage(
     kind="armies",
     label="Army against army",
     blurb="Two whole armies stand and trade fire. This is attrition, with no movement or objectives.",
-    work=ArmyFight,
     form=ArmyFightForm,
     charts=charts,
     template="lab/studies/armies.html",

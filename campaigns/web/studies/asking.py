@@ -14,7 +14,7 @@ from campaigns.services.errors import NotFound, TooMany
 from campaigns.services.study_kinds import COMPARE
 from campaigns.web.access import signed_in, user_of
 from campaigns.web.forms import Form
-from campaigns.web.ruleset_form import RulesetPick
+from campaigns.web.ruleset_form import NOT_YOURS, RulesetPick
 from rules.errors import BadInput
 
 from .frame import pages
@@ -42,9 +42,7 @@ class AgainstForm(Form):
     def clean_against(self) -> str:
         key: str = self.cleaned_data["against"]
         if key not in ("", STANDARD_KEY) and not self._label(key):
-            raise forms.ValidationError(
-                "That ruleset is not one of yours, or has been deleted. Pick another."
-            )
+            raise forms.ValidationError(NOT_YOURS)
         return key
 
     def asking(self, inputs: dict[str, Any], ruleset: object) -> dict[str, Any]:
@@ -105,7 +103,12 @@ def _place(error: BadInput, form: Form) -> None:
 @signed_in
 @require_safe
 def compare(request: HttpRequest) -> HttpResponse:
-    context = {"saved": rulesets.menu(user_of(request))[1:], "kinds": pages().values()}
+    """Of the ruleset that the address names, or else the last saved."""
+    user = user_of(request)
+    context: dict[str, Any] = {"kinds": pages().values()}
+    if key := request.GET.get("ruleset") or rulesets.owned_by(user).values_list("pk", flat=True).first():
+        draft = rulesets.by_key(user, key)
+        context |= {"key": draft.key, "label": draft.label}
     return render(request, "lab/studies/compare.html", context)
 
 

@@ -65,7 +65,7 @@ def figure_sheet(result: dict[str, Any]) -> Sheet:
 def change_sheet(result: dict[str, Any]) -> Sheet:
     rows = [
         (
-            [_name(one), one["measure"]],
+            [_name(one, result["headings"]), one["measure"]],
             [_change(one), _shown(one, one["before"]), _shown(one, one["after"]), _relative(one)],
         )
         for one in result["figures"]
@@ -73,7 +73,7 @@ def change_sheet(result: dict[str, Any]) -> Sheet:
     return _sheet(["Figure", "Measure"], ["Change", "Before", "After", "Relative"], rows)
 
 
-def swing_charts(figures: list[Figure]) -> list[DivergingChart]:
+def swing_charts(figures: list[Figure], headings: Sequence[str]) -> list[DivergingChart]:
     """One for each measure, since a chance and a number of points cannot share a scale."""
     by_measure: dict[str, list[Figure]] = {}
     for one in figures:
@@ -83,20 +83,20 @@ def swing_charts(figures: list[Figure]) -> list[DivergingChart]:
         diverging_chart(
             measure[:1].upper() + measure[1:],
             "In percentage points" * measure.startswith(CHANCE),
-            list(map(_swing, some)),
+            [_swing(one, headings) for one in some],
             {},
         )
         for measure, some in by_measure.items()
     ]
 
 
-def _swing(one: Figure) -> Swing:
+def _swing(one: Figure, headings: Sequence[str]) -> Swing:
     detail = f"{_shown(one, one['before'])} \N{RIGHTWARDS ARROW} {_shown(one, one['after'])}"
     if one["relative"] and not one["measure"].startswith(CHANCE):
         detail += f" ({_relative(one)})"
     detail += ", within sampling error" * one["within_error"]
     text = _shown(one, one["value"], is_change=True)
-    return Swing(_name(one), detail, one["value"], text, one["interval"], one["within_error"])
+    return Swing(_name(one, headings), detail, one["value"], text, one["interval"], one["within_error"])
 
 
 def _sheet(labels: Sequence[str], columns: Sequence[str], rows: Sequence[Any]) -> Sheet:
@@ -107,8 +107,14 @@ def _labels(one: Figure, headings: Sequence[str]) -> tuple[str, ...]:
     return (*one["labels"], *[""] * (len(headings) - len(one["labels"])))
 
 
-def _name(one: Figure) -> str:
-    return " \N{MIDDLE DOT} ".join(label for label in one["labels"] if label) or str(one["measure"])
+def _name(one: Figure, headings: Sequence[str]) -> str:
+    """A bare "4" or "Yes" would say nothing without its heading."""
+    parts = [
+        f"{heading}: {label}" if label.isdigit() or label in ("Yes", "No") else label
+        for heading, label in zip(headings, one["labels"], strict=False)
+        if label
+    ]
+    return " \N{MIDDLE DOT} ".join(parts) or str(one["measure"])
 
 
 def _interval(one: Figure) -> str:

@@ -1,5 +1,6 @@
 """What a kind of study gives the shared pages, and the fields that its form is made of."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -24,26 +25,27 @@ class StudyPage:
     kind: str
     label: str
     blurb: str
-    work: Any
     form: Callable[[User, Any], Any] | None
     """Takes the user and what was posted, if anything. None where the calculator is the form."""
-    charts: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] | None = None
+    charts: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]]
     """From inputs and a result, which may be partial, to the context of `template`."""
-    template: str = "lab/studies/charts.html"
-    """Part of the result's page, above the table of figures. This one draws `headline` and `charts`."""
+    template: str
+    """Part of the result's page, above the table of figures."""
     form_template: str = "lab/studies/fields.html"
     """The fields of `form`, without the rulesets and the button."""
     stylesheets: tuple[str, ...] = ()
     tab: str = ""
     """A shorter label."""
+    draft_field: str = "against"
+    """Where its form takes the ruleset that is on trial."""
 
 
 def pages() -> dict[str, StudyPage]:
     found = {m.PAGE.kind: m.PAGE for m in modules_of("campaigns.web.studies") if hasattr(m, "PAGE")}
-    return {kind: found[kind] for kind in KINDS if kind in found}
+    return {kind: found[kind] for kind in KINDS}
 
 
-class _Pick(forms.CharField):
+class _Pick(forms.CharField, ABC):
     """Cleans to a file, ready for a study's inputs."""
 
     widget = forms.Select
@@ -54,11 +56,11 @@ class _Pick(forms.CharField):
         self.user = user
         self.widget.choices = self.menu()
 
-    def menu(self) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def menu(self) -> Any: ...
 
-    def file(self, key: str) -> dict[str, Any]:
-        raise NotImplementedError
+    @abstractmethod
+    def file(self, key: str) -> dict[str, Any]: ...
 
     def clean(self, value: Any) -> Any:
         try:
@@ -71,8 +73,8 @@ class _Pick(forms.CharField):
 class UnitPick(_Pick):
     noun = "unit"
 
-    def __init__(self, label: str, side: int = 0, **options: Any) -> None:
-        super().__init__(label=label, **{"initial": unit_picks.FIRST_PICKS[side], **options})
+    def __init__(self, label: str, side: int = 0) -> None:
+        super().__init__(label=label, initial=unit_picks.FIRST_PICKS[side])
 
     def menu(self) -> Any:
         return unit_picks.menu(self.user)
@@ -84,8 +86,8 @@ class UnitPick(_Pick):
 class ArmyPick(_Pick):
     noun = "army"
 
-    def __init__(self, label: str, side: int = 0, **options: Any) -> None:
-        super().__init__(label=label, **{"initial": list(STARTERS)[side], **options})
+    def __init__(self, label: str, side: int = 0) -> None:
+        super().__init__(label=label, initial=list(STARTERS)[side])
 
     def menu(self) -> Any:
         return study_inputs.army_menu(self.user)
@@ -104,7 +106,6 @@ def seed_field() -> forms.IntegerField:
 class StudyForm(Form):
     def __init__(self, user: User, data: QueryDict | None = None) -> None:
         super().__init__(data)
-        self.user = user
         for field in self.fields.values():
             if isinstance(field, _Pick):
                 field.offer(user)

@@ -4,10 +4,10 @@ from typing import Any
 
 from campaigns.web.heat_map import heat_map
 from rules.lab.grid import MODELS, WOUNDS
-from rules.lab.matrix import PER_POINT, POINTS, Matrix
+from rules.lab.matrix import PER_POINT, POINTS
 
 from .frame import ArmyPick, StudyPage
-from .situation import SituationForm, described
+from .situation import SituationForm
 
 MEASURES = {"Models": MODELS, "Wounds": WOUNDS, "Points": POINTS, "Per point": PER_POINT}
 
@@ -25,7 +25,6 @@ class MatrixForm(SituationForm):
 
 def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
     return {
-        "situation": described({"charged": True} | inputs.get("attack", {})),
         "measures": [(name, heat_map(result, measure, skewed=True)) for name, measure in MEASURES.items()],
     }
 
@@ -35,7 +34,6 @@ PAGE = StudyPage(
     label="Matchup matrix",
     tab="Matrix",
     blurb="Every unit of one army against every unit of another: what each removes, and whether it pays.",
-    work=Matrix,
     form=MatrixForm,
     charts=charts,
     template="lab/studies/measures.html",

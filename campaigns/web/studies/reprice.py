@@ -98,8 +98,8 @@ PAGE = StudyPage(
     label="Re-price a campaign",
     tab="Re-price",
     blurb="Every attack that a campaign logged, under a draft ruleset: who gains, and by how much.",
-    work=repricing.Repricing,
     form=RepriceForm,
     charts=charts,
     template="lab/studies/reprice.html",
+    draft_field="ruleset",
 )

@@ -1,14 +1,12 @@
 """The form that a matrix and a sweep share: how the attack is made, in the calculator's own fields."""
 
-from collections.abc import Container
-from copy import deepcopy
 from typing import Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
 
 from campaigns.models import User
-from campaigns.web.scenario_form import ScenarioForm
+from campaigns.web.scenario_form import attack_field
 from rules.cover import POINT_BLANK
 
 from .frame import StudyForm
@@ -30,18 +28,6 @@ MATTERS = {
 Fields = list[forms.BoundField]
 
 
-def described(attack: dict[str, Any], varied: Container[str] = ()) -> list[str]:
-    """What stays the same from cell to cell, leaving out whatever goes without saying."""
-    kind = attack.get("kind", "shoot")
-    parts = [LABELS[kind]]
-    for name in (*MATTERS[kind], "facing"):
-        field, value = ScenarioForm.base_fields[name], attack.get(name)
-        if value and name not in varied and (value != field.initial or name == "range"):
-            shown = f"{value:g}" if isinstance(value, float) else value
-            parts.append(str(field.label) if value is True else f"{field.label}: {shown}")
-    return parts
-
-
 class SituationForm(StudyForm):
     kinds: ClassVar[tuple[str, ...]]
     side_names: ClassVar[tuple[str, str]]
@@ -51,8 +37,7 @@ class SituationForm(StudyForm):
         choices = [(kind, LABELS[kind]) for kind in self.kinds]
         self.fields["attack"] = forms.ChoiceField(choices=choices, initial="shoot", widget=forms.RadioSelect)
         for name in ("facing", *(name for kind in self.kinds for name in MATTERS[kind])):
-            self.fields[name] = deepcopy(ScenarioForm.base_fields[name])
-            self.fields[name].required = False
+            self.fields[name] = attack_field(name, required=False)
         self.fields["charged"].initial = True
         self.fields["visual_cover"].help_text = f'Counts past {POINT_BLANK}".'
         self.fields["facing"].label = "Facing hit, on a vehicle"

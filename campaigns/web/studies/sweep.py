@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 from django import forms
-from django.utils.text import capfirst
 
 from campaigns.services.house_rules import OPTIONS, option_in_words
 from campaigns.web.charts import LineChart, Series, Table, line_chart, percent
 from campaigns.web.heat_map import HeatMap, amount, heat_map
+from campaigns.web.scenario_form import place_error
 from rules.errors import BadInput
 from rules.lab.grid import MODELS, WOUNDS
 from rules.lab.sweep import MAX_VALUES, WIPED_OUT, Sweep
 from rules.lab.variables import OF_THE_RULESET, VARIABLES, Value, in_words
 
 from .frame import StudyPage, UnitPick
-from .situation import Fields, SituationForm, described
+from .situation import Fields, SituationForm
 
 AXES = ("first", "second")
 MEASURES = {"Models": MODELS, "Wounds": WOUNDS, "Wiped out": WIPED_OUT}
@@ -79,11 +79,8 @@ class SweepForm(SituationForm):
             axis = AXES[int(found[1])]
             name, subject = (axis, "This") if found[2] == "what" else (f"{axis}_values", "These")
             self.add_error(name, f"{subject} {error.message}.")
-            return
-        part, _, place = error.field.removeprefix("scenario.").partition(".")
-        name = place if place in self.fields and part == "attack" else part
-        cause = f"{place} {error.message}" if place.startswith("models") else error.message
-        self.add_error(name if name in self.fields else None, capfirst(cause.removesuffix(".") + "."))
+        else:
+            place_error(self, error)
 
     def inputs(self) -> dict[str, Any]:
         units = {side: self.cleaned_data[side] for side in self.side_names}
@@ -158,7 +155,6 @@ def _chart(result: dict[str, Any], measure: str) -> LineChart | HeatMap:
 
 def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
     return {
-        "situation": described(inputs["scenario"]["attack"], [axis["what"] for axis in inputs["vary"]]),
         "measures": [(name, _chart(result, measure)) for name, measure in MEASURES.items()],
     }
 
@@ -167,7 +163,6 @@ PAGE = StudyPage(
     kind="sweep",
     label="Sweep",
     blurb="One attack, as armour, Pen, cover, range, numbers or a house rule changes. Vary one thing or two.",
-    work=Sweep,
     form=SweepForm,
     charts=charts,
     template="lab/studies/measures.html",

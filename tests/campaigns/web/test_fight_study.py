@@ -44,7 +44,7 @@ def test_a_fights_figures_are_its_simulations():
     [
         ({"range": "far"}, "Flight and pursuit"),
         ({"fight": "firefight", "range": 18}, "Each turn was drawn"),
-        ({"fight": "firefight", "range": 18, "protective_cover": 3}, "Protective cover: 3"),
+        ({"fight": "firefight", "range": 18, "protective_cover": 3}, "Protective cover</th>"),
         ({"target": TANK, "trials": 20}, "ends after one round"),
     ],
 )
@@ -77,7 +77,7 @@ def test_the_api_simulates_a_melee_but_gives_it_no_odds(api, client, alice):
     assert result == in_process(MELEE, 5000, 4)
     assert api(alice).get(study["Location"]).json()["result"]["survivors"] == result["survivors"]
     client.force_login(alice)
-    assert "How it ends" in client.get(reverse("simulation", args=[started.json()["id"]])).text
+    assert "After round" in client.get(reverse("simulation", args=[started.json()["id"]])).text
     assert api(alice).post("/api/v1/odds/", MELEE).json()["field"] == "attack.kind"
 
 

@@ -109,7 +109,7 @@ def test_a_simulations_page_polls_until_it_shows_the_chart(lab, values):
 
 def test_a_simulation_is_listed_cancelled_and_deleted(lab):
     url = simulate(lab).url
-    assert url in lab.get("/lab/simulations/").text
+    assert url in lab.get("/lab/results/").text
     assert "Cancelled" in lab.post(url + "cancel/", follow=True).text
     assert "No results yet" in lab.post(url + "delete/", follow=True).text
 
@@ -119,9 +119,9 @@ def test_a_simulation_is_its_owners_alone(lab, bob):
     requests = [(lab.get, url), (lab.post, url + "cancel/"), (lab.post, url + "delete/")]
     lab.force_login(bob)
     assert [send(path).status_code for send, path in requests] == [404] * 3
-    assert url not in lab.get("/lab/simulations/").text
+    assert url not in lab.get("/lab/results/").text
     lab.logout()
-    for send, path in [*requests, (lab.get, LAB), (lab.post, LAB), (lab.get, "/lab/simulations/")]:
+    for send, path in [*requests, (lab.get, LAB), (lab.post, LAB), (lab.get, "/lab/results/")]:
         assert "login" in send(path).url
     assert Job.objects.get().status == "queued"
 

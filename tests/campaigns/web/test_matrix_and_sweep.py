@@ -48,7 +48,11 @@ def test_a_fault_in_a_sweep_lands_on_its_field(lab, change, field, cause):
 
 def test_the_page_says_what_was_held_still(lab):
     query = LASGUNS | {"first": "range", "protective_cover": 3, "moved": "on"}
-    assert "Shoot · Protective cover: 3 · Attacker moved<" in lab.post(SWEEP, query, follow=True).text
+    assert lab.post(SWEEP, query, follow=True).context["circumstances"] == [
+        ("Attack", "Shooting"),
+        ("Protective cover", "3"),
+        ("Attacker moved", "Yes"),
+    ]
 
 
 def test_uneven_values_keep_their_distances_and_the_table_gives_each_change():

@@ -56,7 +56,7 @@ def test_a_result_is_private_until_shared_and_then_only_to_read(lab, url, bob, a
         assert {lab.get(url + end).status_code for end in ("", "result.csv", "result.json")} == {refusal}
         assert {lab.post(url + end).status_code for end in ("cancel/", "share/", "delete/")} == {refusal}
     lab.force_login(alice)
-    assert url in lab.get(reverse("simulations")).text
+    assert url in lab.get(reverse("lab-results")).text
     lab.post(url + "share/", {"stop": ""})
     assert lab.get(link).status_code == 404
 
@@ -94,6 +94,30 @@ def test_a_player_with_no_ruleset_is_led_to_make_one(lab, alice):
     assert "First, change a rule" in lab.get(reverse("lab-compare")).text
     key = rulesets.create(alice, "Draft").saved.pk
     assert f"?against={key}" in lab.get(reverse("lab-compare")).text
+
+
+def test_a_rulesets_page_leads_to_comparisons_of_that_version(lab, alice, draft):
+    rulesets.create(alice, "Newer")
+    link = f"{reverse('lab-compare')}?ruleset={draft}.1"
+    assert link in lab.get(reverse("ruleset", args=[draft])).text
+    page = lab.get(link).text
+    assert (f"matrix/?against={draft}.1" in page, f"reprice/?ruleset={draft}.1" in page) == (True, True)
+
+
+def test_a_simulation_names_each_house_rule(lab, alice):
+    scenario = read_scenario(VOLLEY | {"ruleset": {"pen_overrides": {"Boltgun": 3}}})
+    assert (
+        "Pen overrides: Boltgun"
+        in lab.get(reverse("simulation", args=[simulations.start(alice, scenario, 9).pk])).text
+    )
+
+
+def test_a_compared_sweep_says_what_was_varied_and_what_was_not(lab, draft):
+    page = lab.post(
+        reverse("study-new", args=["sweep"]), as_offered(lab, "sweep") | {"against": draft}, follow=True
+    )
+    assert page.context["swings"][0].bars[0].swing.name.startswith("Target's AV: ")
+    assert page.context["circumstances"] == [("Attack", "Shooting"), ("Range (inches)", "12")]
 
 
 def test_every_kind_has_a_page():

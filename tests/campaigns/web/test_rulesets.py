@@ -54,6 +54,15 @@ def test_faults_are_named_and_nothing_typed_is_lost(alice):
     assert not rulesets.owned_by(alice)
 
 
+def test_an_override_is_offered_names_and_two_spellings_of_one_are_refused(alice):
+    client, url = client_of(alice), reverse("ruleset-new")
+    page = client.get(url)
+    assert '<option value="Power armour">' in page.text
+    rows = {"0-name": "Power armour", "0-value": 6, "1-name": "power armor", "1-value": 7}
+    typed = shown(page) | {"name": "Mine"} | {f"av_overrides-{key}": value for key, value in rows.items()}
+    assert "power armor is already in" in client.post(url, typed).text
+
+
 def test_an_edit_from_a_stale_tab_warns_once_and_then_saves(alice, club):
     client, url = client_of(alice), reverse("ruleset-edit", args=[club.saved_id])
     typed = shown(client.get(url)) | {"evasion": "off"}

@@ -1,0 +1,40 @@
+"""What every result says of its scenario, on a page or in a terminal."""
+
+from collections.abc import Iterable
+
+from ..profiles import Unit
+from ..scenario import Scenario
+from ..weapons import missing_cells
+
+_TITLES = {
+    "shoot": "{} shooting at {}",
+    "strike": "{} striking {}",
+    "ram": "{} ramming {}",
+    "firefight": "{} in a firefight with {}",
+    "melee": "{} in a melee with {}",
+}
+ENDINGS = {"attacker_wins": "Attacker wins", "undecided": "Undecided", "target_wins": "Target wins"}
+FLIGHTS = {
+    "target_cut_down": "Target fled and was cut down",
+    "attacker_cut_down": "Attacker fled and was cut down",
+    "target_fled": "Target fled and got away",
+    "attacker_fled": "Attacker fled and got away",
+}
+"""Of a melee. Being cut down is part of the other side's wins, and getting away is part of undecided."""
+
+
+def title_of(scenario: Scenario) -> str:
+    return _TITLES[scenario.attack.kind].format(scenario.attacker.name, scenario.target.name)
+
+
+def period_of(kind: str) -> str:
+    """What a fight's `rounds` count."""
+    return "round" if kind == "melee" else "turn"
+
+
+def unusable_weapons(units: Iterable[Unit]) -> tuple[str, ...]:
+    """A note, if any weapon has a gap: the rules pass over those without a word."""
+    names = {
+        w.name: None for unit in units for model in unit.models for w in model.weapons if missing_cells(w)
+    }
+    return (f"Left out, for a gap in the profile: {', '.join(names)}.",) if names else ()
