@@ -6,12 +6,9 @@ from tests.support.battles import army_of
 from tests.support.game import marines
 from tests.support.jobs import VOLLEY, finish_all
 from tests.support.leagues import club
+from tests.support.processes import ROOT
 
-CATALOGUE = b"""<catalogue id="c" name="Stores" xmlns="http://www.battlescribe.net/schema/catalogueSchema">
-<sharedProfiles><profile id="p" name="Carbine" typeName="Weapon"><characteristics>
-<characteristic name="Range">18"</characteristic><characteristic name="Strength">4</characteristic>
-<characteristic name="AP">5</characteristic><characteristic name="Type">Assault 2</characteristic>
-</characteristics></profile></sharedProfiles></catalogue>"""
+CATALOGUE = (ROOT / "tests/fixtures/rosters/stores.cat").read_bytes()
 
 
 class World:

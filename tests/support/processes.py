@@ -116,19 +116,19 @@ class Server:
         assert added.returncode == 0, added.stderr
         return added.stdout.splitlines()[-1]
 
-    def request(self, path, body=None, *, token=None):
-        """(status, answer) of a GET, or of a POST if there is a body. JSON is decoded."""
-        headers = {"Content-Type": "application/json"} | (
-            {"Authorization": f"Token {token}"} if token else {}
-        )
-        data = None if body is None else json.dumps(body).encode()
+    def request(self, path, body=None, *, token=None, method=None, content_type="application/json"):
+        """(status, answer), by default of a GET, or of a POST if there is a body. JSON is decoded."""
+        headers = {"Content-Type": content_type} | ({"Authorization": f"Token {token}"} if token else {})
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        request = urllib.request.Request(self.url + path, data, headers, method=method)
         try:
-            response = _direct.open(urllib.request.Request(self.url + path, data, headers), timeout=60)
+            response = _direct.open(request, timeout=60)
         except urllib.error.HTTPError as refusal:
             response = refusal
         with response:
             is_json = response.headers.get_content_type() == "application/json"
-            return response.status, json.load(response) if is_json else response.read()
+            answer = response.read()
+            return response.status, json.loads(answer) if is_json and answer else answer
 
 
 @contextlib.contextmanager
