@@ -62,7 +62,7 @@ def doubts(cells: Mapping[str, str], read: Mapping[str, Cell[object]]) -> list[s
     return [
         f'{label} "{tidy(text, 60)}" {cell.doubt}'
         if (text := cells.get(heading(label), "").strip())
-        else f"{label} is empty, and is {'left for you to fill in' if cell.value is None else 'guessed'}"
+        else f"{label} is empty, and {'is left for you to fill in' if cell.value is None else cell.doubt}"
         for label, cell in read.items()
         if cell.doubt
     ]

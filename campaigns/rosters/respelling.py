@@ -31,6 +31,8 @@ def respelt(data: Any, owner: str = "army") -> Any:
         if key in fields:
             raise BadInput(key, "is given twice")
         fields[key] = value
+    if owner == "army":
+        _check_entries(fields.get("units"))
     for key, value in list(fields.items()):
         if key == listed and isinstance(value, list) and len(value) <= MAX_MODELS:
             fields[key] = [_part(each, part, f"{key}[{at}]") for at, each in enumerate(value)]
@@ -39,6 +41,17 @@ def respelt(data: Any, owner: str = "army") -> Any:
         elif key in ("save", "invulnerable") and type(value) is int and 2 <= value <= 6:
             fields[key] = f"{value}+"
     return fields
+
+
+def _check_entries(units: Any) -> None:
+    """Before respelling, which would take seconds over an army that is far too large."""
+    lists = (
+        [unit.get("models") for unit in units if isinstance(unit, dict)] if isinstance(units, list) else []
+    )
+    if (entries := sum(len(models) for models in lists if isinstance(models, list))) > MAX_MODELS:
+        raise BadInput(
+            "units", f"{entries:,} model entries is past the limit of {MAX_MODELS:,} models an army"
+        )
 
 
 def _part(data: Any, owner: str, place: str) -> Any:

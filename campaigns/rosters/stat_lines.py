@@ -18,6 +18,7 @@ GUN = "Gun"
 GUN_TOUGHNESS = 6
 """No crewman is this tough."""
 
+_BUILDING_HP = {"large": 5, "medium": 4, "small": 3}
 _MONSTER = r"monst|gargantuan|\b[fj]?mc\b"
 _FOOT_TYPES: tuple[tuple[str, UnitType], ...] = (
     (rf"^(?=.*(?:{_MONSTER})).*jet ?-?pack", "jet_pack_monstrous_creature"),
@@ -124,10 +125,26 @@ def read_stat_line(name: str, cells: Mapping[str, str], table: str = "") -> Stat
     return StatLine(converted(model), kind.type, tuple(doubts(cells, read | {"Unit Type": typed})))
 
 
+def _hull_points(cells: Mapping[str, str]) -> Cell[int]:
+    """Where the cell is blank, the old rules give them by Structure Points, or by a building's size."""
+    stated = read_stat(cells.get("hp", ""), 1, MAX_WOUNDS)
+    if stated.value:
+        return stated
+    if structure := read_stat(cells.get("structure points", ""), 1, MAX_WOUNDS // 3).value:
+        return Cell(3 * structure, f"is read as {3 * structure}, three for each Structure Point")
+    kind = plain(cells.get("type", ""))
+    size = next((size for size in _BUILDING_HP if f"{size} building" in kind), None)
+    return (
+        Cell(_BUILDING_HP[size], f"is read as {_BUILDING_HP[size]}, as for any {size} building")
+        if size
+        else stated
+    )
+
+
 def _read_stats(cells: Mapping[str, str], unit_type: UnitType, fights: bool) -> dict[str, Cell[object]]:
     def written(key: str) -> str:
-        # A gun or a turret has no WS, and authors leave the stats that it never uses blank.
-        unused = unit_type == "artillery" and not fights and key != "bs"
+        # A gun, a mine or a turret has no WS, and authors leave the stats that it never uses blank.
+        unused = not fights and key != "bs" and (unit_type == "artillery" or bool(cells.get("ws")))
         return cells.get(key, "").strip() or ("-" if unused else "")
 
     read: dict[str, Cell[object]] = {"BS": read_stat(written("bs"))}
@@ -136,7 +153,9 @@ def _read_stats(cells: Mapping[str, str], unit_type: UnitType, fights: bool) -> 
         read["A"] = read_attacks(written("a"))
     if unit_type in VEHICLE_TYPES:
         read |= {label: read_stat(written(label.casefold()), 1, 20) for label in ("Front", "Side", "Rear")}
-        return read | {"HP": read_stat(written("hp"), 1, MAX_WOUNDS)}
+        if not written("bs"):
+            read["BS"] = Cell(0, "is read as 0")
+        return read | {"HP": _hull_points(cells)}
     return read | {
         "T": read_stat(written("t"), 1, bracketed=True),
         "W": read_stat(written("w"), 1, MAX_WOUNDS),

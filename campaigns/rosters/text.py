@@ -1,6 +1,7 @@
 """Bytes into text, however an editor saved them."""
 
 import codecs
+import io
 
 from rules.errors import BadInput
 
@@ -16,7 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _NOT_TEXT = {b"%PDF": "a PDF", b"\x89PNG": "a picture", b"\xff\xd8\xff": "a picture", b"GIF8": "a picture"}
-_END_OF_FILE = "\x1a"
+_END_OF_FILE = b"\x1a"
 
 
 def check_size(data: bytes) -> None:
@@ -26,25 +27,35 @@ def check_size(data: bytes) -> None:
 
 def decode(data: bytes) -> str:
     """The text, with plain line ends and no byte-order mark."""
+    return as_utf8(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n").decode()
+
+
+def as_utf8(data: bytes) -> bytes:
+    """Still bytes, because one emoji makes a whole string four times the size."""
     for start, kind in _NOT_TEXT.items():
         if data.startswith(start):
             raise BadInput("", f"the file is {kind}, not text")
     encoding = _declared_encoding(data)
-    if encoding in (None, "utf-8"):
-        # As text, one emoji makes every later copy four times the size.
-        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
+        data = _recoded(data, encoding or "utf-8")
+    except UnicodeError:
         if encoding:
-            raise BadInput(f"byte {error.start + 1}", f"is not {encoding.upper()} text") from None
-        text = data.decode("cp1252", errors="replace")
-    text = text.lstrip("\ufeff").rstrip("\x00" + _END_OF_FILE)
-    if "\x00" in text:
+            raise BadInput("", f"the file starts as {encoding.upper()} text, but is damaged") from None
+        data = _recoded(data, "cp1252", errors="replace")
+    data = data.removeprefix(codecs.BOM_UTF8).removeprefix(codecs.BOM_UTF8).rstrip(b"\x00" + _END_OF_FILE)
+    if b"\x00" in data:
         raise BadInput("", "the file is not text")
-    if not text or text.isspace():
+    if not data or data.isspace():
         raise BadInput("", "the file is empty")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return data
+
+
+def _recoded(data: bytes, encoding: str, errors: str = "strict") -> bytes:
+    pieces = (data[start : start + MEGABYTE] for start in range(0, len(data), MEGABYTE))
+    recoded = io.BytesIO()
+    for text in codecs.iterdecode(pieces, encoding, errors):
+        recoded.write(text.encode())
+    return recoded.getvalue()
 
 
 def _declared_encoding(data: bytes) -> str | None:

@@ -44,7 +44,7 @@ _RESPELT = (
     (r'5" ?(?:large )?blast|(?:large )?blast ?\(5"\)', "Large Blast"),
     (r'7" ?(?:massive )?blast|(?:massive )?blast ?\(7"\)', "Massive Blast"),
     (r'10" ?(?:apocalyptic )?blast|(?:apocalyptic )?blast ?\(10"\)', "Apocalyptic Blast"),
-    (r'15" ?[a-z -]*blast', "Apocalyptic Mega-blast"),
+    (r'(?:5/10/)?15" ?[a-z -]*blast', "Apocalyptic Mega-blast"),
     (r"apocalyptic barrage.+", "Apocalyptic Barrage"),
     (r"barrage ?[\d(].*", "Barrage"),
     (r"(?:no|ignores?) cover(?: sv| saves?)?", "Ignores Cover"),
@@ -136,7 +136,7 @@ def read_weapon_line(name: str, cells: Mapping[str, str]) -> WeaponLine:
         label = re.search(r"\(([^()]{1,30})\)", " ".join(chosen[key] for key in ("range", "s", "ap")))
         if choices > 1:
             chosen |= {key: re.sub(r"\([^()]*\)|\*", "", chosen[key]) for key in ("range", "s", "ap")}
-            if chosen["range"].strip() in DASHES and not usable and "melee" not in plain(chosen["type"]):
+            if chosen["range"].strip() in DASHES and "melee" not in plain(chosen["type"]):
                 chosen["type"] = "Melee"
         weapon, its_doubts = _weapon(name, chosen)
         if choices > 1:

@@ -18,8 +18,6 @@ from .units import build_unit, points_value, source_of
 
 
 def read_roster(root: Element, fallback_name: str) -> Imported:
-    if root.tag != "roster":
-        raise BadInput("", "the file is BattleScribe game data, not a roster: use a .rosz or .ros file")
     roster = read_tree(root)
     check_edition(roster)
     squads: list[Squad] = []

@@ -7,13 +7,13 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from rules.profiles import VEHICLE_TYPES, Weapon
+from rules.profiles import Weapon
 from rules.weapons import missing_cells
 
 from ..armoury import Armoury, TypedModel
 from ..cells import UNREADABLE
 from ..names import nouns, plain, tidy
-from ..stat_lines import StatLine, converted, is_stat_line, read_stat_line
+from ..stat_lines import converted, is_stat_line
 from ..weapon_lines import distinct_rules
 from .catalogue_editions import check_catalogue_edition
 from .catalogue_tree import CatalogueTree, Issue
@@ -67,7 +67,12 @@ class _Shelf:
         if not profile.cells.get("hp") and (hp := self.hull_points.get(_hull(profile))):
             profile = profile._replace(cells=profile.cells | {"hp": hp})
             self._guess(profile.name, ("HP is empty, and is taken from another profile of the same hull",))
-        line, doubts = _stat_line(profile)
+        if "pg" in profile.cells and not profile.table and not profile.cells.keys() & {"type", "front"}:
+            profile = profile._replace(table="Monstrous Creature")
+            self._guess(
+                profile.name, ("it has no Unit Type, which in sixth edition marks a monstrous creature",)
+            )
+        line = profile.line
         if line.model.invulnerable:
             issue = _by_name_only(issue)
         kit = tuple(piece for piece in issue.kit if not isinstance(piece, Arm) or _is_usable(piece))
@@ -80,7 +85,7 @@ class _Shelf:
             self.left_out.append(f"{model.name} (model) is left out: {_causes(gaps, profile.cells)}.")
         else:
             self.models.append(typed)
-            self._guess(model.name, (*doubts, *outfitted.doubts))
+            self._guess(model.name, (*line.doubts, *outfitted.doubts))
 
     def add_weapon(self, profile: Profile) -> None:
         for arm in built_in(Selection("", "", 1, Decimal(), (profile,), (), ())):
@@ -120,18 +125,6 @@ def _by_name_only(issue: Issue) -> Issue:
 
 def _is_usable(arm: Arm) -> bool:
     return not any(map(missing_cells, arm.profiles))
-
-
-def _stat_line(profile: Profile) -> tuple[StatLine, tuple[str, ...]]:
-    cells, table, doubts = dict(profile.cells), profile.table, []
-    if "t" in cells and "type" not in cells and "pg" in cells and not table:
-        table = "Monstrous Creature"
-        doubts.append("it has no Unit Type, which in sixth edition marks a monstrous creature")
-    line = read_stat_line(profile.name, cells, table)
-    if line.type in VEHICLE_TYPES and not cells.get("bs") and line.model.bs is None:
-        line = line._replace(model=replace(line.model, bs=0))
-        doubts.append("BS is empty, and is read as 0")
-    return line, (*line.doubts, *doubts)
 
 
 def _causes(gaps: list[str], cells: Mapping[str, str]) -> str:

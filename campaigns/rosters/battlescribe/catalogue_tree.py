@@ -13,7 +13,7 @@ from ..names import plain, tidy
 from ..stat_lines import is_stat_line
 from .figures import Arm, Item
 from .kit import built_in, stock_of
-from .tree import MAX_TEXT, Profile, Selection, Text, read_profile
+from .tree import MAX_TEXT, Profile, Selection, Text, read_profile, type_id
 
 MAX_PROFILES = 100_000
 MAX_LINKS = 100_000
@@ -136,19 +136,15 @@ def _least(element: Element) -> int:
     return min(int(whole), MAX_COPIES) if whole.isdecimal() and len(whole) < 9 else 0
 
 
-def _type_id(element: Element) -> str:
-    return element.get("profileTypeId") or element.get("typeId") or ""
-
-
 def _typed(root: Element, profiles: dict[Element, Profile]) -> dict[Element, Profile]:
     """Most profiles give only their type's id, which the game system file names. Their fellows tell."""
     fellows = defaultdict(list)
     for element, profile in profiles.items():
-        fellows[_type_id(element)].append(profile)
-    names = {type_id: _type_name(group) for type_id, group in fellows.items() if type_id}
+        fellows[type_id(element)].append(profile)
+    names = {key: _type_name(group) for key, group in fellows.items() if key}
     names |= {kind.get("id", "?"): tidy(kind.get("name", "")) for kind in root.iter("profileType")}
     return {
-        element: profile if profile.table else profile._replace(table=names.get(_type_id(element), ""))
+        element: profile if profile.table else profile._replace(table=names.get(type_id(element), ""))
         for element, profile in profiles.items()
     }
 
@@ -157,5 +153,4 @@ def _type_name(fellows: list[Profile]) -> str:
     if named := next((profile.table for profile in fellows if profile.table), ""):
         return named
     flying = sum("flyer" in plain(p.cells.get("type", "")) for p in fellows if "front" in p.cells)
-    # Sixth edition lists flyers among its other vehicles, with a page number.
-    return "Flyer" if flying > 0.8 * len(fellows) and "pg" not in fellows[0].cells else ""
+    return "Flyer" if flying > 0.8 * len(fellows) else ""

@@ -13,8 +13,8 @@ from ..stat_lines import StatLine
 from .tree import Text
 
 _COMPANION = re.compile(
-    r"drone|(?:fenrisian |cyber.?)wol[fv]|servitor|runt|oiler|orderly|squig|familiar|cherub|\bcrew|thrall"
-    r"|hound|mastiff|servo.automat|watcher|gunner"
+    r"drone|(?:fenrisian |cyber.?)wol[fv]|servitor|\brunts?\b|oiler|orderly|squig|familiar|cherub"
+    r"|\bcrew|thrall|\bhound|mastiff|servo.automat|watcher|gunner"
 )
 
 

@@ -1,11 +1,9 @@
 """BattleScribe's XML, and New Recruit's JSON spelling of it, as elements without namespaces."""
 
 import re
-from xml.etree.ElementTree import Element, ParseError, SubElement, TreeBuilder
-from xml.parsers.expat import ErrorString
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser
+from typing import NoReturn
+from xml.etree.ElementTree import Element, SubElement, TreeBuilder
+from xml.parsers.expat import ErrorString, ExpatError, ParserCreate
 
 from rules.errors import BadInput
 
@@ -15,71 +13,81 @@ MAX_ROSTER_TAGS = 250_000
 MAX_ATTRIBUTES = 3_000_000
 MAX_ROSTER_ATTRIBUTES = 600_000
 MAX_RUN = 250_000
-"""Characters in one tag or one text, which the parser would otherwise hold and rescan whole."""
+"""Bytes in one tag or one text, which the parser would otherwise hold and rescan whole."""
 
 _TOO_DEEP = f"the file is nested more than {MAX_DEPTH} deep"
-_ROOT = re.compile(r"<(?:\w+:)?([A-Za-z][\w.-]*)")
+_OPENING = re.compile(rb"\s*+(?=<)")
+_ROOT = re.compile(rb"(?:[^<]++|<!--.*?(?:-->|\Z)|<[!?])*+<(?:\w+:)?([A-Za-z][\w.-]{0,60})", re.DOTALL)
 _ROOTS = ("roster", "catalogue", "gameSystem")
 _ENDING = 4096
 
 
-class _Builder(TreeBuilder):
-    depth = 0
-    tags = 0
-
-    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
-        self.tags += 1
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise BadInput("", _TOO_DEEP)
-        return super().start(tag.rpartition("}")[2], attributes)
-
-    def end(self, tag: str, /) -> Element:
-        self.tags += 1
-        self.depth -= 1
-        return super().end(tag.rpartition("}")[2])
+def is_xml(data: bytes) -> bool:
+    return _OPENING.match(data) is not None
 
 
-def read_xml(text: str) -> Element:
-    _check_before_parsing(text)
-    builder = _Builder()
-    parser = DefusedXMLParser(target=builder, forbid_dtd=True)
-    try:
-        for start in range(max(0, text.find("<")), len(text), MAX_RUN):
-            before, part = builder.tags, text[start : start + MAX_RUN]
-            parser.feed(part)
-            if builder.tags == before and len(part) == MAX_RUN:
-                raise BadInput("", f"a tag or a text is past the limit of {MAX_RUN:,} characters")
-        root: Element = parser.close()
-    except DefusedXmlException:
-        raise BadInput(
-            "", "the file declares a DOCTYPE or entities, which BattleScribe never writes"
-        ) from None
-    except ParseError as error:
-        line, column = error.position
-        raise BadInput(
-            f"line {line}, column {column + 1}", f"not valid XML: {ErrorString(error.code)}"
-        ) from None
+def root_of(data: bytes) -> str:
+    """One of `_ROOTS`, told without parsing."""
+    found = _ROOT.match(data, 0, MAX_RUN)
+    root = found[1].decode() if found else ""
+    if root.casefold() == "html":
+        raise BadInput("", "the file is a web page: use the .rosz or .ros file that BattleScribe saves")
+    if root not in _ROOTS:
+        if b"<!DOCTYPE" in data[:MAX_RUN]:
+            _refuse_doctype()
+        raise BadInput("", "the file is XML, but not a BattleScribe roster or catalogue")
     return root
 
 
-def _check_before_parsing(text: str) -> None:
-    """Whatever can be refused by a scan is, since parsing a large file takes seconds."""
-    if text.count("<") > MAX_TAGS or text.count("=") > MAX_ATTRIBUTES:
-        raise BadInput(
-            "", f"the file is past the limit of {MAX_TAGS:,} tags and {MAX_ATTRIBUTES:,} attributes"
-        )
-    root = _ROOT.search(re.sub(r"<!--.*?-->", "", text[:_ENDING], flags=re.DOTALL))
-    if root and root[1].casefold() == "html":
-        raise BadInput("", "the file is a web page: use the .rosz or .ros file that BattleScribe saves")
-    if root and root[1] not in _ROOTS:
-        raise BadInput("", "the file is XML, but not a BattleScribe roster or catalogue")
-    if root and root[1] == "roster" and text.count("<") > MAX_ROSTER_TAGS:
-        raise BadInput("", f"the roster is past the limit of {MAX_ROSTER_TAGS:,} tags")
-    if root and root[1] == "roster" and text.count("=") > MAX_ROSTER_ATTRIBUTES:
-        raise BadInput("", f"the roster is past the limit of {MAX_ROSTER_ATTRIBUTES:,} attributes")
-    if root and len(text) > _ENDING and not re.search(rf"{root[1]}\s*>", text[-_ENDING:]):
+def read_xml(data: bytes) -> Element:
+    """`data` is UTF-8, whatever it declares. Faults are looked for before the costly tree is built."""
+    data = data.lstrip()
+    _check_size(data, root_of(data))
+    _check_form(data)
+    builder, parser = TreeBuilder(), ParserCreate("utf-8")
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler = builder.data
+    parser.Parse(data, True)
+    root = builder.close()
+    level = [root]
+    for _ in range(MAX_DEPTH):
+        for element in level:
+            if ":" in element.tag:
+                element.tag = element.tag.rpartition(":")[2]
+        level = [child for element in level for child in element]
+    if level:
+        raise BadInput("", _TOO_DEEP)
+    return root
+
+
+def _check_size(data: bytes, root: str) -> None:
+    limits = (MAX_ROSTER_TAGS, MAX_ROSTER_ATTRIBUTES) if root == "roster" else (MAX_TAGS, MAX_ATTRIBUTES)
+    for mark, what, limit in zip((b"<", b"="), ("tags", "attributes"), limits, strict=True):
+        if data.count(mark) > limit:
+            raise BadInput("", f"the file is past the limit of {limit:,} {what}")
+    if len(data) > _ENDING and not re.search(rf"{root}\s*>".encode(), data[-_ENDING:]):
         raise BadInput("", "the file is cut short: save or download it again")
+
+
+def _check_form(data: bytes) -> None:
+    """Entities can only be declared in a DOCTYPE, so a file that passes has none to expand."""
+    parser = ParserCreate("utf-8")
+    parser.StartDoctypeDeclHandler = _refuse_doctype
+    try:
+        for start in range(0, len(data), MAX_RUN):
+            part = data[start : start + MAX_RUN]
+            parser.Parse(part, False)
+            if len(part) == MAX_RUN and (b"<" not in part or parser.CurrentByteIndex < start):
+                raise BadInput("", f"a tag or a text is past the limit of {MAX_RUN:,} characters")
+        parser.Parse(b"", True)
+    except ExpatError as error:
+        place = f"line {error.lineno}, column {error.offset + 1}"
+        raise BadInput(place, f"not valid XML: {ErrorString(error.code)}") from None
+
+
+def _refuse_doctype(*_: object) -> NoReturn:
+    raise BadInput("", "the file declares a DOCTYPE or entities, which BattleScribe never writes")
 
 
 def element_from_json(tag: str, data: object, depth: int = 0) -> Element:

@@ -24,6 +24,8 @@ MAX_TEXT = 5 * MAX_CELL
 MAX_COLUMNS = 40
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Sixth edition's and Horus Heresy's ids for types of profile are the type's name, in hex, before this mark.
+_SPELT_OUT = re.compile(f"((?:[0-9a-f]{{2}}){{1,60}}){b'###DATA###'.hex()}")
 
 
 class Profile(NamedTuple):
@@ -117,12 +119,18 @@ def read_tree(root: Element) -> Roster:
 
 def read_profile(element: Element) -> Profile:
     table = element.get("typeName") or element.get("profileTypeName") or element.get("type") or ""
+    if not table and (spelt := _SPELT_OUT.fullmatch(type_id(element))):
+        table = bytes.fromhex(spelt[1]).decode(errors="replace")
     written = tuple(
         (_storable(cell.get("name", "")), _storable(cell.get("value") or cell.text or ""))
         for cell in element.findall("characteristics/characteristic")[:MAX_COLUMNS]
     )
     cells = {heading(tidy(name)): tidy(text, MAX_TEXT) for name, text in written}
     return Profile(tidy(element.get("name", "")), tidy(table), cells, written)
+
+
+def type_id(profile: Element) -> str:
+    return profile.get("profileTypeId") or profile.get("typeId") or ""
 
 
 def _storable(text: str) -> str:
@@ -142,6 +150,7 @@ def _selection(element: Element) -> Selection:
     name = tidy(element.get("name", "")) or "Unnamed"
     children = [c for c in map(_selection, _outermost(element)) if c.number]
     profiles, rules = element.findall("profiles/profile"), element.findall("rules/rule")
+    profiles = [profile for profile in profiles if _is_shown(profile)] or profiles
     if max(len(children), len(profiles), len(rules)) > MAX_CHOICES:
         raise BadInput(name, f"holds more than the limit of {MAX_CHOICES} selections, profiles or rules")
     return Selection(
@@ -153,10 +162,14 @@ def _selection(element: Element) -> Selection:
         rules=tuple(
             Text(tidy(rule.get("name", "")), tidy(rule.findtext("description", ""), MAX_TEXT))
             for rule in rules
-            if rule.get("hidden", "").casefold() != "true"
+            if _is_shown(rule)
         ),
         children=tuple(children),
     )
+
+
+def _is_shown(element: Element) -> bool:
+    return element.get("hidden", "").casefold() != "true"
 
 
 def _cost(element: Element) -> Decimal | None:

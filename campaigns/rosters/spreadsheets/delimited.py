@@ -1,8 +1,8 @@
 """CSV, TSV and their kin."""
 
 import csv
-import io
 import re
+from itertools import chain
 
 from rules.errors import BadInput
 
@@ -16,6 +16,7 @@ _SEPARATORS = ",;\t|"
 _OPENING = 64 * 1024
 _DECLARED = re.compile(r'\s*+"?sep=([^\w\n"])"?[,;\t| ]*+\n', re.IGNORECASE)
 _DOCUMENT = re.compile(r"""(?:\s|#.*+)*+(?:[{<]|/[/*]|\[\s*+[{\["\]\d]|\[[\w.]++\]\s*\n|[\w."' -]++=)""")
+_LINE = re.compile(r"(?!\Z)(.*)\n?")
 _END = "\x00"
 
 
@@ -34,7 +35,7 @@ def _separator(text: str) -> str | None:
 
 def looks_like_table(text: str) -> bool:
     """True too of a table with no headings, which is best told so."""
-    opening = text[:_OPENING].replace("\r", "\n")
+    opening = text[:_OPENING]
     if _DECLARED.match(opening):
         return True
     if _DOCUMENT.match(opening):
@@ -47,7 +48,6 @@ def looks_like_table(text: str) -> bool:
 
 def read_table(text: str, name: str) -> Imported:
     """`name` is for an army whose sheet gives none. Raises BadInput, with the row and column."""
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
     separator = _separator(text)
     if separator is None:
         raise BadInput("", NO_HEADINGS)
@@ -56,11 +56,12 @@ def read_table(text: str, name: str) -> Imported:
     if text.count("\n") > 2 * MAX_ROWS:
         raise BadInput("", TOO_LARGE)
     rows: list[list[str]] = []
+    lines = chain((f"{line[1]}\n" for line in _LINE.finditer(text)), [_END])
     try:
-        for row in csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True):
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
             if row == [_END]:
                 break
-            if len(rows) == MAX_ROWS or any(row[MAX_COLUMNS:]):
+            if (len(rows) >= MAX_ROWS and any(row)) or any(row[MAX_COLUMNS:]):
                 raise BadInput(f"row {len(rows) + 1}", TOO_LARGE)
             _check_quotes(row, len(rows), separator)
             rows.append(row[:MAX_COLUMNS])

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Final
 
 from rules.errors import BadInput
 from rules.profiles import MAX_MODELS, MAX_UNITS
 
-from ..names import plain
-from .columns import Column
+from ..imported import SourceLine, UnitSource
+from ..names import plain, tidy
+from .columns import HEADINGS, Column
 
 Cells = dict[str, str]
 
-TOO_MANY = f"the sheet is past the limit of {MAX_UNITS} units and {MAX_MODELS:,} models"
+_KINDS: Final = ("model", "weapon")
+_TOO_MANY = f"the sheet is past the limit of {MAX_UNITS} units and {MAX_MODELS:,} models"
 
 
 @dataclass
@@ -49,6 +52,7 @@ def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[Entry]:
     blank_units = any(model and not unit for _, unit, model, _ in split)
     blank_models = any(weapon and not model for _, _, model, weapon in split)
     units: list[Entry] = []
+    entries = 0
     for at, unit, model, weapon in split:
         if not (unit or model or weapon):
             continue
@@ -57,12 +61,27 @@ def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[Entry]:
         models = _entry(units, "unit", at, unit, again).parts
         if model or weapon:
             again = bool(model.keys() - {"name"}) and "name" in model and (blank_models or not weapon)
+            before = len(models)
             weapons = _entry(models, "model", at, model, again).parts
+            entries += len(models) - before
             if weapon:
                 weapons.append(Entry("weapon", at).take(at, weapon))
-        if len(units) > MAX_UNITS or len(models) > MAX_MODELS:
-            raise BadInput(f"row {at + 1}", TOO_MANY)
+        if len(units) > MAX_UNITS or entries > MAX_MODELS:
+            raise BadInput(f"row {at + 1}", _TOO_MANY)
     return units
+
+
+def source_of(unit: Entry) -> UnitSource:
+    """The lines of a kind share their columns, so that the review shows them as one table."""
+    weapons = [weapon for model in unit.parts for weapon in model.parts]
+    lines = []
+    for kind, entries in zip(_KINDS, (unit.parts, weapons), strict=True):
+        filled = {key for entry in entries for key in entry.cells} - {"name", "number"}
+        columns = [column for column in HEADINGS if column.owner == kind and column.field in filled]
+        for entry in entries:
+            cells = tuple((HEADINGS[c], tidy(entry.cells.get(c.field, ""))) for c in columns)
+            lines.append(SourceLine(tidy(entry.cells.get("name", unit.cells["name"])), kind, cells))
+    return UnitSource(tuple(dict.fromkeys(lines)))
 
 
 def _opens(unit: Entry, model: Cells, weapon: Cells) -> bool:

@@ -8,13 +8,13 @@ from unicodedata import normalize
 
 from rules.conversion import converted_av, converted_iv, converted_pen
 from rules.errors import BadInput
-from rules.profiles import MAX_MODELS, MAX_WEAPONS, Model, Unit, Weapon
+from rules.profiles import MAX_WEAPONS, Model, Unit, Weapon
 from rules.reading import read_army
 
 from ..imported import Imported, Notice, gaps
 from ..names import tidy
 from .columns import HEADINGS, NO_HEADINGS, Column, find_columns, heading_row, letters
-from .entries import TOO_MANY, Entry, cells_of, gather
+from .entries import Entry, cells_of, gather, source_of
 from .values import is_dash, read_value
 from .writing import unguarded
 
@@ -77,15 +77,13 @@ class _Sheet:
         army.parts = [unit for unit in gather(rows) if self._is_unit(unit)]
         if not army.parts and not army.cells:
             raise BadInput(f"row {self.top + 1}", "there are no units below the headings")
-        if sum(len(unit.parts) for unit in army.parts) > MAX_MODELS:
-            raise BadInput("", TOO_MANY)
         data = {"name": tidy(name) or "Army"} | self._values(army)
         data["units"] = [self._unit(unit, place) for place, unit in enumerate(army.parts)]
         try:
             read = read_army(data)
         except BadInput as error:
             raise self._placed(error, army) from None
-        return Imported(read, (*self.notices, *gaps(read)))
+        return Imported(read, (*self.notices, *gaps(read)), tuple(map(source_of, army.parts)))
 
     def _unmerge(self, merges: Sequence[Merge]) -> None:
         """A merged name is one entry, as a blank says. Any other merged cell holds for all its rows."""

@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from itertools import islice, tee
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -14,11 +15,11 @@ from rules.errors import BadInput
 from ..archive import MAX_MEMBERS, MAX_UNPACKED_BYTES, is_archive
 from ..imported import Imported, Notice
 from ..names import tidy
-from ..text import MEGABYTE, check_size
-from .columns import MAX_COLUMNS, MAX_ROWS, NO_HEADINGS, TOO_LARGE, heading_row, letters
+from ..text import MEGABYTE
+from .columns import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, NO_HEADINGS, TOO_LARGE, heading_row, letters
 from .sheet import Merge, read_sheet
 
-MAX_TAGS = 600_000
+MAX_TAGS = 350_000
 MAX_OTHER_TAGS = 30_000
 MAX_SHEETS = 20
 
@@ -48,13 +49,12 @@ def is_workbook(data: bytes) -> bool:
 
 def read_workbook(data: bytes, name: str) -> Imported:
     """The first sheet with an army's headings. `name` is for an army whose sheet gives none."""
-    check_size(data)
     if data.startswith(_OLD_OFFICE):
         raise BadInput("", f"the file is an old Office file (.xls), or locked with a password: {_SAVE_AGAIN}")
     if _OPEN_DOCUMENT in data[:200]:
         raise BadInput("", f"the file is an OpenDocument spreadsheet (.ods): {_SAVE_AGAIN}")
     try:
-        pages = [page for page in _pages(_parts(data)) if heading_row(page.rows) is not None]
+        pages = list(_pages(_parts(data)))
     except BadInput:
         raise
     except Exception:  # openpyxl lets out whatever a damaged part happens to raise.
@@ -110,6 +110,7 @@ def _measure(parts: dict[str, bytes]) -> None:
 
 
 def _pages(parts: dict[str, bytes]) -> Iterator[_Page]:
+    """The visible sheets that have an army's headings. Only the first is read to its end."""
     # Importing openpyxl would slow the start of every command.
     from openpyxl import load_workbook
 
@@ -122,11 +123,14 @@ def _pages(parts: dict[str, bytes]) -> Iterator[_Page]:
         raise BadInput("", f"the workbook holds more than the limit of {MAX_SHEETS} sheets")
     with warnings.catch_warnings(action="ignore"):
         book: Any = load_workbook(measured, read_only=True, data_only=True, keep_links=False)
+        found = False
         for sheet in book.worksheets:
-            if sheet.sheet_state == "visible":
-                cells = sheet.iter_rows(max_row=MAX_ROWS, max_col=MAX_COLUMNS, values_only=True)
-                rows = [_texts(row) for row in cells]
-                yield _Page(tidy(sheet.title), rows, parts[sheet._worksheet_path])
+            cells = sheet.iter_rows(max_row=MAX_ROWS, max_col=MAX_COLUMNS, values_only=True)
+            rows, ahead = tee(map(_texts, cells))
+            opening = list(islice(filter(any, ahead), MAX_TITLE_ROWS + 1))
+            if sheet.sheet_state == "visible" and heading_row(opening) is not None:
+                yield _Page(tidy(sheet.title), [] if found else list(rows), parts[sheet._worksheet_path])
+                found = True
 
 
 def _texts(row: tuple[object, ...]) -> list[str]:

@@ -47,6 +47,13 @@ def test_every_file_version_gives_the_same_army_zipped_or_not(version):
     assert [(u.name, u.points) for u in army.units[:2]] == [("First Squad", 65), ("Chimera", 65)]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_roster_saved_again_by_an_editor_is_the_same_army(encoding):
+    text = roster(*BORDER_PATROL, name="Légion").decode().replace("><", ">\r\n<")
+    saved = text.replace("utf-8", "utf-16").encode(encoding)
+    assert read_army_input("", saved).army == imported(*BORDER_PATROL, name="Légion").army
+
+
 def test_one_stat_line_on_the_squad_stands_for_all_its_troopers():
     troopers = pick("Veteran w/ Shotgun", gun("Shotgun", number=4), number=4)
     sergeant = pick("Veteran Sergeant", leader("Veteran Sergeant"))
@@ -180,7 +187,11 @@ def test_another_edition_is_named_in_one_sentence():
         (lambda: zipped(list=b" " * 51 * 2**20), "50 MB"),
         (lambda: b" " * 21 * 2**20, "20 MB"),
         (lambda: b'<!DOCTYPE roster [<!ENTITY a "b">]><roster>&a;</roster>', "entities"),
-        (lambda: b"<roster>" + b"<a>" * 200 + b"</roster>", "nested"),
+        (lambda: b"<roster>" + b"<a>" * 200 + b"</a>" * 200 + b"</roster>", "nested"),
+        (lambda: b'<roster a="' + b"x" * 600_000 + b'"></roster>', "250,000 characters"),
+        (lambda: b"<roster><!--" + b"<" * 9 + b"<aaaa" * 120_000 + b"--></roster>", "250,000 characters"),
+        (lambda: zipped(list=b"Unit,Model\n" + b"a" * 21 * 2**20), "20 MB"),
+        (lambda: b'{"units": [{"models": [' + b"{}," * 2000 + b"{}]}]}", "2,001 model entries"),
         (lambda: b"<roster>\n<a></roster>", "line 2"),
         (lambda: b"<roster>" + b"x" * 600_000 + b"</roster>", "250,000 characters"),
         (lambda: b"<roster>" + b'<a b="" c="" d="" e=""/>' * 160_000 + b"</roster>", "attributes"),

@@ -109,6 +109,39 @@ def test_blank_hull_points_come_from_the_same_hull_with_a_note():
     assert "HP is empty" in armoury.guesses[0]
 
 
+@pytest.mark.parametrize(
+    ("cells", "hp", "note"),
+    [
+        ({"Structure Points": 2}, 6, "three for each Structure Point"),
+        ({"Type": "Medium Building, Battlements"}, 4, "medium building"),
+    ],
+)
+def test_blank_hull_points_follow_from_structure_points_or_a_buildings_size(cells, hp, note):
+    armoury = convert(W.profile("Keep", TANK | {"HP": ""} | cells))
+    assert armoury.models[0].model.hp == hp
+    assert note in armoury.guesses[0]
+
+
+def test_a_model_that_never_fights_may_leave_its_unused_stats_blank():
+    [(mine, _)] = convert(W.profile("Mine", TROOPER | {"WS": "-", "A": "", "Ld": ""})).models
+    assert (mine.a, mine.ld, mine.t) == (0, 0, 4)
+
+
+def test_a_type_is_read_from_an_id_that_spells_it_out():
+    spelt = b"Vehicle (Super Heavy Transport)###DATA###".hex()
+    [(model, _)] = convert(W.profile("Ark", TANK, spelt)).models
+    assert model.rules == ("Tank", "Super-heavy", "Transport")
+
+
+def test_a_weapon_that_is_thrown_or_held_gives_both_profiles():
+    cells = RIFLE | {"Range": '8" / -', "Type": "Assault 1, Blast / -"}
+    assert [weapon.type for weapon in convert(W.profile("Charge", cells)).weapons] == ["Assault 1", "Melee"]
+
+
+def test_a_catalogue_of_wargear_alone_is_not_taken_for_another_game():
+    assert "no stat lines" in convert(W.profile("Canteen", {"Description": "Holds water."})).guesses[0]
+
+
 def test_a_type_that_only_the_game_system_names_is_told_from_its_fellows():
     flyers = [W.profile(f"Wing {n}", TANK | {"Type": "Flyer"}, "f") for n in range(5)]
     monster = {column: cell for column, cell in TROOPER.items() if column != "Unit Type"} | {"Pg": 12}

@@ -13,6 +13,7 @@ from .lists import CHIMERA, gun, imported, leader, model, pick, roster, trooper,
 
 RIFLES = unit("Rifles", model("Rifleman", trooper("Rifleman"), gun("Rifle", number=5), number=5, cost=25))
 CHAMPION = ("Unit", "Champion", "Infantry (Character)|4|4|4|4|1|4|2|9|3+")
+TANK = ("Vehicle", "Tank", "3|14|13|10|3|Tank")
 
 
 def sizes(*picks, **options):
@@ -94,6 +95,54 @@ def test_a_veteran_listed_beside_his_sergeant_is_the_same_model():
     )
     (squad,) = imported(unit("Squad", sergeant, veteran)).army.units
     assert [(m.name, m.count, len(m.weapons)) for m in squad.models] == [("Veteran Sergeant", 1, 1)]
+
+
+PRIEST = pick("Priest", leader("Priest"))
+SUIT = pick("Terminator Armour", ("Unit", "Champion (Suited)", CHAMPION[2]))
+
+
+@pytest.mark.parametrize(
+    ("entry", "name"),
+    [
+        (unit("Champion", CHAMPION, pick("Office", PRIEST)), "Priest"),
+        (model("Champion", CHAMPION, SUIT, PRIEST), "Priest"),
+        (unit("Champion", model("Champion", CHAMPION), PRIEST), "Priest"),
+        (unit("Band", model("Champion", CHAMPION), pick("Upgrade to Priest", leader("Priest"))), "Priest"),
+        (model("Champion", CHAMPION, pick("Bike", trooper("Rider", "Bike"), weapon("Gun"))), "Rider"),
+        (model("Tank", TANK, pick("Ace", ("Vehicle", "Ace", "4|14|13|10|3|Tank"))), "Ace"),
+    ],
+)
+def test_a_new_rank_suit_or_mount_is_the_same_model_wherever_it_is_listed(entry, name):
+    (squad,) = imported(entry).army.units
+    assert [(m.name, m.count) for m in squad.models] == [(name, 1)]
+
+
+def test_a_suit_that_brings_its_own_stat_line_is_still_worn():
+    assert hero(SUIT)[1].av == 8
+
+
+def test_a_squadrons_tanks_stay_together_when_one_has_a_commander():
+    led = unit("Battle Tank", TANK, pick("Tank Ace", ("Vehicle", "Tank Ace", "4|14|13|10|3|Tank")))
+    assert sizes(unit("Battle Tank Squadron", led, unit("Battle Tank", TANK))) == [
+        ("Battle Tank Squadron", 2)
+    ]
+
+
+def test_a_formations_heroes_are_units_whatever_it_is_called():
+    court = pick("Formation: High Court", model("Duke", leader("Duke")), model("Earl", leader("Earl")))
+    assert sizes(court) == [("Duke", 1), ("Earl", 1)]
+
+
+def test_a_tank_named_like_a_hound_shares_its_squadrons_kit():
+    tanks = (model(name, ("Vehicle", name, TANK[2])) for name in ("Firehound", "Scorcher"))
+    (squadron,) = imported(unit("Squadron", *tanks, gun("Stubber", number=2))).army.units
+    assert [len(m.weapons) for m in squadron.models] == [1, 1]
+
+
+def test_a_hidden_profile_gives_way_to_the_one_that_is_shown():
+    written = roster(model("Champion", leader("Champion"), ("Unit", "Hero", CHAMPION[2])))
+    hidden = written.replace(b'<profile name="Champion"', b'<profile hidden="true" name="Champion"')
+    assert read_army_input("", hidden).army.units[0].models[0].name == "Hero"
 
 
 def test_a_defence_line_keeps_its_points_and_does_not_stop_the_army_fighting():

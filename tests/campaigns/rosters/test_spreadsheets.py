@@ -19,6 +19,7 @@ from campaigns.rosters.spreadsheets.columns import HEADINGS
 from campaigns.rosters.spreadsheets.layout import army_rows
 from campaigns.rosters.spreadsheets.writing import csv_bytes
 from campaigns.rosters.starters import STARTERS
+from campaigns.rosters.text import decode
 from rules.errors import BadInput
 from rules.profiles import Army, Model, Unit, Weapon
 
@@ -124,6 +125,12 @@ def test_an_old_style_sheet_is_converted():
     assert [(w.type, w.range, w.pen) for w in marine.weapons] == [("Rapid Fire", 24, 2), ("Pistol", 12, 2)]
 
 
+def test_the_review_gets_each_units_cells_as_they_were_typed():
+    [(marine, boltgun, pistol)] = (source.lines for source in read(HEAD + MARINES + PISTOL).sources)
+    assert (marine.name, dict(marine.cells)["Save"], pistol.kind) == ("Marine", "3+", "weapon")
+    assert dict(boltgun.cells) == {"Weapon type": "Rapid Fire", "Range": '24"', "Weapon S": "4", "AP": "5"}
+
+
 def test_a_unit_written_out_twice_is_two_units_and_says_so():
     imported = read(HEAD + (MARINES + PISTOL) * 2)
     assert len(imported.army.units) == 2
@@ -199,6 +206,19 @@ def test_an_unusable_workbook_is_refused(path, part, times, words):
     assert words in refusal(out.getvalue())
 
 
+def test_the_first_sheet_with_headings_is_read_and_later_ones_are_named():
+    book, out = Workbook(), io.BytesIO()
+    book.active.append(["Notes"])
+    for title in ("Now", "Later"):
+        sheet = book.create_sheet(title)
+        for row in csv.reader(io.StringIO("\n" + HEAD + MARINES.replace("Tacticals", title))):
+            sheet.append(row)
+    book.save(out)
+    imported = read(out.getvalue())
+    assert [unit.name for unit in imported.army.units] == ["Now"]
+    assert '"Later" is left out' in imported.warnings[0].text
+
+
 def test_an_old_excel_file_is_refused_by_name():
     assert ".xls" in refusal(b"\xd0\xcf\x11\xe0" + bytes(100))
 
@@ -218,9 +238,9 @@ def test_any_cell_gives_a_refusal_or_an_army_that_can_be_written_again(changes):
         rows[row][column] = text
     army = None
     with contextlib.suppress(BadInput):
-        army = read_table(csv_bytes(rows).decode(), "List").army
+        army = read_table(decode(csv_bytes(rows)), "List").army
     if army:
-        assert read_table(write(army, "csv").decode(), "List").army == army
+        assert read_table(decode(write(army, "csv")), "List").army == army
 
 
 def test_a_typed_army_file_may_be_spelt_loosely():
