@@ -63,12 +63,13 @@ def unit_card(unit: Unit, position: int | None = None) -> dict[str, Any]:
             {"stats": stats, "saves": _saves(unit, models[0]), "entries": [_entry(m) for m in models]}
             for stats, models in lines.items()
         ],
-        "weapons": [
-            {"weapon": weapon, "cells": _cells(weapon), "rules": _rules(weapon.rules)}
-            for weapon in sorted(weapons, key=is_melee)
-        ],
+        "weapons": [weapon_row(weapon) for weapon in sorted(weapons, key=is_melee)],
         "rules": _rules(unit.rules),
     }
+
+
+def weapon_row(weapon: Weapon, source: str = "") -> dict[str, Any]:
+    return {"weapon": weapon, "cells": _cells(weapon), "rules": _rules(weapon.rules), "source": source}
 
 
 def _stats(unit: Unit, model: Model) -> tuple[Stat, ...]:

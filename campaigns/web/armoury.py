@@ -1,7 +1,5 @@
 """The armoury: searching it, and the catalogues that stock it."""
 
-from typing import Any
-
 import msgspec
 from django import forms
 from django.conf import settings
@@ -13,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from campaigns.services import armoury
-from campaigns.templatetags.units import unit_card
+from campaigns.templatetags.units import weapon_row
 from rules.profiles import MAX_NAME, Model, Unit, Weapon
 
 from .access import signed_in, user_of
@@ -67,7 +65,11 @@ def armoury_page(request: HttpRequest) -> HttpResponse:
         "upload": upload,
         "search": search,
         "models": [(it, _unit(it)) for it in found[:SHOWN] if it.kind == "model"],
-        "weapons": [_weapon(it) for it in found[:SHOWN] if it.kind == "weapon"],
+        "weapons": [
+            weapon_row(msgspec.convert(it.data, Weapon), it.source)
+            for it in found[:SHOWN]
+            if it.kind == "weapon"
+        ],
         "more": len(found) > SHOWN,
         "count": len(found[:SHOWN]),
         "catalogues": armoury.catalogues(user).defer("left_out", "guesses"),
@@ -80,13 +82,6 @@ def armoury_page(request: HttpRequest) -> HttpResponse:
 def _unit(entry: armoury.Entry) -> Unit:
     model = msgspec.convert(entry.data, Model)
     return Unit(name=entry.name, type=entry.unit_type or "infantry", models=(model,))
-
-
-def _weapon(entry: armoury.Entry) -> dict[str, Any]:
-    """Its row, as a unit's card would draw it."""
-    bearer = Model(name=entry.name, weapons=(msgspec.convert(entry.data, Weapon),))
-    [row] = unit_card(Unit(name=entry.name, type="infantry", models=(bearer,)))["weapons"]
-    return {**row, "source": entry.source}
 
 
 @signed_in
