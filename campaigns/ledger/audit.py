@@ -177,6 +177,8 @@ def _under_headers(lines: Iterable[bytes]) -> Iterator[tuple[tuple[int, Header],
             raise BadInput(f"line {number}", str(error)) from None
         if header:
             current = (number, header)
+        if current is None and FORMAT_FAMILY.encode() in line:
+            raise BadInput("line 1", "is not a whole header: each line of an export is one JSON object")
         if current is None:
             raise BadInput("line 1", f'is not the header of an exported log, with "format": "{FORMAT}"')
         yield current, None if header else line

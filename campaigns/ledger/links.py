@@ -17,6 +17,7 @@ class _Link(msgspec.Struct):
 
 
 _LINK = msgspec.json.Decoder(_Link)
+_AS_STORED = b'{"type":"'
 
 
 class Links:
@@ -28,9 +29,12 @@ class Links:
         self._hashes: dict[int, str | None] = dict.fromkeys(receipt.seq for receipt in self._receipts)
         self._failure: Check | None = None
         self._mismatch: int | None = None
+        self._reformatted = False
 
     def add(self, line: bytes) -> None:
         self.count += 1
+        if self.count == 1:
+            self._reformatted = not line.startswith(_AS_STORED)
         if self._failure is None:
             self._failure = self._fault_in(line)
         self.head = digest(line)
@@ -52,11 +56,11 @@ class Links:
             self._mismatch = self.count
         return None
 
-    @staticmethod
-    def _changed(mismatch: int, vouched_for: bool) -> Check:
+    def _changed(self, mismatch: int, vouched_for: bool) -> Check:
         """A `prev` that does not fit blames the event before, unless its own event fits nothing either."""
         seq = mismatch - 1 if vouched_for and mismatch > 1 else mismatch
-        return failed(seq, f"Event {seq} has been changed: it does not fit the hashes around it.")
+        hint = " If a JSON tool saved this file again, check the download itself." * self._reformatted
+        return failed(seq, f"Event {seq} has been changed: it does not fit the hashes around it.{hint}")
 
     def chain(self) -> Check:
         header, count = self._header, self.count
@@ -64,7 +68,9 @@ class Links:
             return self._failure
         if self._mismatch:
             return self._changed(self._mismatch, count != header.events or self.head == header.head)
-        if count < max(header.events, 1):
+        if not count and header.events < 1:
+            return failed(1, "The log has no events.")
+        if count < header.events:
             return failed(count + 1, f"The log is cut off: it has {count} of its {header.events} events.")
         if count > header.events:
             return failed(max(header.events, 0) + 1, f"The log has {count} events, not {header.events}.")

@@ -12,7 +12,7 @@ from ..ruleset import Ruleset
 from .commands import Adjust, AnyAction, Cancel, CatchUp, Choices, DiceMode, Undo
 
 ENGINE_REVISION = 1
-"""Pinned into each battle. A rule fix that changes an outcome takes a new revision, and keeps the old one."""
+"""Pinned into each battle. A change to any fact of an event takes a new one, and the old play is kept."""
 
 Status = Literal["playing", "finished", "abandoned"]
 

@@ -170,6 +170,15 @@ def test_a_log_saved_again_by_an_editor_still_verifies(log, encoding, end):
     assert read((end.join(line.decode() for line in log) + end * 2).encode(encoding)).sound
 
 
+def test_a_log_that_a_json_tool_wrote_again_is_a_finding_that_suggests_why(log):
+    assert "JSON tool" in audit(json.dumps(json.loads(line)).encode() for line in log).first_bad.detail
+
+
+def test_a_damaged_header_is_named_as_one(log):
+    with pytest.raises(BadInput, match="not a whole header"):
+        audit([log[0][:-5], *log[1:]])
+
+
 def test_each_stream_of_a_file_is_audited(alice, log):
     other = lines(alice, friendly(alice, SHOOT))
     report = audit([*log, codecs.BOM_UTF8 + other[0], *other[1:-1]])

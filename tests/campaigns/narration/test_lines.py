@@ -72,6 +72,13 @@ def test_a_dropped_attack_keeps_the_dice_that_were_shown():
     assert told(game)[-1].rolls[0].faces == ((5, "pass"),)
 
 
+def test_what_happened_is_told_from_the_facts_and_not_from_the_words():
+    game = Game(marines(1), marines(1))
+    shot = game.shoot(gone_to_ground=True, hits=[1])
+    game.events[-1] = replace(shot, working=tuple(replace(step, text="Flees") for step in shot.working))
+    assert told(game)[-1].outcome == "No harm done. Marine #2 went to ground."
+
+
 def test_lines_fall_under_their_turn_and_phase():
     game = Game(marines(1), guardsmen())
     game.shoot(hits=[1])
