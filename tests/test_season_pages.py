@@ -155,7 +155,7 @@ class WeeksOnPhones(Weeks):
 
     def rule(self, game):
         self.olga.home()
-        self.olga.follow("Rule on a dispute", "Rule on it")
+        self.olga.follow("Rule on a dispute")
         self.olga.shows("Two of them were out of sight.")
         self.olga.page.get_by_text("Amend", exact=True).click()
         self.olga.fill("should have lost", 1)

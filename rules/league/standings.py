@@ -94,8 +94,10 @@ def standings(league: League, as_of: int | None = None) -> list[Row]:
         if award.round <= last:
             rows[award.seat].awarded += award.points
             rows[award.seat].points += award.points
+    # Someone who left before round 1, or a seat filled by mistake, never took part.
+    entered = [row for row in rows.values() if league.players[row.seat].dropped != 0]
     table: list[Row] = []
-    for level in _split(list(rows.values()), lambda row: row.points):
+    for level in _split(entered, lambda row: row.points):
         for row in level:
             row.level_with = len(level) - 1
         for group in _break_ties(level, scoring.tie_breaks, met):

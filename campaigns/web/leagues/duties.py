@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from django.urls import reverse
+
 from campaigns.models import User
 from campaigns.services.leagues import access
 from campaigns.services.leagues.access import Seen
@@ -11,32 +13,36 @@ from rules.league.state import Game
 
 class Duty(NamedTuple):
     text: str
-    route: str
-    part: str | int | None = None
-    """The seat or game that the route takes after the campaign."""
+    address: str
 
 
-def _on_games(games: Sequence[Game], one: str, many: str) -> Iterator[Duty]:
-    if len(games) == 1:
-        yield Duty(one, "campaign-game", games[0].id)
+def _duty(seen: Seen, text: str, page: str, *parts: str | int) -> Duty:
+    return Duty(text, reverse(f"campaign-{page}", args=[seen.id, *parts]))
+
+
+def _on_games(seen: Seen, games: Sequence[Game], one: str, many: str) -> Iterator[Duty]:
+    if len(games) > 1:
+        yield _duty(seen, many.format(len(games)), "rounds")
+    elif games and games[0].open_disputes:
+        yield _duty(seen, one, "dispute", games[0].id, games[0].open_disputes[0].seq)
     elif games:
-        yield Duty(many.format(len(games)), "campaign-rounds")
+        yield _duty(seen, one, "game", games[0].id)
 
 
 def _as_organizer(seen: Seen, me: str) -> Iterator[Duty]:
     league = seen.league
     games = [game for game in league.games.values() if not game.withdrawn]
     yield from _on_games(
-        [g for g in games if g.open_disputes], "Rule on a dispute", "Rule on {} disputed games"
+        seen, [g for g in games if g.open_disputes], "Rule on a dispute", "Rule on {} disputed games"
     )
     if league.ended:
         return
     waiting = [seat for seat in league.active if league.players[seat].proposed]
     if len(waiting) == 1:
         whose = "your" if waiting[0] == me else f"{seen.name(waiting[0])}'s"
-        yield Duty(f"Approve {whose} army", "campaign-seat", waiting[0])
+        yield _duty(seen, f"Approve {whose} army", "seat", waiting[0])
     elif waiting:
-        yield Duty(f"Approve {len(waiting)} armies", "campaign-players")
+        yield _duty(seen, f"Approve {len(waiting)} armies", "players")
     # Nobody else can confirm for a seat that has no account.
     stuck = [
         game
@@ -46,11 +52,13 @@ def _as_organizer(seen: Seen, me: str) -> Iterator[Duty]:
         and me not in game.seats
         and any(seat != game.report.by and not _has_account(seen, seat) for seat in game.seats)
     ]
-    yield from _on_games(stuck, "Confirm a result for a filled seat", "Confirm {} results for filled seats")
+    yield from _on_games(
+        seen, stuck, "Confirm a result for a filled seat", "Confirm {} results for filled seats"
+    )
     if len(league.active) < 2:
-        yield Duty("Invite players", "campaign-players")
+        yield _duty(seen, "Invite players", "players")
     elif not league.round_is_open or _all_played(seen):
-        yield Duty(f"Open round {league.round + 1}", "campaign-rounds")
+        yield _duty(seen, f"Open round {league.round + 1}", "rounds")
 
 
 def _has_account(seen: Seen, seat: str) -> bool:
@@ -66,12 +74,12 @@ def _all_played(seen: Seen) -> bool:
 def _as_player(seen: Seen, me: str) -> Iterator[Duty]:
     player, games = seen.league.players[me], seen.league.games_of(me)
     reported = [g for g in games if g.status == "unconfirmed" and g.report and g.report.by != me]
-    yield from _on_games(reported, "Confirm your result", "Confirm {} results")
+    yield from _on_games(seen, reported, "Confirm your result", "Confirm {} results")
     if player.dropped is None and not (player.army or player.proposed):
-        yield Duty("Enrol your army", "campaign-seat", me)
+        yield _duty(seen, "Enrol your army", "seat", me)
     if owed := [game for game in games if game.status in ("unplayed", "playing")]:
         opponent = next(seat for seat in owed[0].seats if seat != me)
-        yield from _on_games(owed, f"Play {seen.name(opponent)}", "Play your {} games")
+        yield from _on_games(seen, owed, f"Play {seen.name(opponent)}", "Play your {} games")
 
 
 def duties_of(seen: Seen) -> list[Duty]:

@@ -32,7 +32,7 @@ def outcome(seen: Seen, game: Game, result: Result | None) -> str:
     if result is None:
         return ""
     if result.how == "void":
-        return "It counts for nobody"
+        return "No result"
     score = "\N{EN DASH}".join(map(str, result.points[::-1] if result.winner else result.points))
     if result.winner is None:
         return "Both forfeited" if result.how == "forfeit" else f"Drawn {score}"
@@ -48,6 +48,11 @@ def _ruling(seen: Seen, game: Game) -> str:
     return f"Ruled by {seen.name(by)}" + (", on their own game" if game.is_own(by) else "")
 
 
+def _is_owed(seen: Seen, game: Game) -> bool:
+    """Once the campaign has ended, only a dispute can still be settled."""
+    return game.status == "disputed" if seen.league.ended else game.status in OWED
+
+
 def fixture(seen: Seen, game: Game) -> Fixture:
     result = result_of(game)
     due = deadlines.due(seen.league.rounds[game.round])
@@ -59,14 +64,14 @@ def fixture(seen: Seen, game: Game) -> Fixture:
         label=_LABELS[result.how] if result else "",
         ruling=_ruling(seen, game),
         due=due,
-        overdue=due is not None and due < timezone.now() and game.status in OWED and not game.settled,
+        overdue=due is not None and due < timezone.now() and _is_owed(seen, game) and not game.settled,
         mine=seen.me is not None and seen.me.pk in game.seats,
     )
 
 
 def owed(seen: Seen) -> list[Fixture]:
     """Whatever is unplayed, unconfirmed or disputed, in any round. The reader's own games come first."""
-    found = [fixture(seen, game) for game in seen.league.games.values() if game.status in OWED]
+    found = [fixture(seen, game) for game in seen.league.games.values() if _is_owed(seen, game)]
     return sorted(found, key=lambda one: (not one.mine, OWED.index(one.game.status), one.game.id))
 
 

@@ -42,7 +42,9 @@ def _enrol(user: User, seen: Seen, member: Member, form: JoinForm) -> str | None
     except Refusal as refusal:
         form.add_error("army", with_link_to_fix(refusal, user, [army_id]))
         return None
-    return "Your army is enrolled, and waits for approval." if member == seen.me else "The army is enrolled."
+    if member != seen.me:
+        return "The army is enrolled."
+    return f"Your army is enrolled{'. Now approve it' if seen.organizes else ', and waits for approval'}."
 
 
 def _rename(user: User, seen: Seen, member: Member, form: NameForm) -> str | None:

@@ -54,12 +54,13 @@ def standings_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     awards = [award for award in reversed(league.awards) if award.round <= last]
     reasons = texts_of(seen.id, (award.reason for award in awards))
     followed = request.GET.get("follow") or (seen.me.pk if seen.me else "")
-    waiting = owed(seen)
+    waiting, begun = owed(seen), any(row.played or row.byes or row.awarded for row in rows)
     context = {
         "rows": [(row, seen.members.get(row.seat), tables.placing(row)) for row in rows],
         "last": last,
+        "begun": begun,
         "provisional": any(row.provisional for row in rows),
-        "chart": _chart(seen, rows, last, followed) if rows and last else None,
+        "chart": _chart(seen, rows, last, followed) if begun and last else None,
         "followed": followed,
         "can_follow": len(rows) > LINES,
         "players": by_name(seen, list(league.players)),

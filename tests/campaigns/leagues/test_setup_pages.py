@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from campaigns.services import rulesets
+from campaigns.services import armies, rulesets
 from campaigns.services.leagues import access, founding, members
 from campaigns.web.leagues.duties import duties_of
 from rules.reading import read_ruleset
@@ -212,3 +212,26 @@ def test_a_newcomer_goes_from_the_link_to_an_approved_army(live_server, new_page
     host.get_by_role("button", name="Approve", exact=True).click()
     host.get_by_text("newt's army is approved").wait_for()
     assert access.of(olga).get().time_zone == "Pacific/Auckland"
+
+
+def test_the_organizer_is_led_straight_to_a_dispute(league, olga, bob):
+    league.fight()
+    seq = league.do("dispute", bob, game=1, reason="Wrong score").seq
+    assert duties_of(league.seen)[0] == ("Rule on a dispute", url("dispute", league.id, 1, seq))
+
+
+def test_an_ended_campaign_asks_nobody_to_settle_an_unplayed_game(league, alice):
+    assert "1 game to settle" in client_of(alice).get(league.seen.row.get_absolute_url()).text
+    league.do("end")
+    assert "to settle" not in client_of(alice).get(league.seen.row.get_absolute_url()).text
+
+
+def test_the_approval_page_names_the_losses_that_a_new_list_writes_off(league, olga, bob):
+    founding.change(olga, league.id, {"attrition": True})
+    league.fight()
+    league.confirm()
+    mauled = league.seen.league.players[league.seats[1]].army.cards[0].key
+    members.enrol(bob, league.id, armies.from_starter(bob, "marrow-reach-compact").pk)
+    assert (
+        f"This list leaves out {mauled}," in client_of(olga).get(url("seat", league.id, league.seats[1])).text
+    )

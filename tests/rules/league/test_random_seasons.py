@@ -143,7 +143,9 @@ def test_replaying_the_stored_events_gives_the_live_state(seasons):
         for _, event, _ in steps:
             league = evolve(league, decode(msgspec.json.encode(event)))
         assert league == steps[-1][2]
-        assert {row.seat for row in standings(league)} == set(league.players)
+        assert {row.seat for row in standings(league)} == {
+            p.id for p in league.players.values() if p.dropped != 0
+        }
 
 
 def test_a_game_settles_once_and_only_a_ruling_changes_its_result(seasons):

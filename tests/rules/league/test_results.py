@@ -117,3 +117,11 @@ def test_a_ruling_on_ones_own_game_is_marked():
     assert status(season) == "unconfirmed"
     dispute = season.do("dispute", game=1, reason="No", by="b").change.games[0].disputes[0].seq
     assert season.do("rule", game=1, dispute=dispute, verdict="uphold", reason="Yes").own_game
+
+
+def test_a_player_who_left_before_the_first_round_has_no_row():
+    season = Season("abc")
+    season.do("drop", seat="c")
+    season.play(("a", 2, "b", 1))
+    season.do("drop", seat="b")
+    assert [seat for _, seat, *_ in season.table()] == ["a", "b"]
