@@ -39,6 +39,11 @@ class Imported(Struct, frozen=True):
     sources: tuple[UnitSource, ...] = ()
 
 
+def label_of(field: str) -> str:
+    """A stat or a weapon's cell as a profile heads it: WS, Ld, Front, Pen."""
+    return field.upper() if len(field) < 3 and field != "ld" else field.title()
+
+
 def gaps(army: Army) -> tuple[Notice, ...]:
     """A notice for each model that cannot fight yet, and each weapon that cannot be used."""
     notices = []
@@ -47,9 +52,9 @@ def gaps(army: Army) -> tuple[Notice, ...]:
             causes = [
                 f"{weapon.name} has no {', '.join(cells)}, and is not used until that is filled in"
                 for weapon in model.weapons
-                if (cells := missing_cells(weapon))
+                if (cells := [label_of(cell) for cell in missing_cells(weapon)])
             ]
             if stats := [stat for stat in unit.stats_of(model) if getattr(model, stat) is None]:
-                causes.insert(0, f"fill in {', '.join(stats)} before the unit fights")
+                causes.insert(0, f"fill in {', '.join(map(label_of, stats))} before the unit fights")
             notices += [Notice(f"{unit.name}, {model.name}: {cause}.", place, position) for cause in causes]
     return tuple(dict.fromkeys(notices))

@@ -12,6 +12,7 @@ from rules.weapons import missing_cells
 
 from ..armoury import Armoury, TypedModel
 from ..cells import UNREADABLE
+from ..imported import label_of
 from ..names import nouns, plain, tidy
 from ..stat_lines import converted, is_stat_line
 from ..weapon_lines import distinct_rules
@@ -24,7 +25,7 @@ from .special_rules import own_rules
 from .tree import Profile, Selection, Text
 from .wargear import outfit
 
-_COLUMNS = {"pen": "AP", "av": "Save", "ld": "Ld"}
+_OLD_COLUMNS = {"pen": "AP", "av": "Save"}
 
 
 def read_catalogue(root: Element, fallback_name: str) -> Armoury:
@@ -129,7 +130,7 @@ def _is_usable(arm: Arm) -> bool:
 
 def _causes(gaps: list[str], cells: Mapping[str, str]) -> str:
     """In the catalogue's own columns and cells."""
-    labels = [_COLUMNS.get(gap) or (gap.upper() if len(gap) < 3 else gap.title()) for gap in gaps]
+    labels = [_OLD_COLUMNS.get(gap) or label_of(gap) for gap in gaps]
     return "; ".join(
         f'{label} "{tidy(text, 60)}" cannot be played'
         if (text := cells.get(label.casefold()))

@@ -134,7 +134,11 @@ def find_columns(rows: Sequence[Sequence[str]], top: int) -> dict[Column, int]:
             if cells:
                 firing = sum(bool(_WEAPON_TYPE.match(plain(cell[:40]))) for cell in cells)
                 owner = "weapon" if firing * 2 > len(cells) else "unit"
-        elif free[0].field == "s" and alone and found.get(Column("model", "t"), -1) > max(names, default=0):
-            owner = "model"
+        elif free[0].field == "s":
+            beside = {c.owner for c, place in found.items() if abs(place - at) == 1} & {"model", "weapon"}
+            if alone and found.get(Column("model", "t"), -1) > max(names, default=0):
+                owner = "model"
+            elif not alone and len(beside) == 1:
+                owner = beside.pop()
         found[next((column for column in free if column.owner == owner), free[0])] = at
     return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Literal
 
 from rules.errors import BadInput
 from rules.profiles import MAX_MODELS, MAX_UNITS
@@ -13,7 +13,6 @@ from .columns import HEADINGS, Column
 
 Cells = dict[str, str]
 
-_KINDS: Final = ("model", "weapon")
 _TOO_MANY = f"the sheet is past the limit of {MAX_UNITS} units and {MAX_MODELS:,} models"
 
 
@@ -73,9 +72,12 @@ def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[Entry]:
 
 def source_of(unit: Entry) -> UnitSource:
     """The lines of a kind share their columns, so that the review shows them as one table."""
-    weapons = [weapon for model in unit.parts for weapon in model.parts]
+    kinds: dict[Literal["model", "weapon"], list[Entry]] = {
+        "model": unit.parts,
+        "weapon": [weapon for model in unit.parts for weapon in model.parts],
+    }
     lines = []
-    for kind, entries in zip(_KINDS, (unit.parts, weapons), strict=True):
+    for kind, entries in kinds.items():
         filled = {key for entry in entries for key in entry.cells} - {"name", "number"}
         columns = [column for column in HEADINGS if column.owner == kind and column.field in filled]
         for entry in entries:

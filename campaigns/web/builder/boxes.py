@@ -125,7 +125,8 @@ class Layout:
         return [self._box(path, part, key)._replace(gap=key in missing) for key in keys]
 
     def _box(self, path: str, part: Draft, key: str) -> Box:
-        name, label = path + key, _LABELS.get(key, key.capitalize())
+        name = path + key
+        label = "Unit's name" if name == "name" else _LABELS.get(key, key.capitalize())
         error = ""
         if self.error and self._is_wrong(name):
             joint = " " if self.error.message.startswith("is ") else ": "

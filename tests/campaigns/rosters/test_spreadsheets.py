@@ -125,6 +125,12 @@ def test_an_old_style_sheet_is_converted():
     assert [(w.type, w.range, w.pen) for w in marine.weapons] == [("Rapid Fire", 24, 2), ("Pistol", 12, 2)]
 
 
+def test_two_columns_headed_s_are_told_apart_in_any_order():
+    text = HEAD + MARINES.replace('24",4', "24,6")
+    backwards = "\n".join(",".join(line.split(",")[::-1]) for line in text.splitlines())
+    assert read(backwards).army == read(text).army
+
+
 def test_the_review_gets_each_units_cells_as_they_were_typed():
     [(marine, boltgun, pistol)] = (source.lines for source in read(HEAD + MARINES + PISTOL).sources)
     assert (marine.name, dict(marine.cells)["Save"], pistol.kind) == ("Marine", "3+", "weapon")
@@ -143,7 +149,7 @@ def test_blank_stats_unknown_columns_and_totals_are_warned_of():
     )
     imported = read(text)
     assert imported.army.units[0].models[0].ld is None
-    for words, warning in zip(("Row 3", '"Paint"', "fill in ld"), imported.warnings, strict=True):
+    for words, warning in zip(("Row 3", '"Paint"', "fill in Ld"), imported.warnings, strict=True):
         assert words in warning.text
 
 
