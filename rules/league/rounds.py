@@ -127,3 +127,5 @@ def begin(desk: Desk, command: c.Begin) -> None:
     seats = sides_of(game, command.first)
     carried_over(desk.league, seats)
     desk.write(games=(replace(game, seats=seats, battle=command.battle, origin=command.origin),))
+    # They fight this battle as they are, so a ruling on their last can no longer change them.
+    desk.write(players=tuple(replace(desk.league.players[seat], worn_by=None) for seat in seats))

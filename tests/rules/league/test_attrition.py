@@ -112,6 +112,14 @@ def test_a_void_game_leaves_an_army_as_it_began_and_a_new_score_takes_the_losses
     assert army(season) == worn
 
 
+def test_a_ruling_leaves_an_army_alone_once_it_has_taken_the_field_again(season, game):
+    worn = army(season)
+    season.do("challenge", seats=["a", "b"])
+    season.do("begin", game=2, battle="second", origin="origin", first="a")
+    season.do("rule", game=1, verdict="void", reason="why", facts=facts(game))
+    assert army(season) == worn
+
+
 def mend(game, fixes):
     for fix in fixes:
         game.do(**plain(fix))
