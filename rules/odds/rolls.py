@@ -86,7 +86,7 @@ def _shot(need: Need, extra_on_six: int, per_one: int, faces: tuple[int, ...] = 
             ways[hit * (1 + extra_on_six * (final == 6)) + per_one * (final == 1)] += 1 if again else 6
     while len(ways) > 1 and not ways[-1]:
         ways.pop()
-    return np.array(ways) / 36
+    return np.array([count / 36 for count in ways])
 
 
 def _with_one_reroll(shots: Shots, need: Need, per_one: int) -> Chances:

@@ -19,5 +19,5 @@ PAGE = StudyPage(
     form=None,
     charts=charts,
     template="lab/outcome.html",
-    tab="Calculator",
+    form_template="",
 )

@@ -110,7 +110,7 @@ def _labels(one: Figure, headings: Sequence[str]) -> tuple[str, ...]:
 def _name(one: Figure, headings: Sequence[str]) -> str:
     """A bare "4" or "Yes" would say nothing without its heading."""
     parts = [
-        f"{heading}: {label}" if label.isdigit() or label in ("Yes", "No") else label
+        f"{heading}:\N{NO-BREAK SPACE}{label}" if label.isdigit() or label in ("Yes", "No") else label
         for heading, label in zip(headings, one["labels"], strict=False)
         if label
     ]

@@ -31,7 +31,7 @@ class StudyPage:
     """From inputs and a result, which may be partial, to the context of `template`."""
     template: str
     """Part of the result's page, above the table of figures."""
-    form_template: str = "lab/studies/fields.html"
+    form_template: str
     """The fields of `form`, without the rulesets and the button."""
     stylesheets: tuple[str, ...] = ()
     tab: str = ""

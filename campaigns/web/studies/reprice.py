@@ -21,7 +21,6 @@ class RepriceForm(StudyForm):
     campaign = forms.CharField(
         widget=forms.Select,
         help_text="Its battles are priced as they were played, and again under the rules that you pick here.",
-        error_messages={"required": "Pick a campaign. If there is none to pick, join or found one first."},
     )
 
     def __init__(self, user: User, data: QueryDict | None = None) -> None:
@@ -101,5 +100,6 @@ PAGE = StudyPage(
     form=RepriceForm,
     charts=charts,
     template="lab/studies/reprice.html",
+    form_template="lab/studies/reprice_fields.html",
     draft_field="ruleset",
 )

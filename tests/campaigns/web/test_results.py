@@ -116,8 +116,12 @@ def test_a_compared_sweep_says_what_was_varied_and_what_was_not(lab, draft):
     page = lab.post(
         reverse("study-new", args=["sweep"]), as_offered(lab, "sweep") | {"against": draft}, follow=True
     )
-    assert page.context["swings"][0].bars[0].swing.name.startswith("Target's AV: ")
+    assert page.context["swings"][0].bars[0].swing.name.startswith("Target's AV:")
     assert page.context["circumstances"] == [("Attack", "Shooting"), ("Range (inches)", "12")]
+
+
+def test_a_player_with_no_campaign_to_reprice_is_led_to_one(lab):
+    assert "Join or found one" in lab.get(reverse("study-new", args=["reprice"])).text
 
 
 def test_every_kind_has_a_page():
