@@ -1,6 +1,8 @@
 """Files to download, as pages and API routes both send them."""
 
-from django.http import HttpResponse
+from collections.abc import Iterator
+
+from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
@@ -9,12 +11,23 @@ from rules.profiles import Army
 
 from .errors import NotFound
 
+JSON_LINES = "application/x-ndjson"
 
-def attachment(content: bytes | str, media_type: str, name: str, extension: str) -> HttpResponse:
+
+def _saved_as(name: str, extension: str) -> dict[str, str | None]:
     """`name` may be anyone's text."""
     filename = f"{slugify(name, allow_unicode=True)[:60] or 'fluffhammer'}.{extension}"
-    headers = {"Content-Disposition": content_disposition_header(True, filename)}
-    return HttpResponse(content, content_type=media_type, headers=headers)
+    return {"Content-Disposition": content_disposition_header(True, filename)}
+
+
+def attachment(content: bytes | str, media_type: str, name: str, extension: str) -> HttpResponse:
+    return HttpResponse(content, content_type=media_type, headers=_saved_as(name, extension))
+
+
+def log_file(pieces: Iterator[bytes], name: str) -> StreamingHttpResponse:
+    """Streamed, since a season's log need not fit in memory."""
+    media_type = f"{JSON_LINES}; charset=utf-8"
+    return StreamingHttpResponse(pieces, content_type=media_type, headers=_saved_as(name, "jsonl"))
 
 
 def army_file(army: Army, format: str) -> HttpResponse:

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from campaigns.ledger.chain import receipts_in
 from campaigns.ledger.report import TITLES, Report
 from campaigns.services import jobs, workers
-from campaigns.services.downloads import attachment
+from campaigns.services.downloads import log_file
 from campaigns.services.leagues import audits, logs
 from rules.errors import BadInput
 
@@ -59,8 +59,8 @@ def _shown(report: Report) -> dict[str, Any]:
 @watching
 @require_safe
 def export(request: HttpRequest, campaign_id: str) -> StreamingHttpResponse:
-    empty = attachment(b"", "application/x-ndjson", seen_of(request, campaign_id).row.name, "jsonl")
-    return StreamingHttpResponse(logs.export(account_of(request), campaign_id), headers=empty.headers)
+    name = seen_of(request, campaign_id).row.name
+    return log_file(logs.export(account_of(request), campaign_id), name)
 
 
 urlpatterns = [
