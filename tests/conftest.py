@@ -46,6 +46,7 @@ def pytest_collection_modifyitems(items):
     needs = {
         "browser": (chromium(), "Chromium is not installed"),
         "redis": (shutil.which("redis-server"), "redis-server is not installed"),
+        "shell": (all(map(shutil.which, ("bash", "curl", "jq"))), "bash, curl or jq is not installed"),
         "postgres": (connection.vendor == "postgresql", "DATABASE_URL does not name a PostgreSQL server"),
         "sqlite": (connection.vendor == "sqlite", "the tests are not running on SQLite"),
         "samples": (SAMPLES.is_dir(), "the outside sample files are not here"),

@@ -10,18 +10,13 @@ from campaigns.rosters import read_army_input
 from rules.odds import scenario_odds
 from rules.scenario import read_scenario
 from tests.support.leagues import club
-from tests.support.processes import ROOT
+from tests.support.manual import EXAMPLES, PAGES, examples
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TESTED, ONLY_SHOWN = {"sh", "python", "json", "toml", "csv"}, {"text", "caddyfile"}
 
 
-def examples(*languages):
-    fence = re.compile(rf"^```({'|'.join(languages)})\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-    return [
-        pytest.param(language, text, id=page.stem)
-        for page in PAGES
-        for language, text in fence.findall(page.read_text())
-    ]
+def cases(*languages):
+    return [pytest.param(one.language, one.text, id=one.page) for one in examples(*languages)]
 
 
 def links(page):
@@ -34,20 +29,24 @@ def test_every_link_leads_to_a_file_and_the_readme_lists_every_page():
     assert set(PAGES[1:]) - links(PAGES[0]) == set()
 
 
-@pytest.mark.parametrize(("language", "text"), examples("python"))
+def test_every_example_says_what_it_is_written_in():
+    assert [one for one in EXAMPLES if one.language not in TESTED | ONLY_SHOWN] == []
+
+
+@pytest.mark.parametrize(("language", "text"), cases("python"))
 def test_a_python_example_prints_what_it_says(language, text):
     results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "manual", None, 0))
     assert (results.failed, results.attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize(("language", "text"), examples("toml", "csv"))
+@pytest.mark.parametrize(("language", "text"), cases("toml", "csv"))
 def test_an_example_army_imports_complete(language, text):
     army = read_army_input(f"army.{language}", text.encode()).army
     assert army.units
     assert not any(unit.missing_stats() for unit in army.units)
 
 
-@pytest.mark.parametrize(("language", "text"), examples("json"))
+@pytest.mark.parametrize(("language", "text"), cases("json"))
 def test_an_example_scenario_study_or_ruleset_is_accepted(language, text, api, alice, bob):
     league = club(alice, alice, bob)
     league.fight()

@@ -120,7 +120,12 @@ class Password(ApiView):
 class DeleteAccount(ApiView):
     max_body = SMALL_BODY
 
-    @documented("Delete your account, with your name and notes", request=Deletion, responses={204: None})
+    @documented(
+        "Delete your account, with your name and notes",
+        request=Deletion,
+        responses={204: None},
+        refusals=[409],
+    )
     def post(self, request: Request) -> Response:
         erasure.delete_account(self.user, self.body(Deletion).password, accounts.address_of(request))
         return Response(status=204)
@@ -160,7 +165,9 @@ class ResetPassword(ApiView):
     access = "public"
     max_body = SMALL_BODY
 
-    @documented("Set a password with a reset link's token", request=Reset, responses={204: None})
+    @documented(
+        "Set a password with a reset link's token", request=Reset, responses={204: None}, refusals=[404]
+    )
     def post(self, request: Request) -> Response:
         given = self.body(Reset)
         resets.use(given.token, given.new_password)

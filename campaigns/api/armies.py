@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-from django.conf import settings
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import UNSET, Meta, Struct, UnsetType, to_builtins
@@ -16,12 +15,12 @@ from campaigns.rosters.starters import STARTERS
 from campaigns.services import armies, army_units, army_warnings
 from campaigns.services.army_warnings import ArmyWarning
 from rules import profiles
-from rules.errors import BadInput
 from rules.reading import army_data, read_army, read_unit
 
-from .base import MEGABYTE, ApiView, JsonParser
+from .base import ApiView, JsonParser
 from .paging import BY_OFFSET, by_offset
 from .schema import documented
+from .uploads import MAX_FORM_BYTES, Upload, is_form, uploaded
 
 REVISION = OpenApiParameter(
     "revision", str, description="As last read. If it has changed since, the answer is 409."
@@ -64,10 +63,6 @@ class Starter(Struct):
     army: profiles.Army
 
 
-class ArmyUpload(Struct):
-    file: Annotated[str, Meta(extra_json_schema={"format": "binary"})]
-
-
 class ArmyHeading(Struct, forbid_unknown_fields=True):
     name: profiles.Name | UnsetType = UNSET
     points: profiles.Points | UnsetType | None = UNSET
@@ -99,7 +94,7 @@ def _stored(army: Army, status: int = 200) -> Response:
 
 class Armies(ApiView):
     parser_classes: list[Any] = [JsonParser, MultiPartParser]
-    max_body = settings.MAX_UPLOAD_BYTES + MEGABYTE // 16  # The file, and the form around it.
+    max_body = MAX_FORM_BYTES
 
     @documented("List your armies, newest first", responses={200: list[ArmySummary]}, parameters=BY_OFFSET)
     def get(self, request: Request) -> Response:
@@ -107,15 +102,13 @@ class Armies(ApiView):
 
     @documented(
         "Add an army, from an army file or an uploaded roster",
-        request={"application/json": profiles.Army, "multipart/form-data": ArmyUpload},
+        request={"application/json": profiles.Army, "multipart/form-data": Upload},
         responses={201: StoredArmy},
     )
     def post(self, request: Request) -> Response:
-        if not request.content_type.lower().startswith("multipart/"):
+        if not is_form(request):
             return _stored(armies.create(self.user, read_army(request.data)), 201)
-        file = request.FILES.get("file")
-        if file is None:
-            raise BadInput("file", "is required")
+        file = uploaded(request)
         return _stored(armies.upload(self.user, file.name or "", file.read()), 201)
 
 
@@ -129,7 +122,13 @@ class OneArmy(ApiView):
         heading = self.body(ArmyHeading)
         return _stored(armies.amend(self.user, army_id, heading.name, heading.points))
 
-    @documented("Replace an army", request=profiles.Army, responses={200: StoredArmy}, parameters=[REVISION])
+    @documented(
+        "Replace an army",
+        request=profiles.Army,
+        responses={200: StoredArmy},
+        parameters=[REVISION],
+        refusals=[409],
+    )
     def put(self, request: Request, army_id: str) -> Response:
         revision = request.query_params.get("revision")
         return _stored(armies.replace(self.user, army_id, read_army(request.data), revision))
@@ -158,7 +157,13 @@ class OneUnit(ApiView):
         row = army_units.get(self.user, army_id, unit_id)
         return Response({"id": row.pk, "revision": row.revision, "unit": row.data, "source": row.source})
 
-    @documented("Replace a unit", request=profiles.Unit, responses={200: StoredArmy}, parameters=[REVISION])
+    @documented(
+        "Replace a unit",
+        request=profiles.Unit,
+        responses={200: StoredArmy},
+        parameters=[REVISION],
+        refusals=[409],
+    )
     def put(self, request: Request, army_id: str, unit_id: str) -> Response:
         unit, revision = read_unit(request.data), request.query_params.get("revision")
         return _stored(army_units.replace(self.user, army_id, unit_id, unit, revision).army)

@@ -1,22 +1,21 @@
 """The caller's armoury, and the catalogues that stock it."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from django.conf import settings
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Struct, to_builtins
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.models.armoury import Catalogue
 from campaigns.services import armoury
-from rules.errors import BadInput
 
-from .base import MEGABYTE, ApiView
+from .base import ApiView
 from .paging import BY_OFFSET, by_offset, by_stretch
 from .schema import documented
+from .uploads import MAX_FORM_BYTES, Upload, uploaded
 
 
 class CatalogueSummary(Struct):
@@ -30,10 +29,6 @@ class CatalogueSummary(Struct):
 class StoredCatalogue(CatalogueSummary):
     left_out: list[str]
     guesses: list[str]
-
-
-class CatalogueUpload(Struct):
-    file: Annotated[str, Meta(extra_json_schema={"format": "binary"})]
 
 
 def _summary(row: Catalogue) -> CatalogueSummary:
@@ -71,7 +66,7 @@ class OneEntry(ApiView):
 
 class Catalogues(ApiView):
     parser_classes: list[Any] = [MultiPartParser]
-    max_body = settings.MAX_UPLOAD_BYTES + MEGABYTE // 16  # The file, and the form around it.
+    max_body = MAX_FORM_BYTES
 
     @documented("List your catalogues", responses={200: list[CatalogueSummary]}, parameters=BY_OFFSET)
     def get(self, request: Request) -> Response:
@@ -79,13 +74,11 @@ class Catalogues(ApiView):
 
     @documented(
         "Load a BattleScribe catalogue, in place of any of the same name",
-        request={"multipart/form-data": CatalogueUpload},
+        request={"multipart/form-data": Upload},
         responses={201: StoredCatalogue},
     )
     def post(self, request: Request) -> Response:
-        file = request.FILES.get("file")
-        if file is None:
-            raise BadInput("file", "is required")
+        file = uploaded(request)
         return _stored(armoury.load(self.user, file.name or "", file.read()), 201)
 
 

@@ -90,6 +90,7 @@ class BattleStory(ApiView):
             OpenApiParameter("turn", int, description="Only this game turn"),
             *BY_EVENT,
         ],
+        refusals=[409],
     )
     def get(self, request: Request, battle_id: str) -> Response:
         story = Story(battles.get(self.viewer, battle_id))

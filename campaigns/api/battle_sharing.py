@@ -18,15 +18,17 @@ class Delegation(Struct, forbid_unknown_fields=True):
 
 
 class Share(ApiView):
-    @documented("Read a battle's link for spectators", responses={200: Link})
+    @documented("Read a battle's link for spectators", responses={200: Link}, refusals=[403, 409])
     def get(self, request: Request, battle_id: str) -> Response:
         return link_to(request, "battle-watch", sharing.watch_token(self.user, battle_id))
 
-    @documented("Make a link for spectators, in place of any earlier one", responses={201: Link})
+    @documented(
+        "Make a link for spectators, in place of any earlier one", responses={201: Link}, refusals=[409]
+    )
     def post(self, request: Request, battle_id: str) -> Response:
         return link_to(request, "battle-watch", sharing.renew_link(self.user, battle_id))
 
-    @documented("Revoke the link for spectators", responses={204: None})
+    @documented("Revoke the link for spectators", responses={204: None}, refusals=[409])
     def delete(self, request: Request, battle_id: str) -> Response:
         sharing.revoke_link(self.user, battle_id)
         return Response(status=204)
@@ -34,7 +36,10 @@ class Share(ApiView):
 
 class OwnSeat(ApiView):
     @documented(
-        "Hand your side to your opponent, or take it back", request=Delegation, responses={200: BattleSummary}
+        "Hand your side to your opponent, or take it back",
+        request=Delegation,
+        responses={200: BattleSummary},
+        refusals=[409],
     )
     def put(self, request: Request, battle_id: str) -> Response:
         delegated = self.body(Delegation).delegated

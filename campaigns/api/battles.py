@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from campaigns.ledger.report import Report
 from campaigns.services import battles, moves, rulesets
+from campaigns.services.downloads import JSON_LINES, log_file
 
 from . import battle_shapes as shapes
 from .base import MEGABYTE, ApiView
@@ -18,8 +19,6 @@ from .battle_shapes import Acted, BattleState, BattleSummary
 from .paging import BY_EVENT, BY_OFFSET, by_event, by_stretch
 from .queries import number_in
 from .schema import documented
-
-JSON_LINES = "application/x-ndjson"
 
 
 class NewBattle(battles.Terms, kw_only=True):
@@ -54,11 +53,13 @@ class Battles(ApiView):
         "Start a battle; with another's army, or only one, it waits",
         request=NewBattle,
         responses={201: BattleState, 202: BattleSummary},
+        refusals=[404, 422],
     )
     def post(self, request: Request) -> Response:
         new = self.body(NewBattle)
         ruleset, label = rulesets.chosen(self.user, new.ruleset)
-        listed = battles.start(self.user, new.armies, new.dice, ruleset, new.ruleset_name or label)
+        name = new.ruleset_name or label
+        listed = battles.start(self.user, new.armies, new.dice, ruleset, name, first_army=new.first_army)
         return Response(_either(listed), status=201 if listed.started else 202)
 
 
@@ -87,6 +88,7 @@ class Actions(ApiView):
         parameters=[
             OpenApiParameter("Idempotency-Key", str, "header", description="A repeat gets the first answer")
         ],
+        refusals=[409, 422],
     )
     def post(self, request: Request, battle_id: str) -> Response:
         data: Any = request.data
@@ -101,7 +103,11 @@ class Actions(ApiView):
 class Moves(ApiView):
     access = "watching"
 
-    @documented("Read how far each unit may move, by its id", responses={200: dict[str, list[moves.Way]]})
+    @documented(
+        "Read how far each unit may move, by its id",
+        responses={200: dict[str, list[moves.Way]]},
+        refusals=[409],
+    )
     def get(self, request: Request, battle_id: str) -> Response:
         return Response(moves.of_every_unit(battles.get(self.viewer, battle_id).battle))
 
@@ -109,20 +115,19 @@ class Moves(ApiView):
 class Log(ApiView):
     access = "watching"
 
-    @documented("Export a battle's log", responses={(200, JSON_LINES): str})
+    @documented("Export a battle's log", responses={(200, JSON_LINES): str}, refusals=[409, 429])
     def get(self, request: Request, battle_id: str) -> StreamingHttpResponse:
-        return StreamingHttpResponse(
-            battles.export(self.viewer, battle_id),
-            content_type=f"{JSON_LINES}; charset=utf-8",
-            headers={"Content-Disposition": f'attachment; filename="battle-{battle_id}.jsonl"'},
-        )
+        return log_file(battles.export(self.viewer, battle_id), f"battle-{battle_id}")
 
 
 class Events(ApiView):
     access = "watching"
 
     @documented(
-        "Read a battle's events, with their notes", responses={200: list[battles.Logged]}, parameters=BY_EVENT
+        "Read a battle's events, with their notes",
+        responses={200: list[battles.Logged]},
+        parameters=BY_EVENT,
+        refusals=[409],
     )
     def get(self, request: Request, battle_id: str) -> Response:
         return by_event(
@@ -139,33 +144,46 @@ class Audit(ApiView):
         "Audit a battle",
         responses={200: Report},
         parameters=[OpenApiParameter("receipt", str, many=True, description="STREAM:SEQ:HASH")],
+        refusals=[409, 429],
     )
     def get(self, request: Request, battle_id: str) -> Response:
         return Response(battles.audit(self.viewer, battle_id, request.query_params.getlist("receipt")))
 
 
 class Contributions(ApiView):
-    @documented("Stir a phrase into the server's dice", request=battles.Contribution, responses={201: Acted})
+    @documented(
+        "Stir a phrase into the server's dice",
+        request=battles.Contribution,
+        responses={201: Acted},
+        refusals=[409, 422],
+    )
     def post(self, request: Request, battle_id: str) -> Response:
         viewed = battles.contribute(self.user, battle_id, self.body(battles.Contribution).phrase)
         return Response(shapes.acted(viewed), status=201)
 
 
 class Accept(ApiView):
-    @documented("Accept a challenge, which starts the battle", responses={200: BattleState})
+    @documented(
+        "Accept a challenge, which starts the battle", responses={200: BattleState}, refusals=[409, 422]
+    )
     def post(self, request: Request, battle_id: str) -> Response:
         return Response(_either(battles.accept(self.user, battle_id)))
 
 
 class Decline(ApiView):
-    @documented("Decline a challenge, or withdraw your own", responses={204: None})
+    @documented("Decline a challenge, or withdraw your own", responses={204: None}, refusals=[409])
     def post(self, request: Request, battle_id: str) -> Response:
         battles.decline(self.user, battle_id)
         return Response(status=204)
 
 
 class Join(ApiView):
-    @documented("Join a waiting battle by its token", request=Joining, responses={200: BattleState})
+    @documented(
+        "Join a waiting battle by its token",
+        request=Joining,
+        responses={200: BattleState},
+        refusals=[404, 409, 422],
+    )
     def post(self, request: Request) -> Response:
         joining = self.body(Joining)
         return Response(_either(battles.join(self.user, joining.token, joining.army)))

@@ -14,11 +14,11 @@ from campaigns.models import User
 from campaigns.models.job import Job, Status
 from campaigns.services import jobs, workers
 from campaigns.services.audits import Receipts
+from campaigns.services.downloads import JSON_LINES, log_file
 from campaigns.services.errors import NotFound
 from campaigns.services.leagues import audits, logs
 from campaigns.services.leagues.access import Seen
 
-from .battles import JSON_LINES
 from .campaign_base import CampaignView
 from .schema import documented
 
@@ -39,14 +39,15 @@ def _shown(job: Job, seen: Seen) -> CampaignAudit:
 
 
 class CampaignLog(CampaignView):
-    @documented("Export a campaign's log, then each of its battles'", responses={(200, JSON_LINES): str})
+    @documented(
+        "Export a campaign's log, then each of its battles'",
+        responses={(200, JSON_LINES): str},
+        refusals=[429],
+    )
     def get(self, request: Request, campaign_id: str) -> StreamingHttpResponse:
         reader = request.user if isinstance(request.user, User) else None
-        return StreamingHttpResponse(
-            logs.export(reader, self.seen(campaign_id).id),
-            content_type=f"{JSON_LINES}; charset=utf-8",
-            headers={"Content-Disposition": f'attachment; filename="campaign-{campaign_id}.jsonl"'},
-        )
+        seen = self.seen(campaign_id)
+        return log_file(logs.export(reader, seen.id), seen.row.name)
 
 
 class CampaignReceipts(CampaignView):
@@ -64,7 +65,7 @@ class Auditing(CampaignView):
         job = audits.start(self.user, seen.id, self.body(Receipts).receipts if request.data else ())
         return Response(_shown(job, seen), status=202, headers={"Location": request.path})
 
-    @documented("Read your latest audit of a campaign", responses={200: CampaignAudit})
+    @documented("Read your latest audit of a campaign", responses={200: CampaignAudit}, refusals=[429])
     def get(self, request: Request, campaign_id: str) -> Response:
         seen = self.seen(campaign_id)
         if (job := audits.latest(self.user, seen)) is None:

@@ -38,13 +38,18 @@ class OneDispute(CampaignView):
 
 
 class Rulings(CampaignView):
-    @documented("Rule on a game", request=RULING, responses={201: rulings.Consequences})
+    @documented("Rule on a game", request=RULING, responses={201: rulings.Consequences}, refusals=[409, 422])
     def post(self, request: Request, campaign_id: str, game: int) -> Response:
         return Response(rulings.rule(self.user, campaign_id, _command(request, game)), status=201)
 
 
 class Preview(CampaignView):
-    @documented("See what a ruling would change", request=RULING, responses={200: rulings.Consequences})
+    @documented(
+        "See what a ruling would change",
+        request=RULING,
+        responses={200: rulings.Consequences},
+        refusals=[409, 422],
+    )
     def post(self, request: Request, campaign_id: str, game: int) -> Response:
         return Response(rulings.preview(self.user, campaign_id, _command(request, game)))
 

@@ -12,6 +12,7 @@ from campaigns.services.downloads import attachment
 from campaigns.services.errors import NotFound
 from campaigns.services.leagues import games, tables, timeline
 from rules.battle.commands import DiceMode, Id
+from rules.league.pairings import propose
 from rules.league.standings import Row
 
 from . import battle_shapes
@@ -65,12 +66,29 @@ class OneGame(CampaignView):
 
 class GameBattle(CampaignView):
     @documented(
-        "Begin a game's battle, or get the one it has", request=GameBeginning, responses={200: BattleState}
+        "Begin a game's battle, or get the one it has",
+        request=GameBeginning,
+        responses={200: BattleState},
+        refusals=[409, 422],
     )
     def post(self, request: Request, campaign_id: str, game: int) -> Response:
         how = self.body(GameBeginning) if request.data else GameBeginning()
         listed = games.begin(self.user, campaign_id, game, how.first, how.dice)
         return Response(battle_shapes.state(battles.view(listed)))
+
+
+class Pairings(CampaignView):
+    open_reads = False
+
+    @documented(
+        "See the pairings that `open_round` would make now, as an organizer",
+        responses={200: list[tuple[str, ...]]},
+        refusals=[403, 422],
+    )
+    def get(self, request: Request, campaign_id: str) -> Response:
+        seen = self.seen(campaign_id)
+        seen.must_organize()
+        return Response(propose(seen.league))
 
 
 class Standings(CampaignView):
@@ -112,6 +130,7 @@ urlpatterns = [
     path(f"{_CAMPAIGN}games/", Games.as_view(), name="campaign-games"),
     path(f"{_CAMPAIGN}games/<int:game>/", OneGame.as_view(), name="campaign-game"),
     path(f"{_CAMPAIGN}games/<int:game>/battle/", GameBattle.as_view(), name="campaign-battle"),
+    path(f"{_CAMPAIGN}pairings/", Pairings.as_view(), name="campaign-pairings"),
     path(f"{_CAMPAIGN}standings/", Standings.as_view(), name="campaign-standings"),
     path(f"{_CAMPAIGN}standings/export/<slug:format>/", StandingsExport.as_view(), name="standings-export"),
     path(f"{_CAMPAIGN}territories/", Territories.as_view(), name="campaign-territories"),

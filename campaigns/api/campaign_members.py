@@ -78,7 +78,7 @@ def _player(seen: Seen, seat: str) -> Player:
 class Invite(CampaignView):
     open_reads = False
 
-    @documented("Read the invitation, as an organizer", responses={200: Link})
+    @documented("Read the invitation, as an organizer", responses={200: Link}, refusals=[403])
     def get(self, request: Request, campaign_id: str) -> Response:
         return _invitation(request, access.get(self.user, campaign_id))
 
@@ -93,20 +93,35 @@ class Invite(CampaignView):
 
 
 class Join(CampaignView):
-    @documented("Join a campaign by its invitation", request=CampaignJoining, responses={200: CampaignState})
+    @documented(
+        "Join a campaign by its invitation",
+        request=CampaignJoining,
+        responses={200: CampaignState},
+        refusals=[404, 409, 422],
+    )
     def post(self, request: Request) -> Response:
         joining = self.body(CampaignJoining)
         return Response(shapes.state(members.join(self.user, joining.token, play=joining.play)))
 
 
 class Claim(CampaignView):
-    @documented("Take a seat that an organizer offered", request=SeatClaim, responses={200: CampaignState})
+    @documented(
+        "Take a seat that an organizer offered",
+        request=SeatClaim,
+        responses={200: CampaignState},
+        refusals=[404, 409],
+    )
     def post(self, request: Request) -> Response:
         return Response(shapes.state(members.claim_seat(self.user, self.body(SeatClaim).token)))
 
 
 class Members(CampaignView):
-    @documented("Fill a seat for someone with no account", request=NewSeat, responses={201: CampaignMember})
+    @documented(
+        "Fill a seat for someone with no account",
+        request=NewSeat,
+        responses={201: CampaignMember},
+        refusals=[409, 422],
+    )
     def post(self, request: Request, campaign_id: str) -> Response:
         member = members.fill_seat(self.user, campaign_id, self.body(NewSeat).name)
         return Response(shapes.member(self.seen(campaign_id), member), status=201)
@@ -120,7 +135,12 @@ class OneMember(CampaignView):
         why = rejection(seen, seat) if seen.organizes or member == seen.me else None
         return Response(MemberDetails(**asdict(shapes.member(seen, member)), rejection=why))
 
-    @documented("Change a member's name or role", request=MemberChanges, responses={200: CampaignMember})
+    @documented(
+        "Change a member's name or role",
+        request=MemberChanges,
+        responses={200: CampaignMember},
+        refusals=[409, 422],
+    )
     def patch(self, request: Request, campaign_id: str, seat: str) -> Response:
         new = self.body(MemberChanges)
         member = members.change_member(
@@ -128,14 +148,18 @@ class OneMember(CampaignView):
         )
         return Response(shapes.member(self.seen(campaign_id), member))
 
-    @documented("Remove a spectator, or part a player's seat from its account", responses={204: None})
+    @documented(
+        "Remove a spectator, or part a player's seat from its account", responses={204: None}, refusals=[409]
+    )
     def delete(self, request: Request, campaign_id: str, seat: str) -> Response:
         members.remove_member(self.user, campaign_id, seat)
         return Response(status=204)
 
 
 class Offer(CampaignView):
-    @documented("Make the token that hands over a seat with no account", responses={201: Link})
+    @documented(
+        "Make the token that hands over a seat with no account", responses={201: Link}, refusals=[409]
+    )
     def post(self, request: Request, campaign_id: str, seat: str) -> Response:
         member = members.offer_seat(self.user, campaign_id, seat)
         return link_to(request, "campaign-claim", member.live_claim, member.claim_expires_at)
@@ -146,6 +170,7 @@ class EnrolledArmy(CampaignView):
         "Read a seat's army as it was enrolled",
         responses={200: Army},
         parameters=[OpenApiParameter("proposed", bool, description="The list that waits for approval")],
+        refusals=[403],
     )
     def get(self, request: Request, campaign_id: str, seat: str) -> Response:
         seen = self.seen(campaign_id)
@@ -159,7 +184,9 @@ class EnrolledArmy(CampaignView):
             raise NotFound(f"{member} has no such army yet.")
         return Response(members.frozen(seen, enrolled, name))
 
-    @documented("Enrol a frozen copy of your army", request=Enrolment, responses={200: CampaignMember})
+    @documented(
+        "Enrol a frozen copy of your army", request=Enrolment, responses={200: CampaignMember}, refusals=[422]
+    )
     def put(self, request: Request, campaign_id: str, seat: str) -> Response:
         seen = members.enrol(self.user, campaign_id, self.body(Enrolment).army, seat)
         return Response(shapes.member(seen, seen.member(seat)))

@@ -53,7 +53,12 @@ class Campaigns(CampaignView):
         rows = access.public() if flag_in(request, "public") else access.of(self.user)
         return by_offset(request, rows, shapes.summary)
 
-    @documented("Found a campaign, as its organizer", request=NEW_CAMPAIGN, responses={201: CampaignState})
+    @documented(
+        "Found a campaign, as its organizer",
+        request=NEW_CAMPAIGN,
+        responses={201: CampaignState},
+        refusals=[404],
+    )
     def post(self, request: Request) -> Response:
         return Response(shapes.state(founding.create(self.user, request.data)), status=201)
 
@@ -63,7 +68,9 @@ class OneCampaign(CampaignView):
     def get(self, request: Request, campaign_id: str) -> Response:
         return Response(shapes.state(self.seen(campaign_id)))
 
-    @documented("Change details or terms", request=CAMPAIGN_CHANGES, responses={200: CampaignState})
+    @documented(
+        "Change details or terms", request=CAMPAIGN_CHANGES, responses={200: CampaignState}, refusals=[422]
+    )
     def patch(self, request: Request, campaign_id: str) -> Response:
         return Response(shapes.state(founding.change(self.user, campaign_id, request.data)))
 
@@ -76,6 +83,7 @@ class Actions(CampaignView):
         parameters=[
             OpenApiParameter("Idempotency-Key", str, "header", description="A repeat changes nothing more")
         ],
+        refusals=[409, 422],
     )
     def post(self, request: Request, campaign_id: str) -> Response:
         key = request.headers.get("Idempotency-Key") or None

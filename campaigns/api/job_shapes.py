@@ -66,7 +66,7 @@ class _JobView(ApiView):
 
 
 class JobExport(_JobView):
-    @download("Download the figures so far", MEDIA_TYPES)
+    @download("Download the figures so far", MEDIA_TYPES, refusals=[409])
     def get(self, request: Request, job_id: str, format: str) -> HttpResponse:
         return lab_files.of_job(self.user, jobs.get(self.user, self.kind, job_id), format)
 
@@ -90,7 +90,7 @@ class JobShare(_JobView):
 class SharedExport(ApiView):
     access = "public"
 
-    @download("Download a shared simulation or study, by its link's token", MEDIA_TYPES)
+    @download("Download a shared simulation or study, by its link's token", MEDIA_TYPES, refusals=[409])
     def get(self, request: Request, share_token: str, format: str) -> HttpResponse:
         reader = request.user if isinstance(request.user, User) else None
         return lab_files.of_job(reader, jobs.shared(share_token), format)

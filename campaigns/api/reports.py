@@ -15,7 +15,7 @@ from .schema import documented, download
 class Report(ApiView):
     access = "watching"
 
-    @documented("Read a battle's report", responses={200: reports.BattleReport})
+    @documented("Read a battle's report", responses={200: reports.BattleReport}, refusals=[409])
     def get(self, request: Request, battle_id: str) -> Response:
         return Response(reports.of(self.viewer, battle_id))
 
@@ -23,7 +23,7 @@ class Report(ApiView):
 class ReportFile(ApiView):
     access = "watching"
 
-    @download("Download a battle's report", MEDIA_TYPES)
+    @download("Download a battle's report", MEDIA_TYPES, refusals=[409])
     def get(self, request: Request, battle_id: str, format: str) -> HttpResponse:
         return report_file(reports.of(self.viewer, battle_id), format)
 

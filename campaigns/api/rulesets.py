@@ -111,12 +111,16 @@ class OneRuleset(RulesetView):
         "Save a new version; what is left out is standard",
         request=RulesetEdit,
         responses={200: StoredRuleset},
+        refusals=[409],
     )
     def put(self, request: Request, ruleset_id: str) -> Response:
         return self._save(rulesets.version(self.user, ruleset_id), {})
 
     @documented(
-        "Save a new version; what is left out is kept", request=RulesetEdit, responses={200: StoredRuleset}
+        "Save a new version; what is left out is kept",
+        request=RulesetEdit,
+        responses={200: StoredRuleset},
+        refusals=[409],
     )
     def patch(self, request: Request, ruleset_id: str) -> Response:
         last = rulesets.version(self.user, ruleset_id)

@@ -1,7 +1,7 @@
 """OpenAPI from the very msgspec types that views read and answer with."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -27,6 +27,19 @@ _SPECTATOR = {
     "name": "Spectator-Token",
     "description": "The token of a battle's spectator link",
 }
+_REFUSALS = {
+    "400": "Malformed. `field` names the place.",
+    "401": "No login, or a token that is not known",
+    "403": "Not yours to do",
+    "404": "Missing, or not yours to see",
+    "409": "It has changed, or is not at a stage that allows this",
+    "413": "The body is too large",
+    "415": "The body is of another type",
+    "422": "Against the rules, or impossible. `rule` names it.",
+    "429": "Past a limit",
+    "4XX": "Any other refusal",
+    "503": "The database is not available",
+}
 _shapes: list[Any] = []
 
 
@@ -36,18 +49,19 @@ def documented(
     request: Any = None,
     responses: Mapping[int | tuple[int, str], Any],
     parameters: Sequence[OpenApiParameter] = (),
+    refusals: Sequence[int] = (),
 ) -> Callable[[Method], Method]:
     """Describe a view's method: `@documented("Add an army", request=Army, responses={201: Added})`.
 
     A shape is any type that msgspec knows, or None for no body. An answer that is not JSON is keyed by
-    status and media type, and `request` may likewise map media types to shapes. Errors are added to all.
+    status and media type, and `request` may likewise map media types to shapes.
+    `refusals` are error statuses besides those that follow from the route's method and inputs.
     """
     answers: dict[Any, Any] = {
         key: None if shape is None else OpenApiResponse(_placeholder(shape), summary)
         for key, shape in responses.items()
     }
-    answers["4XX"] = OpenApiResponse(_placeholder(Error), "Refused, and nothing changed")
-    answers[503] = OpenApiResponse(_placeholder(Error), "The database is not available")
+    answers |= dict.fromkeys(refusals)
     bodies = request if isinstance(request, dict) else {"application/json": request}
     return extend_schema(
         summary=summary,
@@ -58,7 +72,10 @@ def documented(
 
 
 def download(
-    summary: str, media_types: Mapping[str, str], parameters: Sequence[OpenApiParameter] = ()
+    summary: str,
+    media_types: Mapping[str, str],
+    parameters: Sequence[OpenApiParameter] = (),
+    refusals: Sequence[int] = (),
 ) -> Callable[[Method], Method]:
     """Describe a route of the form `THING/export/FORMAT/`, from each format's media type."""
     shapes: dict[int | tuple[int, str], type] = {
@@ -66,7 +83,7 @@ def download(
         for name, media_type in media_types.items()
     }
     formats = OpenApiParameter("format", str, "path", enum=list(media_types))
-    return documented(summary, responses=shapes, parameters=[formats, *parameters])
+    return documented(summary, responses=shapes, parameters=[formats, *parameters], refusals=[429, *refusals])
 
 
 def _placeholder(shape: Any) -> dict[str, Any]:
@@ -77,6 +94,10 @@ def _placeholder(shape: Any) -> dict[str, Any]:
 
 
 def describe_shapes(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+    error = {"application/json": {"schema": _placeholder(Error)}}
+    result["components"]["responses"] = {
+        status: {"description": meaning, "content": error} for status, meaning in _REFUSALS.items()
+    }
     schemas, components = msgspec.json.schema_components(_shapes, ref_template=_REFERENCE + "{name}")
     names = {name: _NAMESAKES.get(name, name) for name in components}
 
@@ -98,6 +119,29 @@ def describe_shapes(result: dict[str, Any], **context: Any) -> dict[str, Any]:
 
 
 class Operation(AutoSchema):
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            answers = operation["responses"]
+            for status in {*answers, *self._refusals(operation)} & _REFUSALS.keys():
+                answers[status] = {"$ref": f"#/components/responses/{status}"}
+            operation["responses"] = dict(sorted(answers.items()))
+        return operation
+
+    def _refusals(self, operation: dict[str, Any]) -> Iterator[str]:
+        places = {parameter["in"] for parameter in operation.get("parameters", ())}
+        yield from ("401", "4XX", "503")
+        if "requestBody" in operation:
+            yield from ("400", "413", "415")
+        if "query" in places:
+            yield "400"
+        if "path" in places:
+            yield "404"
+        if self.method != "GET" or getattr(self.view, "access", None) == "site_admin":
+            yield "403"
+        if self.method == "POST":
+            yield "429"
+
     def get_operation_id(self) -> str:
         route = re.sub(r"\{[^}]*\}", "one", self.path.removeprefix("/api/v1/"))
         return "_".join([self.method.lower(), *re.findall(r"[a-z0-9]+", route)])

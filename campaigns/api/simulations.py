@@ -74,7 +74,7 @@ class OneSimulation(ApiView):
 
 
 class CancelSimulation(ApiView):
-    @documented("Stop a simulation, and keep its partial result", responses={200: Simulation})
+    @documented("Stop a simulation, and keep its partial result", responses={200: Simulation}, refusals=[409])
     def post(self, request: Request, job_id: str) -> Response:
         return Response(_whole(jobs.cancel(self.user, KIND, job_id)))
 

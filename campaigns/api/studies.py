@@ -85,7 +85,7 @@ class OneStudy(ApiView):
 
 
 class CancelStudy(ApiView):
-    @documented("Stop a study, and keep its partial result", responses={200: Study})
+    @documented("Stop a study, and keep its partial result", responses={200: Study}, refusals=[409])
     def post(self, request: Request, job_id: str) -> Response:
         return Response(_whole(jobs.cancel(self.user, KIND, job_id)))
 

@@ -30,9 +30,7 @@ RATES = {
     "uploads": Rate(300, "POST", "armies armoury rulesets api:armies api:catalogues api:rulesets"),
     "campaign imports": Rate(60, "POST", "campaign-import api:campaign-import"),
     "odds": Rate(6000, "GET HEAD POST", "lab api:odds"),
-    "simulations and studies": Rate(
-        600, "POST", "simulations study-new lab-compare api:simulations api:studies"
-    ),
+    "simulations and studies": Rate(600, "POST", "study-new lab-compare api:simulations api:studies"),
     "audits": Rate(600, "GET HEAD POST", "battle-audit campaign-audit api:battle-audit api:campaign-audit"),
     "downloads": Rate(
         1200,

@@ -23,7 +23,7 @@ class World:
         shot = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12}
         post(f"battles/{battle}/actions", shot)
         post(f"battles/{battle}/share")
-        league = club(admin, admin, rival, public=True)
+        league = club(admin, admin, rival, public=True, pairing="round_robin")
         league.fight()
         dispute = league.do("dispute", rival, game=1, attack=3, reason="Out of sight.")
         post(f"campaigns/{league.id}/audit")

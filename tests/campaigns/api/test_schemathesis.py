@@ -78,19 +78,21 @@ def answer_to(case, **headers):
 
 def test_no_operation_fails_or_answers_outside_the_schema(operations, world, alice):
     login = f"Token {tokens.issue(alice)[1]}"
-    faults, never_reached = {}, set()
+    faults, never_reached = {}, {}
     for operation in operations:
         statuses = set()
         for case in cases(operation, world):
             response = answer_to(case, Authorization=login)
             statuses.add(response.status_code)
+            if str(response.status_code) not in operation.definition.raw["responses"]:
+                faults[operation.label] = f"the schema does not name {response.status_code}: {response.text}"
             try:
                 case.validate_response(response, checks=CHECKS)
             except FailureGroup as group:
                 faults[operation.label] = f"{group.exceptions[0]}\n{case.query} {case.body!r:.500}"
         must_succeed = operation.method.upper() == "GET" or world.body_for(operation)
         if must_succeed and min(statuses) >= 300:
-            never_reached.add(operation.label)
+            never_reached[operation.label] = statuses
     assert not faults, "\n\n".join(f"{label}: {fault}" for label, fault in faults.items())
     assert not never_reached
 

@@ -1,6 +1,5 @@
 import csv
 import io
-from pathlib import Path
 
 import pytest
 from django.db import transaction
@@ -9,6 +8,7 @@ from campaigns.models.event import Stream
 from campaigns.services.leagues import acts, members
 from tests.support.battles import army_of
 from tests.support.leagues import club
+from tests.support.manual import PAGES
 
 ROLES = ("organizer", "player", "opponent", "outsider", "anonymous")
 READS = (
@@ -20,12 +20,16 @@ READS = (
     "standings/export/csv/",
     "territories/",
     "timeline/",
+    "dice/",
+    "receipts/",
+    "members/{seat}/",
     "members/{seat}/army/",
     "members/{seat}/records/",
 )
 RULING = {"verdict": "amend", "dispute": "{dispute}", "casualties": 1, "reason": "<b>Cover</b>"}
 # Method, route, body, and the answers to the organizer, the player whose seat it is, and her opponent.
 GUARDED = (
+    ("get", "pairings/", None, (200, 403, 403)),
     ("get", "invite/", None, (200, 403, 403)),
     ("post", "invite/", None, (201, 403, 403)),
     ("delete", "invite/", None, (204, 403, 403)),
@@ -142,6 +146,30 @@ def test_a_list_that_waits_for_approval_is_seen_only_by_its_player_and_organizer
     assert league.call("opponent", "get", "members/{seat}/army/").json()["units"][0]["name"] == "New Alpha"
 
 
+def test_only_its_player_and_organizers_are_told_why_a_list_was_rejected(league):
+    def told():
+        return [league.call(role, "get", "members/{seat}/").json()["rejection"] for role in ROLES[:3]]
+
+    enrolled = league.call("player", "put", "members/{seat}/army/", {"army": "{army}"}).json()
+    assert told() == [None] * 3
+    verdict = {"army": enrolled["proposed_army"], "approved": False, "reason": "Too many tanks"}
+    league.call("organizer", "post", "actions/", {"kind": "approve", "seat": "{seat}"} | verdict)
+    assert told() == ["Too many tanks", "Too many tanks", None]
+
+
+def test_a_round_opens_with_the_pairings_that_were_shown(api, alice, bob, make_user):
+    url = f"/api/v1/campaigns/{club(alice, alice, bob, make_user('carol')).id}/"
+    shown = api(alice).get(url + "pairings/").json()
+    opened = api(alice).post(url + "actions/", {"kind": "open_round"}).json()
+    assert [game["seats"] for game in opened["games"]] == shown
+    assert sorted(map(len, shown)) == [1, 2]
+
+
+def test_a_battle_names_its_campaign_and_game(league):
+    battle = league.call("player", "post", "games/1/battle/").json()
+    assert (battle["campaign"], battle["game"]) == (league.club.id, 1)
+
+
 def test_an_action_sent_twice_with_one_key_happens_once(league):
     award = {"kind": "award", "seat": "{seat}", "points": 2, "reason": "Painted"}
     first, again, other = (
@@ -166,6 +194,7 @@ def test_standings_come_as_of_a_round_and_as_a_spreadsheet(league):
     [
         ("get", "standings/?as_of=9", None, 400, "as_of"),
         ("get", "games/?round=x", None, 400, "round"),
+        ("get", "standings/export/xlsx/", None, 404, None),
         ("get", "games/99/", None, 404, None),
         ("get", "games/1/disputes/1/", None, 404, None),
         ("get", "members/nobody/records/", None, 404, None),
@@ -184,5 +213,5 @@ def test_bad_input_is_named_and_changes_nothing(league, method, route, body, sta
 
 
 def test_the_manual_names_every_kind_of_action():
-    manual = (Path(__file__).parents[3] / "docs" / "campaign-api.md").read_text()
+    manual = "".join(page.read_text() for page in PAGES)
     assert [kind for kind in acts.DIRECT if f"`{kind}`" not in manual] == []
