@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from .attack.firing import WeaponChoice, chosen_guns, first_guns
 from .attack.impact import ram_hit
-from .attack.melee import Round, plan_strike
+from .attack.melee import Round, plan_strike, weapons_lacked
 from .attack.shooting import COMBAT_SPEED, Situation, exposure_of, plan_shooting, unplayed_rules
 from .attack.volley import Engagement, Exposure
 from .conversion import under_ruleset
@@ -137,6 +137,8 @@ def engagement_of(scenario: Scenario) -> Engagement:
     exposure = Exposure(facing=attack.facing)
     if attack.kind in ("strike", "melee"):
         weapons = tuple(choice.name for choice in attack.weapons or ())
+        if complaint := weapons_lacked(attacker, weapons):
+            raise BadInput("attack.weapons", complaint)
         return plan_strike(
             attacker, target, Round(attack.charged, weapons=weapons), scenario.ruleset, exposure
         )

@@ -47,6 +47,15 @@ def weapon_in_hand(figure: Figure, preferred: Sequence[str] = ()) -> Weapon:
     return next(named, None) or next(weapon for weapon in weapons if not traits_of(weapon.rules).grenade)
 
 
+def weapons_lacked(squad: Squad, names: Sequence[str]) -> str:
+    """A complaint, or nothing."""
+    held = {
+        weapon.name.casefold() for figure in squad.living for weapon in (*melee_weapons(figure), BARE_HANDS)
+    }
+    lacked = [name for name in names if name.casefold() not in held]
+    return f"No model left in {squad.name} can strike with {lacked[0]}." if lacked else ""
+
+
 def _wielding(figure: Figure, weapon: Weapon) -> Traits:
     """A rule counts for a blow whether the model or its weapon lists it."""
     return traits_of(figure.rules + weapon.rules)

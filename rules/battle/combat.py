@@ -2,13 +2,12 @@
 
 from ..attack.melee import (
     ATTACKS_PER_SWEEP,
-    BARE_HANDS,
     Round,
     attacks_of,
     can_strike,
     may_sweep,
-    melee_weapons,
     weapon_in_hand,
+    weapons_lacked,
 )
 from ..errors import BadInput, Impossible
 from ..squad import Figure, Squad
@@ -31,12 +30,8 @@ def combat_of(table: Table, squad: Squad) -> list[Squad]:
 
 
 def round_of(squad: Squad, weapons: tuple[str, ...] = ()) -> Round:
-    known = {
-        weapon.name.casefold() for figure in squad.living for weapon in (*melee_weapons(figure), BARE_HANDS)
-    }
-    for name in weapons:
-        if name.casefold() not in known:
-            raise Impossible("no_such_weapon", f"No model left in {squad.name} can strike with {name}.")
+    if complaint := weapons_lacked(squad, weapons):
+        raise Impossible("no_such_weapon", complaint)
     charged, was_charged = squad.has("charged"), squad.has("was_charged")
     return Round(
         charged, was_charged, charged or was_charged, squad.has("slowed"), weapons, squad.has("disordered")

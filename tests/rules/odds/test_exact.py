@@ -20,6 +20,11 @@ def test_exact_odds_match_the_reference(vector):
     assert odds.wounds == pytest.approx(vector["expected"]["wounds"], abs=1e-9)
 
 
+def test_a_strike_with_a_weapon_that_nobody_holds_is_refused():
+    with pytest.raises(BadInput, match=r"attack\.weapons: No model .* Spoon"):
+        scenario_odds(scenario(marine(5), marine(10), kind="strike", weapons=[{"name": "Spoon"}]))
+
+
 def test_the_steps_run_from_shots_to_unsaved_wounds():
     odds = scenario_odds(scenario(marine(5), marine(10)))
     (step,) = odds.steps
