@@ -18,6 +18,7 @@ from campaigns.services.downloads import JSON_LINES, log_file
 from campaigns.services.errors import NotFound
 from campaigns.services.leagues import audits, logs
 from campaigns.services.leagues.access import Seen
+from rules.errors import BadInput
 
 from .campaign_base import CampaignView
 from .schema import documented
@@ -62,7 +63,11 @@ class Auditing(CampaignView):
     @documented("Start an audit of a campaign", request=Receipts, responses={202: CampaignAudit})
     def post(self, request: Request, campaign_id: str) -> Response:
         seen = self.seen(campaign_id)
-        job = audits.start(self.user, seen.id, self.body(Receipts).receipts if request.data else ())
+        receipts = self.body(Receipts).receipts if request.data else []
+        try:
+            job = audits.start(self.user, seen.id, receipts)
+        except BadInput as error:
+            raise BadInput("receipts", error.message) from None
         return Response(_shown(job, seen), status=202, headers={"Location": request.path})
 
     @documented("Read your latest audit of a campaign", responses={200: CampaignAudit}, refusals=[429])

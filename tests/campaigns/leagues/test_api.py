@@ -200,6 +200,7 @@ def test_standings_come_as_of_a_round_and_as_a_spreadsheet(league):
         ("get", "members/nobody/records/", None, 404, None),
         ("get", "members/{empty}/army/", None, 404, None),
         ("patch", "", {"time_zone": "Mars"}, 400, "time_zone"),
+        ("post", "audit/", {"receipts": ["torn"]}, 400, "receipts"),
         ("post", "actions/", {"kind": "begin"}, 400, "kind"),
         ("post", "games/1/battle/", {"dice": "loaded"}, 400, "dice"),
         ("post", "games/1/rulings/", RULING | {"reason": None}, 400, "reason"),
