@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from rules.errors import BadInput
 from rules.profiles import MAX_WEAPONS
 
 from ..names import plain, tidy
@@ -15,8 +14,6 @@ from .figures import Arm, Item
 from .kit import built_in, stock_of
 from .tree import MAX_TEXT, Profile, Selection, Text, read_profile, type_id
 
-MAX_PROFILES = 100_000
-MAX_LINKS = 100_000
 MAX_KIT_DEPTH = 6
 MAX_COPIES = 8
 
@@ -34,11 +31,6 @@ class Issue(NamedTuple):
 
 class CatalogueTree:
     def __init__(self, root: Element) -> None:
-        elements = list(root.iter("profile"))
-        if len(elements) > MAX_PROFILES:
-            raise BadInput("", f"the catalogue holds more than the limit of {MAX_PROFILES:,} profiles")
-        if sum(1 for tag in _LINKS for _ in root.iter(tag)) > MAX_LINKS:
-            raise BadInput("", f"the catalogue holds more than the limit of {MAX_LINKS:,} links")
         self._root = root
         self._by_id = {
             element.get("id", ""): element
@@ -46,7 +38,7 @@ class CatalogueTree:
             for element in root.iter(tag)
         }
         self._kits: dict[Element, tuple[Arm | Item, ...]] = {}
-        self.profiles = _typed(root, {element: read_profile(element) for element in elements})
+        self.profiles = _typed(root, {element: read_profile(element) for element in root.iter("profile")})
 
     def owners(self) -> dict[Element, list[Element]]:
         """For each stat line, the entries that are that model and no other."""

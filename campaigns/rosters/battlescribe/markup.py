@@ -1,6 +1,7 @@
 """BattleScribe's XML, and New Recruit's JSON spelling of it, as elements without namespaces."""
 
 import re
+from collections import Counter
 from typing import NoReturn
 from xml.etree.ElementTree import Element, SubElement, TreeBuilder
 from xml.parsers.expat import ErrorString, ExpatError, ParserCreate
@@ -12,6 +13,7 @@ MAX_TAGS = 1_000_000
 MAX_ROSTER_TAGS = 250_000
 MAX_ATTRIBUTES = 3_000_000
 MAX_ROSTER_ATTRIBUTES = 600_000
+MAX_PROFILES_OR_LINKS = 100_000
 MAX_RUN = 250_000
 """Bytes in one tag or one text, which the parser would otherwise hold and rescan whole."""
 
@@ -19,6 +21,7 @@ _TOO_DEEP = f"the file is nested more than {MAX_DEPTH} deep"
 _OPENING = re.compile(rb"\s*+(?=<)")
 _ROOT = re.compile(rb"(?:[^<]++|<!--.*?(?:-->|\Z)|<[!?])*+<(?:\w+:)?([A-Za-z][\w.-]{0,60})", re.DOTALL)
 _ROOTS = ("roster", "catalogue", "gameSystem")
+_COUNTED = re.compile(rb"<(?:\w++:)?+(?:(profile)|link|entryLink|infoLink)[\s/>]")
 _ENDING = 4096
 
 
@@ -66,6 +69,11 @@ def _check_size(data: bytes, root: str) -> None:
     for mark, what, limit in zip((b"<", b"="), ("tags", "attributes"), limits, strict=True):
         if data.count(mark) > limit:
             raise BadInput("", f"the file is past the limit of {limit:,} {what}")
+    if root != "roster":
+        for tag, count in Counter(_COUNTED.findall(data)).items():
+            if count > MAX_PROFILES_OR_LINKS:
+                what = "profiles" if tag else "links"
+                raise BadInput("", f"the file is past the limit of {MAX_PROFILES_OR_LINKS:,} {what}")
     if len(data) > _ENDING and not re.search(rf"{root}\s*>".encode(), data[-_ENDING:]):
         raise BadInput("", "the file is cut short: save or download it again")
 
