@@ -77,5 +77,5 @@ def test_members_see_the_dice_and_others_only_in_a_public_campaign(make_user, al
         assert api(user).get(route).json()["players"][0]["typed"]["flag"] == "many_sixes"
     assert client_of(outsider).get(url).status_code == (200 if public else 404)
     assert Client().get(url).status_code == (200 if public else 302)
-    for user in (outsider, None):
-        assert api(user).get(route).status_code == (200 if public else 404)
+    assert api(outsider).get(route).status_code == (200 if public else 404)
+    assert api().get(route).status_code == (200 if public else 401)
