@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol, assert_never
 from rules.battle import commands as c
 from rules.battle import events as e
 from rules.clock import Clock
+from rules.effects import BOOKKEEPING, LABELS
 
 from .deeds import deed
 from .names import Names, counted, listed
@@ -196,7 +197,7 @@ def wish(command: c.Undo | c.Cancel | c.Adjust | c.CatchUp, names: Names) -> str
             verb = f"correct event {command.corrects} for" if command.corrects else "adjust"
             to = "" if left is None else f", leaving {counted(left, 'model') if left else 'no models'}"
             wounds = f" with {counted(sum(command.wounds), 'wound')}" if command.wounds and left else ""
-            return f"to {verb} {names.unit(command.unit)}{to}{wounds}"
+            return f"to {verb} {names.unit(command.unit)}{to}{wounds}{_other_changes(command)}"
         case c.CatchUp():
             losses = "".join(
                 f", {names.unit(loss.unit)} {words}"
@@ -204,6 +205,12 @@ def wish(command: c.Undo | c.Cancel | c.Adjust | c.CatchUp, names: Names) -> str
                 if (words := _losing(loss, names))
             )
             return f"to catch up on play that nobody logged{losses}"
+
+
+def _other_changes(command: c.Adjust) -> str:
+    kept = dict.fromkeys(LABELS[one.name] for one in command.effects or () if one.name not in BOOKKEEPING)
+    effects = "" if command.effects is None else f", with its effects set to {listed(kept) or 'none'}"
+    return effects + ", taking it out of its combat" * command.disengage
 
 
 def _losing(loss: c.Loss, names: Names) -> str:

@@ -1,7 +1,7 @@
 """Getting two armies to the table."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -28,7 +28,9 @@ class Terms(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     armies: Annotated[
         list[Annotated[str, msgspec.Meta(max_length=64)]], msgspec.Meta(min_length=1, max_length=2)
     ]
-    """Side 0 goes first. With one army, the battle waits for whoever opens its join link."""
+    """With one army, the battle waits for whoever opens its join link to bring the second."""
+    first_army: Literal[0, 1] = 0
+    """Which of the two goes first, and becomes side 0."""
     dice: DiceMode = "server"
     ruleset_name: Annotated[str, msgspec.Meta(max_length=MAX_NAME)] = ""
 
@@ -39,9 +41,13 @@ def start(
     dice: str = "server",
     ruleset: Ruleset = STANDARD,
     ruleset_name: str = "",
+    *,
+    first_army: int = 0,
 ) -> Listed:
     """It starts at once if both armies are yours. Otherwise it waits to be accepted or joined."""
-    terms = read({"armies": army_ids, "dice": dice, "ruleset_name": ruleset_name}, Terms)
+    terms = read(
+        {"armies": army_ids, "first_army": first_army, "dice": dice, "ruleset_name": ruleset_name}, Terms
+    )
     with store.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)  # Two starts at once count one another.
         _check_room(user)
@@ -56,7 +62,7 @@ def start(
             ruleset_name=" ".join(terms.ruleset_name.split()),
             join_token=new_id() if len(terms.armies) == 1 else "",
         )
-        seats = [Seat(battle=row, side=side) for side in (0, 1)]
+        seats = [Seat(battle=row, side=side) for side in (terms.first_army, 1 - terms.first_army)]
         for seat, army_id in zip(seats, terms.armies, strict=False):
             _fill(seat, found[army_id], accepted=found[army_id] in own)
         Seat.objects.bulk_create(seats)
@@ -98,12 +104,12 @@ def join(user: User, token: str, army_id: str) -> Listed:
     """Takes the empty side of the battle behind a join link. Joining twice changes nothing."""
     with store.atomic():
         row = _locked(invitation(user, token))
-        seat = row.seats.get(side=1)
         if not row.stream_id:
+            seat = row.seats.get(accepted=False)
             _fill(seat, armies.get(user, army_id), accepted=True)
             seat.save()
             _begin(row)
-        elif seat.user_id != user.pk:
+        elif not row.seats.filter(user=user).exists():
             raise Conflict("Someone else has joined this battle.")
     return listing(user, row.pk)
 

@@ -82,8 +82,8 @@ def _csv(report: BattleReport) -> Iterator[Sequence[Cell]]:
         yield from ([], [title], headings, *rows)
 
 
-def report_file(report: BattleReport, kind: str) -> HttpResponse:
-    if kind not in MEDIA_TYPES:
+def report_file(report: BattleReport, format: str) -> HttpResponse:
+    if format not in MEDIA_TYPES:
         raise NotFound(f"A report comes as {' or '.join(MEDIA_TYPES)}.")
-    body = csv_bytes(_csv(report)) if kind == "csv" else "\n".join([*_markdown(report), ""]).encode()
-    return attachment(body, MEDIA_TYPES[kind], f"report-{report.battle}", kind)
+    body = csv_bytes(_csv(report)) if format == "csv" else "\n".join([*_markdown(report), ""]).encode()
+    return attachment(body, MEDIA_TYPES[format], f"report-{report.battle}", format)

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from campaigns.services import battles, reports
+from campaigns.services import reports
 from campaigns.services.report_files import report_file, strength
 from campaigns.services.reports import BattleReport
 
@@ -25,8 +25,8 @@ def _chart(report: BattleReport) -> LineChart:
 @watching
 @require_safe
 def report_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    viewer = viewer_of(request)
-    scene, report = Scene(viewer, battles.get(viewer, battle_id)), reports.of(viewer, battle_id)
+    scene = Scene.of(request, battle_id)
+    report = reports.of(scene.viewer, battle_id)
     armies = [(side, [u for u in report.units if u.side == n]) for n, side in enumerate(report.sides)]
     context = {"report": report, "chart": _chart(report), "armies": armies}
     return render(request, "battles/report.html", scene.frame() | context)
@@ -34,11 +34,11 @@ def report_page(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @watching
 @require_safe
-def download(request: HttpRequest, battle_id: str, kind: str) -> HttpResponse:
-    return report_file(reports.of(viewer_of(request), battle_id), kind)
+def download(request: HttpRequest, battle_id: str, format: str) -> HttpResponse:
+    return report_file(reports.of(viewer_of(request), battle_id), format)
 
 
 urlpatterns = [
     path("battles/<str:battle_id>/report/", report_page, name="battle-report"),
-    path("battles/<str:battle_id>/report/export/<slug:kind>/", download, name="battle-report-file"),
+    path("battles/<str:battle_id>/report/export/<slug:format>/", download, name="battle-report-file"),
 ]

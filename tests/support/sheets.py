@@ -45,7 +45,7 @@ class Form(HTMLParser):
     def handle_endtag(self, tag):
         self.text_of = None
 
-    def enter(self, name, value):
+    def enter(self, name, value, filled=False):
         """A boolean ticks or clears a box, and `_way` takes a position."""
         named = [control for control in self.controls if control.get("name") == name]
         assert named, f"the form has no {name}"
@@ -57,11 +57,11 @@ class Form(HTMLParser):
             for one in named:
                 one["on"] = one is control
         else:
-            assert control.get("type") != "hidden"
+            assert filled or control.get("type") != "hidden"
             control["value"] = str(value)
         fill = control["options"][str(value)] if control["options"] else control.get("data-fill", "")
-        for other, filled in parse_qsl(fill, keep_blank_values=True):
-            self.enter(other, filled)
+        for other, text in parse_qsl(fill, keep_blank_values=True):
+            self.enter(other, text, filled=True)
 
     def fields(self):
         posted = {}

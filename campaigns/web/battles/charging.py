@@ -38,10 +38,8 @@ def charge(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> di
         "facing": [menus.facings("facing", charged.living[0])] if charged.is_vehicle else [],
         "further": [
             scene.piece(squad.lead.id)
-            for squad in table.squads()
-            if squad.lead.side == target.side
-            and squad.lead is not charged.lead
-            and not (table.place_of(squad).reserve or table.place_of(squad).inside)
+            for squad in scene.deployed()
+            if squad.lead.side == target.side and squad.lead is not charged.lead
         ],
         "overwatch": [
             menus.yes_or_no("overwatch", "Target fires Overwatch"),

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from django.http import QueryDict
 
-from campaigns.narration import counted
 from rules.attack.melee import (
     BARE_HANDS,
     HAMMER_STEP,
@@ -48,12 +47,10 @@ def _chances(scene: Scene, engagement: Engagement) -> dict[str, Any]:
         odds = odds_of(engagement, scene.battle.setup.ruleset)
     except BadInput:
         return {"summary": "Too large for exact odds. It can still be rolled."}
-    blows = []
-    for volley, step in zip(engagement.volleys, odds.steps, strict=True):
-        whole = step.shots == int(step.shots)
-        attacks = counted(int(step.shots), "attack") if whole else f"about {step.shots:g} attacks"
-        save = f"save {step.to_save}".replace("save none", "no save")
-        blows.append(Blows(volley.step, volley.weapon, f"{attacks}, {step.to_hit}, {step.to_wound}, {save}"))
+    blows = [
+        Blows(volley.step, volley.weapon, menus.numbers_needed(step, "attack"))
+        for volley, step in zip(engagement.volleys, odds.steps, strict=True)
+    ]
     noun = "hull points" if engagement.target.is_vehicle else "wounds"
     summary = f"{odds.mean_wounds:.1f} {noun} on average, {percent(odds.casualties[-1], 0)} to destroy it"
     return {"blows": blows, "summary": summary, "not_automated": odds.not_automated}

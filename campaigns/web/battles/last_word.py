@@ -117,7 +117,8 @@ def _sides(scene: Scene, typed: QueryDict) -> dict[str, Any]:
         for n, (name, points) in scores
     ]
     active = scene.board.clock.side
-    return {"sides": sides, "usual": active if scene.seat.runs(active) else 1 - active}
+    usual = active if scene.seat.runs(active) else 1 - active
+    return {"sides": sides, "usual": usual, "runs_both": all(side["yours"] for side in sides)}
 
 
 def _night(scene: Scene, typed: QueryDict) -> dict[str, Any]:

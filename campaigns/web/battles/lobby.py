@@ -34,9 +34,9 @@ class JoinForm(Form):
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.POST if request.method == "POST" else None, initial=request.GET.dict())
         # A starter that was only taken as an opponent should not become the default army.
-        starter_names = {army.name for army in STARTERS.values()}
+        rank = {army.name: place for place, army in enumerate(STARTERS.values(), 1)}
         owned = sorted(
-            armies.owned_by(user_of(request)).defer("warnings"), key=lambda army: army.name in starter_names
+            armies.owned_by(user_of(request)).defer("warnings"), key=lambda army: rank.get(army.name, 0)
         )
         own = [(army.pk, f"{army.name} ({points(army.total_points)} pts)") for army in owned]
         starters = [
@@ -55,6 +55,14 @@ class JoinForm(Form):
 class NewBattleForm(JoinForm):
     against = forms.ChoiceField(
         label="Against", help_text="With a starter or an army of yours, this account runs both sides."
+    )
+    first_army = forms.TypedChoiceField(
+        label="First turn",
+        choices=[(0, "Yours"), (1, "Theirs")],
+        coerce=int,
+        initial=0,
+        required=False,
+        widget=forms.RadioSelect,
     )
     dice = forms.ChoiceField(
         choices=[("server", "The server's"), ("typed", "Real dice")],
@@ -100,7 +108,8 @@ def new_battle(request: HttpRequest) -> HttpResponse:
                 ids = [army_id_for(user, choice) for choice in chosen if choice != FRIEND]
                 saved = form.cleaned_data["ruleset"]
                 ruleset, label = (saved.ruleset, saved.label) if saved else (STANDARD, "")
-                return redirect(battles.start(user, ids, form.cleaned_data["dice"], ruleset, label).row)
+                dice, first = form.cleaned_data["dice"], form.cleaned_data["first_army"] or 0
+                return redirect(battles.start(user, ids, dice, ruleset, label, first_army=first).row)
         except Refusal as refusal:
             form.add_error(None, with_link_to_fix(refusal, user, chosen))
     return render(request, "battles/new.html", {"form": form}, status=form.status)
@@ -127,6 +136,7 @@ def _challenge(page: str, listed: battles.Listed, rules_url: str) -> dict[str, A
     return {
         "page": page,
         "listed": listed,
+        "host": next((side for side in listed.sides if side.accepted), None),
         "rules_url": rules_url,
         "rules_label": label,
         "differences": len(house_rules.changes(STANDARD, ruleset)),

@@ -6,7 +6,6 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.ledger.chain import digest
@@ -14,6 +13,7 @@ from campaigns.ledger.report import TITLES, Report
 from campaigns.narration import chapters
 from campaigns.services import battles
 from campaigns.services.battle_story import Story
+from campaigns.services.downloads import log_file
 from campaigns.services.errors import NotFound, TooMany, status_of
 from rules.errors import BadInput
 
@@ -35,7 +35,7 @@ class ReceiptForm(Form):
 @watching
 @require_safe
 def log_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    scene, asked = _scene(request, battle_id), request.GET
+    scene, asked = Scene.of(request, battle_id), request.GET
     story = Story(scene.viewed)
     page = story.page(
         unit=asked.get("unit") or None,
@@ -81,11 +81,6 @@ def add_note(request: HttpRequest, battle_id: str, seq: int) -> HttpResponse:
     return redirect(reverse("battle-log", args=[battle_id], query=query, fragment=f"event-{seq}"))
 
 
-def _scene(request: HttpRequest, battle_id: str) -> Scene:
-    viewer = viewer_of(request)
-    return Scene(viewer, battles.get(viewer, battle_id))
-
-
 def _filters(request: HttpRequest) -> dict[str, str]:
     return {name: value for name in ("unit", "turn") if (value := request.GET.get(name))}
 
@@ -114,20 +109,17 @@ def _replayed(request: HttpRequest, battle_id: str, seq: int) -> dict[str, Any]:
 @watching
 @require_safe
 def export(request: HttpRequest, battle_id: str) -> StreamingHttpResponse:
-    pieces = battles.export(viewer_of(request), battle_id)
-    headers = {"Content-Disposition": content_disposition_header(True, f"battle-{battle_id}.jsonl")}
-    return StreamingHttpResponse(pieces, content_type="application/x-ndjson", headers=headers)
+    return log_file(battles.export(viewer_of(request), battle_id), f"battle-{battle_id}")
 
 
 @watching
 @require_safe
 def audit_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    viewer, form, findings = viewer_of(request), ReceiptForm(request.GET), {}
-    scene = Scene(viewer, battles.get(viewer, battle_id))
+    scene, form, findings = Scene.of(request, battle_id), ReceiptForm(request.GET), {}
     if form.is_valid():
         with form.showing_refusals(on="receipt"):
             held = form.cleaned_data["receipt"]
-            findings = _findings(battles.audit(viewer, battle_id, [held] if held else []))
+            findings = _findings(battles.audit(scene.viewer, battle_id, [held] if held else []))
     seed = scene.battle.progress.seed
     context = {
         "form": form,

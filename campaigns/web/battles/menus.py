@@ -1,15 +1,17 @@
-"""Drop-down choices among a unit's models, and the check of an assault's form before anyone rolls."""
+"""Drop-down choices among a unit's models, and what an attack's form says before anyone rolls."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from campaigns.narration import counted
 from rules.battle.commands import Action, Charge, Direct, Fight, read_command
 from rules.battle.perform import rehearse
 from rules.battle.play import label_of
 from rules.battle.table import model_id
 from rules.errors import BadInput, Refusal
+from rules.odds.exact import WeaponOdds
 from rules.squad import Figure, Squad
 from rules.vehicles import DAMAGE_TABLE
 
@@ -88,20 +90,28 @@ def damage_results(name: str, squad: Squad) -> list[Menu]:
     ]
 
 
+def numbers_needed(step: WeaponOdds, noun: str) -> str:
+    """Such as "20 shots, 3+, 4+, save 2+/4+"."""
+    whole = step.shots == int(step.shots)
+    rolls = counted(int(step.shots), noun) if whole else f"about {step.shots:g} {noun}s"
+    save = f"save {step.to_save}".replace("save none", "no save")
+    return f"{rolls}, {step.to_hit}, {step.to_wound}, {save}"
+
+
 def checked(scene: Scene, kind: str, fields: Posted) -> tuple[Action | None, dict[str, Any]]:
     """The action, unless it is impossible, and what the foot of its sheet shows."""
     shown: dict[str, Any] = {"kind": kind, "dice": scene.battle.setup.dice, "verb": "Roll"}
     try:
         action = read_command(command_data((fields | {"kind": [kind]}).items()))
         assert isinstance(action, Action)
-        shown["verb"] = _verb(scene, action)
+        shown["verb"] = verb_of(scene, action)
         play = rehearse(scene.battle, scene.seat, replace(action, override="preview"))
     except (BadInput, Refusal) as error:
         return None, shown | {"problem": str(error)}
     return action, shown | {"breaches": [breach.message for breach in play.breaches]}
 
 
-def _verb(scene: Scene, action: Action) -> str:
+def verb_of(scene: Scene, action: Action) -> str:
     if (isinstance(action, Direct) and action.loss) or (isinstance(action, Fight) and action.losses):
         return "Log the casualties"
     if isinstance(action, Charge) and action.succeeded is not None:

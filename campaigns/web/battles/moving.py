@@ -34,9 +34,9 @@ def _yours_if(test: Callable[[Scene, Piece], object]) -> Callable[[Scene, Piece]
 
 
 def _is_free(scene: Scene, unit: Piece) -> bool:
-    squad, place = scene.table.squad(unit.id), scene.place_of(unit.id)
+    squad = scene.table.squad(unit.id)
     held = squad.has("gone_to_ground") or squad.has("falling_back") or scene.table.is_locked(squad)
-    return not (held or place.reserve or place.inside)
+    return not held and scene.on_the_table(unit.id)
 
 
 def _its_movement(scene: Scene, unit: Piece) -> bool:
@@ -155,7 +155,7 @@ def _places(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
         "transports": _transports(scene, unit),
         "hosts": _hosts(scene, unit),
         "independent": _is_independent(scene, unit),
-        "placed": scene.board.units[unit.id],
+        "placed": scene.board.units[unit.id].host or not scene.on_the_table(unit.id),
     }
 
 

@@ -88,7 +88,14 @@ def _pad(last: int) -> list[tuple[int, str]]:
 
 def _title(question: NeedRoll) -> str:
     dice = f"{'up to ' * (question.at_most and not question.counted)}{counted(question.dice, 'die', 'dice')}"
-    roll = f"Roll {dice}{f' for {question.need}' if question.need else ''}."
-    if question.counted in ("", "test"):
-        return roll
-    return f"{roll} How many {COUNTS.get(question.step, question.counted)}?"
+    if question.step == "margin":
+        return f"What did {'it' if question.dice == 1 else f'those {dice}'} show?"
+    # Where some models have no save, only the question's own text can say who needs what.
+    roll = (
+        f"Roll {dice} for {question.need}."
+        if question.need and "none" not in question.need
+        else f"Roll {dice}."
+    )
+    if question.counted == "test":
+        return f"{roll} Was the test passed?"
+    return f"{roll} How many {COUNTS.get(question.step, question.counted)}?" if question.counted else roll

@@ -35,11 +35,7 @@ def ram(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece | None = 
     vehicles = {model_id(f): f for f in sorted(squadron.living, key=lambda f: f.has("immobilised"))}
     rammer = vehicles.get(typed.get("_rammer", "")) or next(iter(vehicles.values()))
     speed = allowance(squadron.only([rammer]), table.ruleset).inches
-    about = {
-        squad.lead.id: squad
-        for squad in table.squads()
-        if squad.living != [rammer] and not (table.place_of(squad).reserve or table.place_of(squad).inside)
-    }
+    about = {squad.lead.id: squad for squad in scene.deployed() if squad.living != [rammer]}
     tapped = [table.squad(target.id).lead.id] if target and "kind" not in typed else typed.getlist("_path")
     # Rows are numbered afresh whenever their order changes, so each is found by its unit.
     earlier = {
@@ -60,7 +56,7 @@ def ram(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece | None = 
             group[:] = [menu._replace(name=f"path.{position}.{menu.name}") for menu in group]
             fields |= {menu.name: list(menu.chosen) for menu in group}
     _, shown = menus.checked(scene, "ram", fields)
-    choice = [(key, f"{label_of(f)} (no. {f.index + 1})") for key, f in vehicles.items()]
+    choice = [(key, f"No. {f.index + 1}: {label_of(f)}") for key, f in vehicles.items()]
     return (shown if path else shown | {"problem": "Pick who is in the path."}) | {
         "vehicle": attacker,
         "rammer": model_id(rammer),

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
+
+from django.http import HttpRequest
 
 from campaigns.narration import Line, counted, cover_words, narrate
 from campaigns.services import battles
@@ -13,6 +15,7 @@ from rules.effects import BOOKKEEPING, LABELS, Effect
 from rules.ruleset import Terrain
 from rules.squad import Squad, Troop
 
+from ..access import viewer_of
 from .fixture import fixture_of
 
 HARMFUL = {"falling_back", "immobilised", "weapon_destroyed", "crew_compromised"}
@@ -49,6 +52,12 @@ class Scene:
         self.seat = viewed.seat
         self.names = viewed.names(self.battle.setup)
 
+    @classmethod
+    def of(cls, request: HttpRequest, battle_id: str) -> Self:
+        """The battle as it stands, for whoever asks."""
+        viewer = viewer_of(request)
+        return cls(viewer, battles.get(viewer, battle_id))
+
     @cached_property
     def table(self) -> Table:
         return Table(self.battle)
@@ -81,6 +90,14 @@ class Scene:
 
     def friends(self, side: int) -> list[Squad]:
         return [squad for squad in self._squads if squad.lead.side == side]
+
+    def deployed(self) -> list[Squad]:
+        """Both sides' units, but for those in reserve or in a transport."""
+        return [squad for squad in self._squads if self.on_the_table(squad.lead.id)]
+
+    def on_the_table(self, unit_id: str) -> bool:
+        place = self.place_of(unit_id)
+        return not (place.reserve or place.inside)
 
     @cached_property
     def _squads(self) -> list[Squad]:
@@ -169,8 +186,9 @@ class Scene:
         for side, name in enumerate(self.names.sides):
             units = [piece._asdict() for piece in pieces if piece.side == side]
             totals = {key: sum(unit[key] for unit in units) for key in ("left", "size")}
-            points = self.board.outcome.points[side]
-            armies.append({"side": side, "name": name, "units": units, "points": points, **totals})
+            army = {"side": side, "name": name, "units": units, "points": self.board.outcome.points[side]}
+            yours = bool(self.viewed.opponent) and self.viewed.sides[side].yours
+            armies.append(army | totals | {"yours": yours})
         return self.frame() | {
             "armies": armies,
             "clock": self.board.clock,
@@ -185,5 +203,7 @@ class Scene:
         outcome = self.board.outcome
         if outcome.status != "finished":
             return "Abandoned" if outcome.status == "abandoned" else ""
-        result = "A draw" if outcome.winner is None else f"{self.names.sides[outcome.winner]} won"
-        return f"{result}, {outcome.points[0]}\N{EN DASH}{outcome.points[1]}"
+        winner = outcome.winner
+        result = "A draw" if winner is None else f"{self.names.sides[winner]} won"
+        first, second = reversed(outcome.points) if winner else outcome.points
+        return f"{result}, {first}\N{EN DASH}{second}"

@@ -12,7 +12,7 @@ from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.services import battles, sharing
+from campaigns.services import sharing
 
 from ..access import WATCHED, public, signed_in, user_of
 from .scene import Scene
@@ -35,10 +35,9 @@ def link_to(request: HttpRequest, route: str) -> dict[str, Any]:
 @require_safe
 @never_cache
 def share_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    user = user_of(request)
-    token = sharing.watch_token(user, battle_id)
+    token = sharing.watch_token(user_of(request), battle_id)
     link = link_to(request, reverse("battle-watch", args=[token])) if token else {}
-    return render(request, "battles/share.html", Scene(user, battles.get(user, battle_id)).frame() | link)
+    return render(request, "battles/share.html", Scene.of(request, battle_id).frame() | link)
 
 
 @signed_in

@@ -30,11 +30,6 @@ def _card(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
     return {"profile": scene.table.troop(unit.id).unit}
 
 
-def _on_the_table(scene: Scene, unit: Piece) -> bool:
-    place = scene.place_of(unit.id)
-    return not (place.reserve or place.inside)
-
-
 def _menu(scene: Scene, typed: QueryDict, *unit: Piece) -> dict[str, Any]:
     choice = offered(scene, "unit" if unit else "battle", *unit)
     return {"menu": [sheet for sheet in choice if sheet.context is not _menu]}
@@ -44,7 +39,7 @@ SHEETS = (
     Sheet("shoot", "Shoot", "pair", shooting.context, _may_attack),
     *moving.SHEETS,
     *assault.SHEETS,
-    Sheet("cover", "Cover", "unit", _cover, likely=_on_the_table),
+    Sheet("cover", "Cover", "unit", _cover, likely=lambda scene, unit: scene.on_the_table(unit.id)),
     last_word.ADJUST,
     Sheet("card", "Card", "unit", _card, lambda scene, unit: True),
     Sheet("unit_menu", "More", "unit", _menu),

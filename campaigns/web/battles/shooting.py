@@ -6,7 +6,6 @@ from typing import Any
 from django.http import QueryDict
 from msgspec.structs import replace
 
-from campaigns.narration import counted
 from rules.attack.firing import WeaponChoice, guns_of
 from rules.attack.volley import Engagement
 from rules.battle.commands import Shoot, read_command
@@ -15,7 +14,7 @@ from rules.battle.preview import preview, range_bands, suggested_weapons
 from rules.battle.table import model_id
 from rules.cover import POINT_BLANK
 from rules.errors import BadInput, Refusal
-from rules.odds.exact import Odds, WeaponOdds, odds_of
+from rules.odds.exact import Odds, odds_of
 from rules.profiles import MAX_WEAPONS, Weapon
 from rules.ruleset import Terrain
 from rules.squad import Figure, Squad
@@ -23,7 +22,7 @@ from rules.squad import Figure, Squad
 from ..charts import percent
 from .fields import command_data
 from .last_word import DAMAGE_ROWS
-from .menus import MOST_OF_A_KIND
+from .menus import MOST_OF_A_KIND, numbers_needed, verb_of
 from .scene import Piece, Scene
 
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -71,18 +70,12 @@ def context(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> d
             # With nothing in reach, the table may still overrule the tape measure.
             weapons = suggested_weapons(firers, action.range) or suggested_weapons(firers, ends[0])
             action = replace(action, weapons=weapons)
-        shown |= _weapons(firers, action.weapons or ()) | {"verb": _verb(scene, action)}
+        shown |= _weapons(firers, action.weapons or ()) | {"verb": verb_of(scene, action)}
         _, engagement, breaches = preview(scene.battle, action)
         shown |= {"breaches": [breach.message for breach in breaches]}
         return shown | _chances(scene, engagement)
     except (BadInput, Refusal) as error:
         return shown | {"problem": str(error)}
-
-
-def _verb(scene: Scene, action: Shoot) -> str:
-    if action.loss:
-        return "Log the casualties"
-    return "Roll real dice" if (action.dice or scene.battle.setup.dice) == "typed" else "Roll"
 
 
 def _wounded(targets: Squad) -> str:
@@ -140,19 +133,11 @@ def _chances(scene: Scene, engagement: Engagement) -> dict[str, Any]:
         return {"notes": ["This attack is too large for exact odds. It can still be rolled."]}
     unplaced = any(s.aim == "marker" and v.under_marker is None for v in engagement.volleys for s in v.shots)
     return {
-        "needs": [(step.weapon, _numbers(step)) for step in odds.steps],
+        "needs": [(step.weapon, numbers_needed(step, "shot")) for step in odds.steps],
         "figures": _figures(odds, engagement.target),
         "notes": [*odds.notes, *["These odds count one model under each marker."] * unplaced],
         "not_automated": odds.not_automated,
     }
-
-
-def _numbers(step: WeaponOdds) -> str:
-    """Such as "20 shots, 3+, 4+, save 2+/4+"."""
-    whole = step.shots == int(step.shots)
-    shots = counted(int(step.shots), "shot") if whole else f"about {step.shots:g} shots"
-    save = f"save {step.to_save}".replace("save none", "no save")
-    return f"{shots}, {step.to_hit}, {step.to_wound}, {save}"
 
 
 def _figures(odds: Odds, target: Squad) -> list[tuple[str, str]]:

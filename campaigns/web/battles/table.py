@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.narration import wish
 from campaigns.services import battles, pulses
 from campaigns.services.errors import NotFound, ServiceError, status_of
+from rules.attack.questions import Entry
 from rules.battle.consent import open_requests
 from rules.errors import BadInput, Breach, Refusal
 
@@ -45,18 +46,16 @@ def live(request: HttpRequest, battle_id: str) -> HttpResponse:
     pulse = _pulse(request, battle_id)
     if (request.GET.get("seq"), request.GET.get("setting")) == (str(pulse.seq), pulse.setting):
         return HttpResponse(status=204)
-    viewer = viewer_of(request)
-    viewed = battles.get(viewer, battle_id)
-    response = render(request, "battles/live.html", _live(Scene(viewer, viewed)))
-    response["X-Setting"], response["X-Seating"] = pulse.setting, viewed.seating
+    scene = Scene.of(request, battle_id)
+    response = render(request, "battles/live.html", _live(scene))
+    response["X-Setting"], response["X-Seating"] = pulse.setting, scene.viewed.seating
     return response
 
 
 @signed_in
 @require_safe
 def sheet(request: HttpRequest, battle_id: str) -> HttpResponse:
-    user = user_of(request)
-    return render(request, *sheets.opened(Scene(user, battles.get(user, battle_id)), request.GET))
+    return render(request, *sheets.opened(Scene.of(request, battle_id), request.GET))
 
 
 @signed_in
@@ -70,7 +69,7 @@ def act(request: HttpRequest, battle_id: str) -> HttpResponse:
     except NotFound:
         raise
     except (ServiceError, BadInput, Refusal) as error:
-        context = _refusal(Scene(user, battles.get(user, battle_id)), error)
+        context = _refusal(Scene.of(request, battle_id), error)
         fields = [(name, value) for name, values in posted.lists() for value in values if name[:1] != "_"]
         return render(request, "battles/refusal.html", context | {"fields": fields}, status=status_of(error))
     if "X-Live" not in request.headers:
@@ -90,7 +89,13 @@ def _refusal(scene: Scene, error: ServiceError | BadInput | Refusal) -> dict[str
     if not isinstance(error, battles.Stale):
         later = isinstance(error, Refusal) and error.rule == "action_in_progress"
         again = "Override and go ahead" if isinstance(error, Breach) else "Send it again" if later else ""
-        return {"message": str(error), "again": again, "breach": isinstance(error, Breach)}
+        # The rules' word on a count or a face is a whole sentence, and needs no field's name.
+        plain = isinstance(error, BadInput) and error.field in Entry.__struct_fields__
+        return {
+            "message": error.message if plain else str(error),
+            "again": again,
+            "breach": isinstance(error, Breach),
+        }
     missed = scene.lines(max(error.expected, error.seq - RECENT_EVENTS) + 1)
     return _live(scene) | {
         "message": "The battle moved on before this arrived, so nothing was rolled. Meanwhile:",
@@ -109,10 +114,14 @@ def _live(scene: Scene) -> dict[str, Any]:
             unit["sheets"] = " ".join(sheet.name for sheet in sheets.buttons(scene, "unit", piece))
             unit["attacks"] = scene.seat.runs(piece.side) and scene.under_way and piece.left
     lines = scene.lines(progress.seq - RECENT_EVENTS, progress.seq)
-    told = [line for line in reversed(lines) if not line.minor and line.seq > 1][:RECENT_LINES]
+    requests = open_requests(scene.battle)
+    # A request has a panel of its own, and the action that it would undo shows beneath it.
+    untold = {1, *(asked.seq for asked in requests)}
+    told = [line for line in reversed(lines) if not line.minor and line.seq not in untold][:RECENT_LINES]
     asking = next((line for line in lines if pending and line.seq == pending.asked), None)
     return context | {
         "plays": scene.plays,
+        "your_turn": scene.seat.runs(scene.board.clock.side),
         "standing": progress.standing,
         "pending": pending,
         "prompt": pending and prompt_of(scene, pending, asking),
@@ -120,9 +129,10 @@ def _live(scene: Scene) -> dict[str, Any]:
             {
                 "seq": asked.seq,
                 "text": f"{scene.names.seat(asked.seat)} asks {wish(asked.command, scene.names)}.",
+                "note": next((line.note for line in lines if line.seq == asked.seq), ""),
                 "mine": asked.seat.id == scene.seat.id,
             }
-            for asked in open_requests(scene.battle)
+            for asked in requests
         ],
         "latest": told[0] if told else None,
         "earlier": told[1:],

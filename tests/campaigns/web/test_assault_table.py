@@ -13,12 +13,11 @@ def open_sheet(page, attacker, target, label):
     expect(page.locator("#sheet [aria-pressed=true]")).to_have_text(label)
 
 
-def roll(page, about, faces):
+def roll(page, about, face):
     expect(page.locator("#prompt .eyebrow").first).to_contain_text(about)
     if page.locator("#by-faces:not([open])").count():
         page.click("#by-faces summary")
-    page.get_by_label("Faces rolled").fill(faces)
-    page.keyboard.press("Enter")
+    button(page.locator("#prompt .faces"), face).click()
 
 
 def test_a_tank_blows_up_another_and_two_sergeants_duel(live_server, page, alice):

@@ -80,6 +80,60 @@ def test_a_turn_is_played_offline_and_arrives_in_order(phone, alice, console_err
     console_errors[:] = [error for error in console_errors if "ERR_INTERNET_DISCONNECTED" not in error]
 
 
+def test_an_impossible_entry_is_put_right_and_keeps_its_place(phone, alice, console_errors):
+    battle = battle_between(alice, alice, "typed")
+    page = phone(alice, battle)
+    page.context.set_offline(True)
+    aim(page, "a1", "b1")
+    page.get_by_label("Ruin").check()
+    for name, count in (("Hits", "40"), ("Wounds", "4"), ("Failed saves", "1")):
+        number(page, name).fill(count)
+    page.get_by_role("dialog").get_by_text("A note").click()
+    page.get_by_label("Note", exact=True).fill("</textarea> Cocked die")
+    button(page, "Keep this attack").click()
+    button(page, "Next phase").click()
+    expect(page.get_by_text("Pending")).to_have_count(2)
+    page.context.set_offline(False)
+    page.reload()
+
+    for wrong, better in (("40", "30"), ("30", "7")):
+        expect(page.locator("#outbox")).to_contain_text(f"so {wrong} cannot")
+        expect(page.get_by_text("Pending")).to_have_count(1)
+        button(page, "Change what I entered").click()
+        expect(number(page, "Hits")).to_have_value(wrong)
+        number(page, "Hits").fill(better)
+        button(page, "Keep this attack").click()
+    expect(page.locator("#clock [aria-current]")).to_have_text("Assault")
+    expect(page.locator("#outbox")).to_be_empty()
+    expect(page.locator("#unit-b1")).to_contain_text("Ruin")
+    expect(page.locator("#table")).to_contain_text("20 shots, 7 hits, 4 wounds, 1 unsaved")
+    expect(page.locator("#table")).to_contain_text("</textarea> Cocked die")
+    assert [action.kind for action in actions(alice, battle)] == ["shoot", "next_phase"]
+    console_errors[:] = [error for error in console_errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_a_turn_that_could_not_end_leaves_nothing_to_clear_away(phone, alice):
+    battle = battle_between(alice, alice, "typed")
+    charge = {"attacker": "a1", "target": "b1", "distance": 3, "succeeded": True, "overwatch": False}
+    battles.act(alice, battle, {"kind": "charge", **charge})
+    page = phone(alice, battle)
+    button(page, "Next turn").click()
+    expect(page.locator("#outbox")).to_contain_text("has not been fought")
+    aim(page, "a1", "b1")
+    expect(page.locator("#question-first")).to_be_hidden()
+    button(page, "Roll real dice").click()
+    expect(page.locator("#question")).to_be_visible()
+    expect(page.locator("#outbox")).to_be_empty()
+    aim(page, "a2", "b2")
+    expect(page.locator("#question-first")).to_be_visible()
+
+
+def test_a_page_that_is_ahead_of_a_restored_server_starts_afresh(phone, alice):
+    page = phone(alice, battle_between(alice, alice))
+    page.evaluate("document.getElementById('clock').dataset.seq = 9")
+    expect(page.locator("#clock")).to_have_attribute("data-seq", "2")
+
+
 @pytest.mark.parametrize("target", [guardsmen(), MIXED], ids=["evading", "mixed armour"])
 def test_real_dice_take_eight_taps_at_most(phone, alice, target):
     page = phone(alice, against(alice, target))

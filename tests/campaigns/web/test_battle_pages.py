@@ -13,6 +13,7 @@ from campaigns.services.accounts import log_in
 from rules.errors import BadInput, Refusal
 from tests.support.battles import army_of, battle_between, client_of
 from tests.support.random_play import random_command
+from tests.support.sheets import Form
 
 SHOT = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12}
 SHEET = "sheet/?_sheet=attack&attacker=a1&target=b1"
@@ -113,6 +114,7 @@ def test_undoing_dice_waits_for_the_opponent(red, blue):
     red.posts({"kind": "undo", "action": 3})
     assert "alice asks to undo event 3. Withdraw" in red.reads()
     assert "alice asks to undo event 3. RefuseAgree" in blue.reads()
+    assert 'id="latest-3"' in blue.get().text
     blue.posts({"kind": "consent", "request": 4, "agree": "true"})
     assert "Undone at event 5" in red.reads("log/")
     assert ["Blue Alpha 6/10" in red.reads(f"log/{seq}/") for seq in (2, 3, 5)] == [False, True, False]
@@ -160,6 +162,41 @@ def test_a_friend_joins_by_link_once(alice, bob, make_user):
     assert client_of(bob).post(link, {"army": "starter:ashen-wardens"})["Location"] == battle
     assert host.get(f"{battle}started/")["HX-Refresh"] == "true"
     assert client_of(make_user("eve")).get(link).status_code == 404
+
+
+def test_the_friend_who_won_the_roll_off_goes_first(alice, bob):
+    form = {"army": army_of(alice, "Red").pk, "against": "friend", "dice": "typed", "first_army": 1}
+    link = client_of(alice).post("/battles/new/", form, follow=True).context["link"]
+    assert all(words in client_of(bob).get(link).text for words in ("Face Red", "You take the first turn"))
+    for _ in range(2):
+        address = client_of(bob).post(link, {"army": army_of(bob, "Blue").pk})["Location"]
+    blue = Player(bob, address.split("/")[2])
+    assert all(words in blue.reads() for words in ("Turn 1 · Blue", "Blue You"))
+    assert blue.posts(SHOT).status_code == 200
+
+
+def test_the_api_also_says_which_army_goes_first(alice):
+    body = {"armies": [army_of(alice, name).pk for name in ("Red", "Blue")], "first_army": 1}
+    started = client_of(alice).post("/api/v1/battles/", body, content_type="application/json")
+    assert [side.army for side in battles.listing(alice, started.json()["id"]).sides] == ["Blue", "Red"]
+    refused = client_of(alice).post(
+        "/api/v1/battles/", body | {"first_army": 2}, content_type="application/json"
+    )
+    assert (refused.status_code, "first_army" in refused.text) == (400, True)
+
+
+def test_the_winners_points_come_first_and_lead_to_the_report(red):
+    red.posts({"kind": "finish", "points.0": 1, "points.1": 4})
+    assert "Blue won, 4\N{EN DASH}1 Read the report" in red.reads()
+
+
+def test_a_second_battle_with_starters_is_not_a_mirror_match(alice):
+    client, slugs = client_of(alice), [f"starter:{slug}" for slug in STARTERS]
+    client.post("/battles/new/", {"army": slugs[0], "against": slugs[-1], "dice": "server"})
+    form = Form(client.get("/battles/new/").text).fields()
+    assert (
+        "Ashen Wardens against Marrow Reach Compact" in client.post("/battles/new/", form, follow=True).text
+    )
 
 
 def test_a_challenge_is_accepted_from_the_list(alice, bob):

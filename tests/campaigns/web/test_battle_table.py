@@ -106,8 +106,7 @@ def test_real_dice_take_seven_taps_as_counts_and_may_be_typed_as_faces(phone, al
     button(red, "Enter 2/2").click()
     expect(red.locator("#question")).to_contain_text("Roll 1 die for 4+")
     expect(red.locator("#outbox")).to_be_empty()
-    red.click("[data-face='2']")
-    button(red, "Enter 1/1").click()
+    button(red.locator("#by-faces"), "2").click()
     expect(red.locator("#latest")).to_contain_text("Typed dice")
 
 

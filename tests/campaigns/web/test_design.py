@@ -56,7 +56,7 @@ def test_a_newcomer_on_a_phone_reaches_an_army_with_no_sideways_scrolling(live_s
     page.get_by_role("button", name="Take").first.click()
     page.locator(".unit").first.wait_for()
     fits()
-    page.get_by_text("Rename or delete").click()
+    page.get_by_text("Rename, set points or delete").click()
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Delete this army").click()
     page.get_by_text("No armies yet").wait_for()

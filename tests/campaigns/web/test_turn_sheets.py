@@ -105,7 +105,7 @@ def test_packs_hovering_turning_and_running_are_logged(both):
 
 def test_units_deploy_arrive_ride_and_join(both):
     both.sends("deploy", BIKES)
-    both.sends("deploy", TACTICAL, transport=f"{RHINO}.0")
+    both.sends("deploy", TACTICAL, _place=f"{RHINO}.0")
     assert all(words in both.reads() for words in ("In reserve", "In Rhino", "Carrying Tactical Squad"))
     both.sends("disembark", TACTICAL)
     both.sends("join", CAPTAIN)
@@ -134,7 +134,7 @@ def test_points_night_and_standing_choices_are_set(both):
     now = both.progress
     assert (now.board.outcome.points, now.board.night) == ((0, 2), True)
     assert [choices.jink for choices in now.choices] == ["ask", "yes"]
-    assert "Victory points: 0 to 2" in both.get().text
+    assert "Victory points: 0\N{EN DASH}2" in both.reads()
 
 
 @pytest.mark.parametrize(

@@ -44,9 +44,11 @@ def test_a_turn_with_a_transport_a_pack_move_a_reserve_and_an_agreed_adjustment(
     confirm("Override and go ahead", BIKES, "Arrived from reserve")
 
     order(CHIMERA, "Adjust")
+    sheet.locator("summary", has_text="Effects").click()
     sheet.get_by_label("Add an effect").select_option("Drive Damaged")
     button(sheet, "Save").click()
     expect(red.locator("#requests")).to_contain_text("Withdraw")
     expect(red.locator(f"#unit-{CHIMERA}")).not_to_contain_text("Drive Damaged")
+    expect(blue.locator("#requests")).to_contain_text("with its effects set to Drive Damaged")
     button(blue, "Agree").click()
     expect(red.locator(f"#unit-{CHIMERA}")).to_contain_text("Drive Damaged, to the end of turn 1")

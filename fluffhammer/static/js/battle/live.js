@@ -8,7 +8,8 @@ const OUTAGE_MS = 3 * POLL_MS;
 export const table = document.getElementById("table");
 export const watching = "shutOut" in table.dataset;
 export let reachable = true;
-export const seq = () => Number(document.getElementById("clock").dataset.seq);
+const seqOf = (page) => Number(page.getElementById("clock")?.dataset.seq);
+export const seq = () => seqOf(document);
 
 export function parse(html) {
   const template = document.createElement("template");
@@ -34,9 +35,8 @@ export function replace(fresh) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-export function show(html) {
-  const parts = parse(html);
-  if (!(Number(parts.getElementById("clock")?.dataset.seq) > seq())) return;
+export function show(parts) {
+  if (!(seqOf(parts) > seq())) return;
   [...parts.children].forEach(replace);
   table.dispatchEvent(new Event("battle:moved"));
 }
@@ -84,23 +84,26 @@ function outage(cause) {
 }
 
 const busy = () => document.querySelector("dialog[open], input:focus, select:focus, textarea:focus");
-let seating = table.dataset.seating;
+let outdated = false;
 
 // The setting is what changes without an event: the campaign's game, and who holds each side.
-function follow({ html, headers }) {
-  const fixture = parse(html).getElementById("fixture");
+function follow({ html, headers }, seen) {
+  const parts = parse(html);
+  const fixture = parts.getElementById("fixture");
+  // A restored backup takes events back. Like a side changing hands, that needs a fresh page.
+  outdated ||= seqOf(parts) < seen || headers.get("X-Seating") !== table.dataset.seating;
   if (fixture) replace(fixture);
-  show(html);
+  show(parts);
   table.dataset.setting = headers.get("X-Setting");
-  seating = headers.get("X-Seating");
 }
 
 export async function poll(whenReached) {
   if (!document.hidden) {
     const { liveUrl, setting } = table.dataset;
-    const answer = await ask(`${liveUrl}?seq=${seq()}&setting=${setting}`, { polling: true });
-    if (answer?.status === 200) follow(answer);
-    if (answer && seating !== table.dataset.seating && !busy()) location.reload();
+    const seen = seq();
+    const answer = await ask(`${liveUrl}?seq=${seen}&setting=${setting}`, { polling: true });
+    if (answer?.status === 200) follow(answer, seen);
+    if (answer && outdated && !busy()) location.reload();
     else if (answer) whenReached();
   }
   setTimeout(poll, POLL_MS, whenReached);

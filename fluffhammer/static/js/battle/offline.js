@@ -17,8 +17,9 @@ const copy = (id) => spares?.getElementById(id)?.content.cloneNode(true);
 export function withoutServer(name, { unit, attacker = unit, target = unit }) {
   const [from, to] = [attacker, target].map((id) => document.getElementById(`unit-${id}`));
   const assault = document.querySelector(".phases [aria-current]")?.textContent === "Assault";
-  const likeliest = from?.querySelector(".marks")?.textContent.includes("Fighting ") ? "fight" : assault ? "charge" : "shoot";
-  const content = copy(`offline-${name === "attack" ? likeliest : name}`);
+  const likeliest = from?.dataset.sheets.split(" ").includes("fight") ? "fight" : assault ? "charge" : "shoot";
+  // Only the server knows whom a unit on its own is fighting.
+  const content = (!unit || name === "cover") && copy(`offline-${name === "attack" ? likeliest : name}`);
   if (!content) return document.getElementById("offline-sheet").content.cloneNode(true);
   const form = content.querySelector("form");
   content.querySelector("[data-counts]")?.append(copy(`counts-${attacker}`) ?? "");
@@ -35,15 +36,14 @@ export function withoutServer(name, { unit, attacker = unit, target = unit }) {
   const names = [...new Set([from, to])].map(({ dataset }) => dataset.name).join(" at ");
   content.getElementById("sheet-title").textContent = names;
   form.dataset.command += `: ${names}`;
-  form.addEventListener("input", () => check(form));
   return content;
 }
 
-function check(form) {
-  for (const input of form.querySelectorAll("[data-within]")) {
+document.addEventListener("input", ({ target: { form } }) => {
+  for (const input of form?.querySelectorAll("[data-within]") ?? []) {
     const limit = form.elements[input.dataset.within];
     const over = limit.value !== "" && Number(input.value) > Number(limit.value);
     const [these, those] = [input, limit].map(({ labels }) => labels[0].firstChild.textContent.toLowerCase());
     input.setCustomValidity(over ? `There cannot be more ${these} than ${those}.` : "");
   }
-}
+});

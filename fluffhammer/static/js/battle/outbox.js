@@ -1,9 +1,11 @@
 // The one way in which a command leaves the page. Each is stored before it is sent, and sent until it is
 // answered. Its key makes a repeat harmless, and its seq says which state of the battle its player saw.
 
+import { draftOf } from "./draft.js";
 import { ask, parse, seq, show, table } from "./live.js";
 
 const DOUBLE_TAP_MS = 600;
+const STALE = 409;
 
 const prefix = `outbox:${table.dataset.outbox}:`;
 const entries = stored();
@@ -19,10 +21,10 @@ function stored() {
 }
 
 function store(entry) {
-  const { key, fields, label, made, seen, tried } = entry;
+  const { key, fields, label, made, seen, tried, draft } = entry;
   try {
     if (entry.watched || !entries.includes(entry)) localStorage.removeItem(prefix + key);
-    else localStorage[prefix + key] = JSON.stringify({ key, fields, label, made, seen, tried });
+    else localStorage[prefix + key] = JSON.stringify({ key, fields, label, made, seen, tried, draft });
   } catch {
     // With storage full or forbidden, an entry still lasts as long as the page.
   }
@@ -50,21 +52,24 @@ export function fieldsOf(form, submitter) {
 export function send(form, submitter) {
   if (form.dataset.key) return;
   form.dataset.key = newKey();
+  // An override is a form of its own, under the sheet that it speaks for.
+  const { command, mends } = (form.closest("dialog")?.querySelector("form") ?? form).dataset;
   const entry = {
     key: form.dataset.key,
     fields: fieldsOf(form, submitter).toString(),
-    label: form.dataset.command,
+    label: command,
+    draft: draftOf(form),
     made: Date.now(),
     seen: seq(),
     form,
   };
-  const retried = entries.find(({ refusal }) => refusal?.contains(form));
+  const retried = entries.find(({ key, refusal }) => key === mends || refusal?.contains(form));
   if (retried) {
-    Object.assign(entry, { label: retried.label, made: retried.made });
+    Object.assign(entry, { label: retried.label, made: retried.made, draft: entry.draft ?? retried.draft, queued: retried.kept || retried.queued });
     rebase(retried.seen, entry.seen);
   }
   entries.splice(retried ? entries.indexOf(retried) : entries.length, 0, entry);
-  entries.filter((other) => other === retried || (other.watched && answers(entry))).forEach(drop);
+  entries.filter((other) => other === retried || other.watched).forEach(drop);
   store(entry);
   form.setAttribute("aria-busy", "true");
   flush();
@@ -77,7 +82,9 @@ function rebase(from, to, fits = () => true) {
   }
 }
 
-const answers = (entry) => ["answer", "cancel"].includes(new URLSearchParams(entry.fields).get("kind"));
+const kindOf = (entry) => new URLSearchParams(entry.fields).get("kind");
+const answers = (entry) => ["answer", "cancel"].includes(kindOf(entry));
+const movesTheClock = (entry) => ["next_phase", "next_turn"].includes(kindOf(entry));
 const asking = () => Boolean(document.getElementById("question"));
 
 // Kept entries go in order, so they wait behind one that was refused, or that stopped to ask a question.
@@ -85,7 +92,7 @@ const asking = () => Boolean(document.getElementById("question"));
 function due() {
   let blocked = false;
   return entries.find((entry) => {
-    if (entry.refusal) blocked ||= entry.kept && !answers(entry);
+    if (entry.refusal) blocked ||= (entry.kept || entry.queued) && !answers(entry);
     else return !entry.kept || entry.tried || answers(entry) || !(blocked || asking());
   });
 }
@@ -128,11 +135,11 @@ async function deliver(entry) {
     drop(entry);
     rebase(entry.seen, Number(answer.headers.get("X-Acted-Seq")));
     settle(entry, "command:done");
-    show(answer.html);
+    show(parse(answer.html));
     return true;
   }
   const refusal = parse(answer.html).querySelector(".refusal");
-  const slot = entry.form?.closest("dialog[open]")?.querySelector("[data-refusal]");
+  const slot = !entry.queued && entry.form?.closest("dialog[open]")?.querySelector("[data-refusal]");
   if (entry.form) delete entry.form.dataset.key;
   if (refusal && slot) {
     // The form is still on the screen, and holds what was typed.
@@ -141,12 +148,13 @@ async function deliver(entry) {
     refusal.scrollIntoView({ block: "nearest" });
   } else {
     entry.refusal = refusal ?? document.getElementById("unsent").content.firstElementChild.cloneNode(true);
-    // Its player saw the refusal at once, so their next answer takes its place.
-    entry.watched = Boolean(entry.form && refusal) && answers(entry);
+    // Its player saw the refusal at once and has no form to lose, so their next entry takes its place.
+    const slight = answers(entry) || (movesTheClock(entry) && answer.status !== STALE);
+    entry.watched = Boolean(entry.form && refusal) && slight && !entry.queued;
     store(entry);
   }
-  settle(entry, "command:refused");
-  show(answer.html);
+  settle(entry, entry.queued ? "command:kept" : "command:refused");
+  show(parse(answer.html));
   return true;
 }
 
@@ -169,8 +177,11 @@ function row(entry) {
   const item = document.getElementById("outbox-row").content.firstElementChild.cloneNode(true);
   item.querySelector("[data-label]").textContent = entry.label;
   item.querySelector(entry.refusal ? "[data-pending]" : "[data-refused]").remove();
-  if (entry.refusal) item.append(entry.refusal);
-  item.querySelector("button").addEventListener("click", () => {
+  const mend = item.querySelector("[data-mend]");
+  if (entry.refusal) mend.before(entry.refusal);
+  mend.hidden = !(entry.refusal && entry.draft);
+  mend.addEventListener("click", () => table.dispatchEvent(new CustomEvent("entry:mend", { detail: entry })));
+  item.querySelector("[data-discard]").addEventListener("click", () => {
     if (!entry.watched && !confirm(`Discard "${entry.label}"? It will not be logged.`)) return;
     drop(entry);
     draw();

@@ -11,24 +11,43 @@ import { fieldsOf } from "./outbox.js";
 export const sheet = document.getElementById("sheet");
 const body = document.getElementById("sheet-body");
 const refusal = sheet.querySelector("[data-refusal]");
-let address, changed, redrawing, places;
+let redrawing, places;
 let latest = 0;
+
+// A form knows where it came from and what was changed in it, so that a draft of it does too.
+const changesIn = (form) => new Set(form.dataset.changed?.split(" "));
 
 export async function open(name, units = {}) {
   const mine = ++latest;
-  const url = `${table.dataset.sheetUrl}?${new URLSearchParams({ _sheet: name, ...units })}`;
-  const answer = reachable ? await ask(url) : null;
+  const address = `${table.dataset.sheetUrl}?${new URLSearchParams({ _sheet: name, ...units })}`;
+  const answer = reachable ? await ask(address) : null;
   if (mine !== latest) return;
-  [address, changed, places] = [url, new Set(), []];
   const content = answer ? parse(answer.html) : withoutServer(name, units);
-  body.replaceChildren(content.querySelector("main") ?? content);
+  content.querySelector("form")?.setAttribute("data-address", address);
+  raise(content.querySelector("main") ?? content);
+  if (recall(body)) redraw();
+}
+
+function raise(content) {
+  places = [];
+  body.replaceChildren(content);
   refusal.replaceChildren();
-  const recalled = recall(body);
   if (!sheet.open) sheet.showModal();
   sheet.scrollTop = 0;
   document.getElementById("sheet-title")?.focus();
-  if (recalled) redraw();
 }
+
+table.addEventListener("entry:mend", ({ detail: entry }) => {
+  const content = parse(entry.draft);
+  const form = content.querySelector("form");
+  form.dataset.mends = entry.key;
+  // Another kind of attack would be a new entry, and would leave this one where it is.
+  content.querySelector(".attacks")?.remove();
+  for (const notice of form.querySelectorAll(":scope > .notice")) notice.remove();
+  form.prepend((entry.refusal.querySelector(".notice") ?? entry.refusal).cloneNode(true));
+  raise(content);
+  redraw();
+});
 
 function place(button) {
   places = places.includes(button) ? places.filter((other) => other !== button) : [...places, button];
@@ -45,10 +64,10 @@ function redraw() {
   const form = body.querySelector("form");
   if (!reachable || !sheet.open || !form?.querySelector("[data-live]") || form.dataset.key) return;
   const mine = ++latest;
-  const fields = fieldsOf(form);
+  const [fields, changed] = [fieldsOf(form), changesIn(form)];
   for (const text of ["note", "override"]) fields.delete(text);
   for (const name of changed) fields.append("_changed", name);
-  redrawing = ask(`${address}&${fields}`).then((answer) => {
+  redrawing = ask(`${form.dataset.address}&${fields}`).then((answer) => {
     if (!answer?.ok || mine !== latest) return;
     for (const part of parse(answer.html).querySelectorAll("[data-live]")) {
       if (!changed.has(part.dataset.live)) replace(part);
@@ -66,7 +85,7 @@ sheet.addEventListener("input", ({ target }) => {
   const { fill } = (target.selectedOptions?.[0] ?? target).dataset;
   for (const [name, value] of new URLSearchParams(fill ?? "")) target.form.elements[name].value = value;
   if (target.name === "_level") remember(target);
-  changed.add(target.name.split(".")[0]);
+  target.form.dataset.changed = [...changesIn(target.form).add(target.name.split(".")[0])].join(" ");
   refusal.replaceChildren();
   redraw();
 });

@@ -27,10 +27,17 @@ function pick(id) {
   for (const button of bar.querySelectorAll("[data-sheet]")) button.hidden = !offered.includes(button.dataset.sheet);
 }
 
+// On bad Wi-Fi a sheet may take seconds, and the tap must be seen to have landed.
+async function openBy(button, name, units) {
+  button.setAttribute("aria-busy", "true");
+  await open(name, units);
+  button.removeAttribute("aria-busy");
+}
+
 function tap(unit) {
   const { aiming } = table.dataset;
   if (aiming && aiming !== unit.dataset.side && unit.hasAttribute("data-present")) {
-    open("attack", { attacker: picked, target: unit.dataset.unit });
+    openBy(unit, "attack", { attacker: picked, target: unit.dataset.unit });
   } else {
     pick(unit.dataset.unit === picked ? null : unit.dataset.unit);
   }
@@ -46,7 +53,7 @@ document.addEventListener("click", (event) => {
   if (!button) return;
   const { unit, sheet: name, attacker, target, face, step } = button.dataset;
   if (unit) tap(button);
-  else if (name) open(name, attacker ? { attacker, target } : button.closest("#picked, [data-for-picked]") ? { unit: picked } : {});
+  else if (name) openBy(button, name, attacker ? { attacker, target } : button.closest("#picked, [data-for-picked]") ? { unit: picked } : {});
   else if ("unpick" in button.dataset) pick(null);
   else if (face) {
     const faces = button.form.querySelector("[data-faces]");
