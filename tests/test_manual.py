@@ -29,6 +29,21 @@ def test_every_link_leads_to_a_file_and_the_readme_lists_every_page():
     assert set(PAGES[1:]) - links(PAGES[0]) == set()
 
 
+def anchors(page):
+    titles = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+def test_every_link_to_a_section_finds_its_heading():
+    sections = [
+        (page.parent / file if file else page, anchor)
+        for page in PAGES
+        for file, anchor in re.findall(r"\]\(([^)#:]*)#([^)]*)\)", page.read_text())
+    ]
+    assert sections
+    assert [(page.name, anchor) for page, anchor in sections if anchor not in anchors(page)] == []
+
+
 def test_every_example_says_what_it_is_written_in():
     assert [one for one in EXAMPLES if one.language not in TESTED | ONLY_SHOWN] == []
 

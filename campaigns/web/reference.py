@@ -25,7 +25,7 @@ _SCROLLER = '<div class="scroll" tabindex="0" role="group" aria-label="Table"><t
 def _reference() -> dict[str, Any]:
     text = _TITLE_OR_COMMENT.sub("", SOURCE.read_text(encoding="utf-8"))
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = markdown.parse(text.replace("(rulesets.md)", f"({reverse('rulesets')})"))
+    tokens = markdown.parse(text.replace("(home-brewers.md#rulesets)", f"({reverse('rulesets')})"))
     contents = []
     for place, token in enumerate(tokens):
         if token.type == "heading_open":

@@ -25,4 +25,4 @@ def test_a_visitor_reads_the_reference_and_every_link_in_it_leads_somewhere(clie
     anchors = set(re.findall(r'<a [^>]*href="#([^"]+)"', page))
     assert "rulings" in anchors
     assert anchors <= set(re.findall(r'id="([^"]+)"', page))
-    assert not re.search(r'style=|generated:|\.md"', page)
+    assert not re.search(r'style=|generated:|\.md["#]', page)
