@@ -17,6 +17,7 @@ from campaigns.services import (
     sharing,
     simulations,
     studies,
+    study_kinds,
     tokens,
 )
 from campaigns.services.leagues import acts, founding, games, members, rulings
