@@ -95,7 +95,7 @@ class Line:
 
 
 class Page:
-    """A battle's page, making the requests of js/battle/live.js and outbox.js."""
+    """A battle's page, making the requests of js/battle/live.js, sheet.js and outbox.js."""
 
     def __init__(self, table: Table, player: int) -> None:
         self.path, self.seq = f"/battles/{table.battle}/", table.seq
@@ -105,6 +105,10 @@ class Page:
     def poll(self, line: Line) -> None:
         self._show(line.ask(f"{self.path}live/?seq={self.seq}&setting={self.setting}", self.headers))
         self.setting = line.headers.get("X-Setting", self.setting)
+
+    def aim(self, line: Line) -> None:
+        """The sheet, with its odds, that comes before each attack."""
+        line.ask(f"{self.path}sheet/?_sheet=attack&attacker=a{SQUADS}&target=b{SQUADS}", self.headers)
 
     def attack(self, line: Line) -> None:
         self.fired += 1

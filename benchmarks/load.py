@@ -29,6 +29,7 @@ from .timing import machine, report
 PAGES_A_BATTLE = 4
 POLL_SECONDS, ATTACK_SECONDS = 1.0, 10.0
 CLIENTS = 8
+ROUNDS, TABLES_A_ROUND = 5, 2 * CLIENTS
 JOBS = "/api/v1/simulations/"
 
 Request = Callable[[Line], object]
@@ -42,7 +43,7 @@ def _database(name: str) -> Iterator[dict[str, str]]:
     with tempfile.TemporaryDirectory() as folder:
         postgres = Postgres(folder)
         try:
-            postgres.start()
+            postgres.start(fsync="on")
             yield {"DATABASE_URL": postgres.url}
         finally:
             postgres.stop("immediate")
@@ -88,22 +89,22 @@ def _throughput(server: Server, tables: Sequence[Table]) -> bool:
     def redraw(table: Table, line: Line) -> None:
         Page(table, 0).poll(line)
 
-    warm, timed = tables[:CLIENTS], tables[CLIENTS:]
-    _flat_out(server, [[insert, *_attacks(table)[:2], partial(redraw, table)] for table in warm])
-    polls = _flat_out(server, [[page.poll] * SQUADS for page in _opened(server, timed, 1)])
-    bare = _flat_out(server, [[insert] * 2 * SQUADS for _ in timed])
-    attacks = _flat_out(server, [_attacks(table) for table in timed])
-    redraws = _flat_out(server, [[partial(redraw, table)] * 2 for table in timed])
-    figures = {
-        "A bare insert": bare,
-        "An attack": attacks,
-        "An idle poll": polls,
-        "A poll with news": redraws,
-    }
-    for label, (rate, cost) in figures.items():
-        report(f"{label}, {CLIENTS} clients", rate, "a second")
-        report("  the server's processor time for each", cost, "ms")
-    return report("Attacks against bare inserts", attacks[0] / bare[0], "x", at_least=0.25)
+    def one_round(batch: Sequence[Table]) -> dict[str, tuple[float, float]]:
+        pages = _opened(server, batch, 1)
+        return {
+            "An idle poll": _flat_out(server, [[page.poll] * SQUADS for page in pages]),
+            "A bare insert": _flat_out(server, [[insert] * 4 * SQUADS for _ in batch]),
+            "An attack": _flat_out(server, [_attacks(table) for table in batch]),
+            "A poll with news": _flat_out(server, [[partial(redraw, table)] * 2 for table in batch]),
+        }
+
+    # The kinds take turns, so that a slow moment falls on them alike. The first round warms up.
+    _, *rounds = (one_round(tables[n :: ROUNDS + 1]) for n in range(ROUNDS + 1))
+    for label in rounds[0]:
+        report(f"{label}, {CLIENTS} clients", median(one[label][0] for one in rounds), "a second")
+        report("  the server's processor time for each", median(one[label][1] for one in rounds), "ms")
+    ratio = median(one["An attack"][0] / one["A bare insert"][0] for one in rounds)
+    return report("Attacks against bare inserts", ratio, "x", at_least=0.25)
 
 
 def _club_night(server: Server, tables: Sequence[Table], seconds: float) -> bool:
@@ -135,6 +136,7 @@ def _club_night(server: Server, tables: Sequence[Table], seconds: float) -> bool
         return waits
 
     loops = [(page.attack, ATTACK_SECONDS) for page in pages[::PAGES_A_BATTLE]]
+    loops += [(page.aim, ATTACK_SECONDS) for page in pages[::PAGES_A_BATTLE]]
     loops += [(page.poll, POLL_SECONDS) for page in pages]
     with ThreadPoolExecutor(len(loops)) as pool:
         running = [pool.submit(repeat, request, pause, rng.random()) for request, pause in loops]
@@ -160,7 +162,7 @@ def measure(database: str, battles: int, seconds: float) -> bool:
     ):
         server.start(**variables)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            count = battles + CLIENTS + max(CLIENTS, battles // 2)
+            count = battles + (ROUNDS + 1) * TABLES_A_ROUND
             tables = pool.submit(set_out, environment(server.data_dir, **variables), count).result()
         return all([_throughput(server, tables[battles:]), _club_night(server, tables[:battles], seconds)])
 

@@ -28,6 +28,11 @@ PAGE = 500
 _sqlite_queue = threading.RLock()
 
 _LOCKED = Lookup(lambda stream_id: Stream.objects.select_for_update().filter(pk=stream_id))
+# Every action runs these two, and the ORM takes longer to write them than the database to run them.
+_APPEND = "INSERT INTO campaigns_event (stream_id, seq, type, line) VALUES (%s, %s, %s, %s)"
+_ADVANCE = (
+    "UPDATE campaigns_stream SET (seq, head, origin, snapshot, secret) = (%s, %s, %s, %s, %s) WHERE id = %s"
+)
 
 
 @contextmanager
@@ -78,8 +83,9 @@ class Writer(Generic[S, E]):
         )
 
     def _save(self) -> None:
-        self.stream.snapshot = self.kind.snapshot(self.state).decode()
-        self.stream.save(force_update=True)
+        row = self.stream
+        row.snapshot = self.kind.snapshot(self.state).decode()
+        _run(_ADVANCE, row.seq, row.head, row.origin, row.snapshot, row.secret, row.pk)
 
 
 @contextmanager
@@ -104,12 +110,16 @@ def writing(kind: Kind[S, E], stream_id: str) -> Iterator[Writer[S, E]]:
 
 
 def _insert(kind: Kind[S, E], stream: Stream, event: E) -> E:
-    now = timezone.now()
-    at = now.strftime("%Y-%m-%dT%H:%M:%SZ")
+    at = timezone.now().strftime("%Y-%m-%dT%H:%M:%SZ")
     event, line = kind.codec.seal(event, seq=stream.seq + 1, prev=stream.head, at=at)
-    Event.objects.create(stream=stream, seq=event.seq, type=event.type, line=line.decode())
-    stream.seq, stream.head, stream.updated_at = event.seq, digest(line), now
+    _run(_APPEND, stream.pk, event.seq, event.type, line.decode())
+    stream.seq, stream.head = event.seq, digest(line)
     return event
+
+
+def _run(statement: str, *values: str | int) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
 
 
 def _checkpoint(kind: Kind[S, E], stream: Stream, seq: int, state: S) -> None:

@@ -65,7 +65,9 @@ def _work(stopping: threading.Event) -> int:
         [sys.executable, "-P", "-m", "fluffhammer", "worker", "--embedded"],
         env=os.environ | {LIFELINE: "1", "PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.PIPE,
-        start_new_session=True,  # Ctrl+C goes to `serve` alone, which stops it in turn.
+        # Ctrl+C goes to `serve` alone, which stops it in turn. Not a session of its own, as Linux would then
+        # give it an even share of the processor, however nice it is.
+        process_group=0,
     ) as worker:
         while worker.poll() is None and not stopping.wait(0.2):
             pass

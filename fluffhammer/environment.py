@@ -74,7 +74,8 @@ def database(folder: Path) -> dict[str, Any]:
         except ValueError:
             config = {}
     if config.get("ENGINE") == POSTGRESQL and config["NAME"]:
-        options: dict[str, Any] = {"connect_timeout": 5}
+        # A poll or an attack repeats a few queries, which cost more to plan than to run.
+        options: dict[str, Any] = {"connect_timeout": 5, "server_side_binding": True, "prepare_threshold": 2}
     elif config.get("ENGINE") == SQLITE and config["NAME"] not in ("", ":memory:"):
         options = {
             # FULL: an acknowledged action survives a power cut. IMMEDIATE: writers queue instead of failing.

@@ -1,6 +1,7 @@
 """The web server: Granian, running Django on threads."""
 
 import errno
+import gc
 import http.client
 import multiprocessing
 import os
@@ -90,8 +91,13 @@ def serve(address: Address, *, processes: int, when_ready: Callable[[], None]) -
 
 def _application() -> Any:
     end_with_parent()
+    from django.urls import get_resolver
+
     from .wsgi import application
 
+    # Or the first player to reach each process would wait for every view to be imported.
+    get_resolver().reverse_dict  # noqa: B018
+    gc.freeze()  # What is loaded by now lasts for good, and looking through it would stall a request.
     return application
 
 

@@ -49,7 +49,6 @@ class Migration(migrations.Migration):
                 ('origin', models.CharField(help_text='The hash of its first event.', max_length=64)),
                 ('snapshot', models.TextField()),
                 ('secret', models.CharField(blank=True, editable=False, help_text='The live dice seed.', max_length=64)),
-                ('updated_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
                 'abstract': False,

@@ -1,7 +1,6 @@
 """The log, and what is kept beside it. Only `campaigns.store` writes these."""
 
 from django.db import models
-from django.utils import timezone
 
 from .account import User
 from .base import Record
@@ -18,7 +17,6 @@ class Stream(Record):
     origin = models.CharField(max_length=64, help_text="The hash of its first event.")
     snapshot = models.TextField()
     secret = models.CharField(max_length=64, blank=True, editable=False, help_text="The live dice seed.")
-    updated_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"

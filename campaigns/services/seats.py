@@ -1,10 +1,11 @@
 """Who may see a battle, and what each of them is told about who is playing it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import groupby
-from typing import Any, cast
+from operator import attrgetter
+from typing import NamedTuple, cast
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -114,35 +115,68 @@ class Listed:
         return self.row.join_token if live else ""
 
 
-def _seats() -> QuerySet[Any]:
-    return rows.Seat.objects.annotate(username=F("user__username"), member_name=F("member__name"))
+class _Holder(NamedTuple):
+    """A seat's row, with its names."""
+
+    id: str
+    side: int
+    user_id: str | None
+    user__username: str | None
+    member__name: str | None
+    army_name: str
+    accepted: bool
+    delegated: bool
+
+    @property
+    def no_account(self) -> bool:
+        return bool(self.accepted) and self.user_id is None
+
+    @property
+    def is_lent(self) -> bool:
+        """A side with no account behind it is the opponent's to run, or the battle could never go on."""
+        return bool(self.delegated) or self.no_account
 
 
-_BATTLE = Lookup(lambda battle_id: rows.Battle.objects.filter(pk=battle_id).defer("ruleset").order_by())
-_SEATS = Lookup(lambda battle_id: _seats().filter(battle_id=battle_id))
+class _Seated(NamedTuple):
+    battle: rows.Battle
+    seats: list[_Holder]
+
+
+def _with_seats(**which: object) -> QuerySet[rows.Battle]:
+    """Each battle comes once for each of its seats, so that one query reads both."""
+    columns = {f"seat_{n}": F(f"seats__{name}") for n, name in enumerate(_Holder._fields)}
+    found: QuerySet[rows.Battle] = rows.Battle.objects.filter(**which).annotate(**columns)
+    return found.defer("ruleset").order_by("-created_at", "id", "seats__side")
+
+
+def _seated(found: Iterable[rows.Battle]) -> list[_Seated]:
+    seat_of = attrgetter(*(f"seat_{n}" for n in range(len(_Holder._fields))))
+    return [_Seated(battle, [_Holder(*seat_of(one)) for one in both]) for battle, both in groupby(found)]
+
+
+_BY_ID = Lookup(lambda battle_id: _with_seats(pk=battle_id))
 
 
 def of(user: User, *, offset: int = 0, limit: int | None = None) -> list[Listed]:
     """Newest first, with challenges made and received."""
     mine = rows.Battle.objects.filter(pk__in=rows.Seat.objects.filter(user=user).values("battle"))
     chosen = mine.values("pk")[offset : None if limit is None else offset + limit]
-    seats = _seats().filter(battle__in=chosen).select_related("battle__stream", "battle__campaign")
-    seats = seats.defer("battle__ruleset", "battle__stream__secret", "battle__stream__snapshot")
-    ordered = seats.order_by("-battle__created_at", "battle_id", "side")
-    return [_listed(user, list(both)) for _, both in groupby(ordered, lambda seat: seat.battle_id)]
+    found = _with_seats(pk__in=chosen).select_related("stream", "campaign")
+    return [_listed(user, one) for one in _seated(found.defer("stream__secret", "stream__snapshot"))]
 
 
 def listing(viewer: Viewer, battle_id: str) -> Listed:
     """One battle, whether or not it has started."""
-    visitor, seats = viewer if isinstance(viewer, Visitor) else Visitor(viewer), _seats_of(battle_id)
-    if not seats or (acting := _rights(visitor, seats)) is None:
+    visitor = viewer if isinstance(viewer, Visitor) else Visitor(viewer)
+    found = _seated(_BY_ID(battle_id)) if battle_id.isalnum() else []
+    if not found or (acting := _rights(visitor, found[0])) is None:
         raise NotFound(NO_SUCH_BATTLE)
-    return _as_seen(visitor, acting, seats)
+    return _as_seen(visitor, acting, found[0])
 
 
 def unguarded(battle_id: str) -> Listed:
     """As an onlooker sees it, for a caller who has checked the right to see its campaign."""
-    return _as_seen(Visitor(), ONLOOKER, _seats_of(battle_id))
+    return _as_seen(Visitor(), ONLOOKER, _seated(_BY_ID(battle_id))[0])
 
 
 def playing(viewer: Viewer, battle_id: str) -> Listed:
@@ -155,60 +189,41 @@ def playing(viewer: Viewer, battle_id: str) -> Listed:
 
 def invitation(user: User, token: str) -> Listed:
     """The battle behind a join link. Once someone has joined, the link works only for its players."""
-    seats = list(_seats().filter(battle__join_token=token)) if token.isalnum() else []
-    listed = _listed(user, seats) if seats else None
+    found = _seated(_with_seats(join_token=token)) if token.isalnum() else []
+    listed = _listed(user, found[0]) if found else None
     if listed is None or not (listed.join_token or (listed.started and listed.seat.sides)):
         raise NotFound("This link has been used or withdrawn, or has expired. Ask for a new one.")
     return listed
 
 
-def _seats_of(battle_id: str) -> list[rows.Seat]:
-    seats = []
-    for battle in _BATTLE(battle_id) if battle_id.isalnum() else ():
-        seats = _SEATS(battle_id)
-        for seat in seats:
-            seat.battle = battle
-    return seats
-
-
-def _rights(visitor: Visitor, seats: Sequence[rows.Seat]) -> Seat | None:
+def _rights(visitor: Visitor, seated: _Seated) -> Seat | None:
     """Who may see a battle, and for which sides they act. None may not see it; no sides may only watch."""
+    battle, seats = seated
     if own := [seat for seat in seats if _owns(visitor, seat)]:
-        return Seat(id=own[0].pk, sides=tuple(seat.side for seat in seats if seat in own or _is_lent(seat)))
-    battle = seats[0].battle
-    if (
-        battle.campaign
-        and visitor.user
-        and (member := battle.campaign.members.filter(user=visitor.user).first())
-    ):
+        return Seat(id=own[0].id, sides=tuple(seat.side for seat in seats if seat in own or seat.is_lent))
+    campaign = battle.campaign
+    if campaign and visitor.user and (member := campaign.members.filter(user=visitor.user).first()):
         # An organizer's own game is caught above, so in that one they are a player like any other.
         return Seat(id=member.pk, organizer=True) if member.organizer else ONLOOKER
     invited = battle.watch_token and battle.watch_token in visitor.tokens
-    return ONLOOKER if invited or (battle.campaign and battle.campaign.public) else None
+    return ONLOOKER if invited or (campaign and campaign.public) else None
 
 
-def _owns(visitor: Visitor, seat: rows.Seat) -> bool:
+def _owns(visitor: Visitor, seat: _Holder) -> bool:
     return visitor.user is not None and seat.user_id == visitor.user.pk
 
 
-def _is_lent(seat: rows.Seat) -> bool:
-    """A side with no account behind it is the opponent's to run, or the battle could never go on."""
-    return seat.delegated or (seat.accepted and seat.user_id is None)
+def _listed(user: User, seated: _Seated) -> Listed:
+    return _as_seen(Visitor(user), _rights(Visitor(user), seated) or ONLOOKER, seated)
 
 
-def _listed(user: User, seats: Sequence[rows.Seat]) -> Listed:
-    return _as_seen(Visitor(user), _rights(Visitor(user), seats) or ONLOOKER, seats)
+def _as_seen(visitor: Visitor, acting: Seat, seated: _Seated) -> Listed:
+    return Listed(seated.battle, acting, tuple(_side(seat, _owns(visitor, seat)) for seat in seated.seats))
 
 
-def _as_seen(visitor: Visitor, acting: Seat, seats: Sequence[rows.Seat]) -> Listed:
-    return Listed(seats[0].battle, acting, tuple(_side(seat, _owns(visitor, seat)) for seat in seats))
-
-
-def _side(seat: Any, yours: bool) -> Side:
-    """Of a row from `_seats`."""
+def _side(seat: _Holder, yours: bool) -> Side:
     shown = yours or seat.accepted
-    player = seat.member_name if seat.member_id else seat.username if shown and seat.user_id else ""
-    no_account = seat.accepted and seat.user_id is None
-    return Side(
-        seat.pk, player, seat.army_name if shown else "", yours, seat.accepted, _is_lent(seat), no_account
-    )
+    account = (seat.user__username or "") if shown else ""
+    player = account if seat.member__name is None else seat.member__name
+    army = seat.army_name if shown else ""
+    return Side(seat.id, player, army, yours, bool(seat.accepted), seat.is_lent, seat.no_account)

@@ -32,8 +32,8 @@ class Postgres:
         command = [binaries() / program, "--pgdata", self.data, *arguments]
         subprocess.run(command, user=OWNER, cwd=self.data.parent, check=True, stdout=subprocess.DEVNULL)
 
-    def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k {self.data} -c fsync=off"
+    def start(self, fsync="off"):
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.data} -c fsync={fsync}"
         self._run("pg_ctl", "--log", self.data / "log", "--wait", "--options", options, "start")
 
     def stop(self, mode="fast"):
