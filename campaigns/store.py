@@ -30,9 +30,8 @@ _sqlite_queue = threading.RLock()
 _LOCKED = Lookup(lambda stream_id: Stream.objects.select_for_update().filter(pk=stream_id))
 # Every action runs these two, and the ORM takes longer to write them than the database to run them.
 _APPEND = "INSERT INTO campaigns_event (stream_id, seq, type, line) VALUES (%s, %s, %s, %s)"
-_ADVANCE = (
-    "UPDATE campaigns_stream SET (seq, head, origin, snapshot, secret) = (%s, %s, %s, %s, %s) WHERE id = %s"
-)
+_ADVANCE = """UPDATE campaigns_stream SET seq = %s, head = %s, origin = %s, snapshot = %s, secret = %s
+    WHERE id = %s"""
 
 
 @contextmanager

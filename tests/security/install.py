@@ -127,7 +127,6 @@ def populate():
     words |= {"slug": list(STARTERS)[:1], "warning_id": ["1"], "format": ["csv", "json"]}
     words |= {
         "study-new/kind": list(study_kinds.KINDS),
-        "battle-report-file/kind": list(report_files.MEDIA_TYPES),
         "battle-report-file/format": list(report_files.MEDIA_TYPES),
     }
     for blank in ("army-export/kind", "army-export/format", "army-template/kind", "army-template/format"):
