@@ -63,7 +63,7 @@ TEMPLATES = [
 ]
 
 LANGUAGE_CODE = "en-gb"
-USE_I18N = False  # There is one language, and looking it up for every number slows a page by a tenth.
+USE_I18N = False  # There is one language, and Django would look it up for every number on a page.
 TIME_ZONE = environment.time_zone()
 
 # Served straight from the packages, so there is no collectstatic step to forget.

@@ -69,10 +69,6 @@ class Viewed(Listed):
         return self.battle.progress.seq
 
     @property
-    def latest_seq(self) -> int:
-        return self.stream.seq
-
-    @property
     def receipt(self) -> str:
         return str(Receipt(self.id, self.seq, self.head))
 

@@ -52,6 +52,15 @@ def test_stopping_the_server_leaves_no_process_behind(server, how):
     assert "Traceback" not in server.output
 
 
+def test_the_worker_gives_way_to_play_and_is_out_of_reach_of_ctrl_c(server):
+    """Niceness counts only within a session."""
+    server.start()
+    (worker,) = wait_for(lambda: workers(server), "the worker")
+    assert wait_for(lambda: worker.nice() > psutil.Process(server.process.pid).nice(), "it to be nice")
+    assert os.getsid(worker.pid) == os.getsid(server.process.pid)
+    assert os.getpgid(worker.pid) != os.getpgid(server.process.pid)
+
+
 def test_a_worker_that_dies_is_replaced(server):
     server.start()
     (first,) = wait_for(lambda: workers(server), "the worker")
