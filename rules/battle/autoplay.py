@@ -14,6 +14,7 @@ from .perform import rehearse
 from .preview import suggested_weapons
 from .state import ANYONE, Battle
 from .table import Table, locks
+from .turn import unfought
 
 GAPS = (30, 20, 12, 9, 6)
 """Inches between the armies in each game turn."""
@@ -71,7 +72,8 @@ def _ideas(table: Table, squads: list[Squad], rng: Random) -> Iterator[c.AnyActi
     destroyed = sum(p.side != clock.side and not table.state(p.id).models_left for p in table.pins.values())
     if (owed := destroyed + clock.game_turn - 1 - table.outcome.points[clock.side]) > 0:
         yield c.AddPoints(side=clock.side, points=owed)
-    yield c.NextTurn(dice="server", ask=False)
+    if not unfought(table):
+        yield c.NextTurn(dice="server", ask=False)
 
 
 def _is_brawler(squad: Squad) -> bool:

@@ -77,16 +77,21 @@ def enter(play: Play, phase: Phase, squad: Squad | None) -> None:
         advance(play, play.clock.at(phase), tests=play.rehearse is not None)
 
 
+def unfought(table: Table) -> Squad | None:
+    """A unit whose combat has not been fought this turn."""
+    engaged = table.squads(key for key in table.pins if table.state(key).engaged)
+    return next((squad for squad in engaged if table.is_locked(squad) and not squad.has("fought")), None)
+
+
 def _end(play: Play, tick: int) -> None:
     play.forbid(not play.seat.runs(play.clock.side), "wrong_turn", "It is your opponent's turn to end.")
-    if tick > play.clock.end_of_turn:
-        engaged = play.squads(key for key in play.pins if play.state(key).engaged)
-        idle = next((squad for squad in engaged if play.is_locked(squad) and not squad.has("fought")), None)
-        play.forbid(
-            idle,
-            "unfought_combat",
-            f"{idle and idle.name} is in a combat that has not been fought this turn.",
-        )
+    if tick > play.clock.end_of_turn and (idle := unfought(play)):
+        text = f"{idle.name} is in a combat that has not been fought this turn"
+        # Whoever runs both sides wrongs nobody, and is stopped only if they want to be asked.
+        if play.seat.speaks_for_both and not (play.action.ask or play.action.override):
+            play.referee.note(idle.lead, f"{text}, and stays locked")
+        else:
+            play.forbid(True, "unfought_combat", f"{text}.")
     advance(play, tick)
 
 

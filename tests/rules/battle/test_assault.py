@@ -2,6 +2,7 @@ import pytest
 
 from rules.errors import BadInput, Breach, Impossible
 from tests.support.game import (
+    FIRST,
     SECOND,
     Game,
     blade,
@@ -333,7 +334,23 @@ def test_a_defender_cannot_skip_the_opponents_phases_by_striking():
         game.next_turn()
     assert refusal(game, "strike", attacker="b1", target="a1", by=SECOND) == "wrong_turn"
     assert refusal(game, "strike", attacker="a1", target="b1", charged=True) == "locked_in_combat"
-    assert refusal(game, "next_turn") == "unfought_combat"
+
+
+def test_a_turn_does_not_end_on_an_unfought_combat_against_an_opponent_or_when_asking():
+    game = Game(marines(), marines())
+    game.charge()
+    assert refusal(game, "next_turn", by=FIRST) == "unfought_combat"
+    assert refusal(game, "next_turn", by=FIRST, ask=False) == "unfought_combat"
+    assert refusal(game, "next_turn", ask=True) == "unfought_combat"
+
+
+def test_whoever_runs_both_sides_may_strike_and_end_the_turn_and_the_combat_goes_on():
+    game = Game(marines(1), marines(2, av=0))
+    game.do("strike", attacker="a1", target="b1", charged=True, rolls=[1, 1])
+    for _ in range(2):
+        assert not game.do("next_turn").breaches
+        assert game.working[0].endswith("has not been fought this turn, and stays locked")
+    assert game.do("strike", attacker="a1", target="b1", rolls=[4, 4]).casualties == 1
 
 
 def test_too_many_blows_are_refused_before_the_quicker_side_rolls():
