@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any, TypeVar
 
 from campaigns.rosters.documents import read_document
+from campaigns.rosters.respelling import respelt_scenario
 from rules.errors import BadInput
 from rules.odds.wording import ENDINGS, FLIGHTS, period_of, title_of
 from rules.scenario import Scenario, read_scenario
@@ -28,13 +29,17 @@ def report(path: str, work: Callable[[Scenario], Result], *, as_json: bool) -> N
         if len(listed) > MAX_SCENARIOS:
             raise BadInput("", f"the list is past the limit of {MAX_SCENARIOS:,} scenarios")
         # All are read first, so that a slip in the last is found before any long work.
-        scenarios = _each(read_scenario, listed, numbered=listed is document)
+        scenarios = _each(_scenario, listed, numbered=listed is document)
         results = _each(work, scenarios, numbered=listed is document)
     if as_json:
         print(json.dumps(results if listed is document else results[0]))
     else:
         pages = ("\n".join(map(one_line, _lines(*pair))) for pair in zip(scenarios, results, strict=True))
         print("\n\n\n".join(pages) or "The list holds no scenarios.")
+
+
+def _scenario(data: Any) -> Scenario:
+    return read_scenario(respelt_scenario(data))
 
 
 def _each(work: Callable[[Any], T], items: Sequence[Any], *, numbered: bool) -> list[T]:

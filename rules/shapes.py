@@ -81,9 +81,13 @@ def _explain(error: str, shape: Any) -> BadInput:
         hint = f'; did you mean "{close[0]}"?' if close else ""
         return BadInput(name, f"is not a known field{hint}").inside(place)
     if cause.startswith(("Invalid enum value", "Invalid value")):
-        allowed = [str(value) for node in _types_at(shape, place) for value in getattr(node, "values", ())]
+        nodes = _types_at(shape, place)
+        allowed = [_WORDS["int"] for node in nodes if isinstance(node, inspect.IntType)]
+        allowed += [str(value) for node in nodes for value in getattr(node, "values", ())]
         hint = f": use {', '.join(allowed)}" if allowed else ""
         return BadInput(place, f"{cause.partition('value ')[2][:60]} is not allowed{hint}")
+    if cause.startswith("Expected `int"):
+        cause = cause.replace("got `float`", "got a fraction")
     cause = re.sub(r"`([a-z |]+)`", lambda m: " or ".join(_WORDS.get(w, w) for w in m[1].split(" | ")), cause)
     cause = cause.replace(" of length >=", " of length at least").replace(
         " of length <=", " of length at most"

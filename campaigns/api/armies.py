@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from campaigns.models.army import Army, fingerprint, whole
 from campaigns.rosters.imported import SourceLine
+from campaigns.rosters.respelling import respelt
 from campaigns.rosters.starters import STARTERS
 from campaigns.services import armies, army_units, army_warnings
 from campaigns.services.army_warnings import ArmyWarning
@@ -107,7 +108,7 @@ class Armies(ApiView):
     )
     def post(self, request: Request) -> Response:
         if not is_form(request):
-            return _stored(armies.create(self.user, read_army(request.data)), 201)
+            return _stored(armies.create(self.user, read_army(respelt(request.data))), 201)
         file = uploaded(request)
         return _stored(armies.upload(self.user, file.name or "", file.read()), 201)
 
@@ -131,7 +132,7 @@ class OneArmy(ApiView):
     )
     def put(self, request: Request, army_id: str) -> Response:
         revision = request.query_params.get("revision")
-        return _stored(armies.replace(self.user, army_id, read_army(request.data), revision))
+        return _stored(armies.replace(self.user, army_id, read_army(respelt(request.data)), revision))
 
     @documented("Delete an army", responses={204: None})
     def delete(self, request: Request, army_id: str) -> Response:
@@ -148,7 +149,7 @@ class ArmyCopy(ApiView):
 class Units(ApiView):
     @documented("Add a unit to an army", request=profiles.Unit, responses={201: StoredArmy})
     def post(self, request: Request, army_id: str) -> Response:
-        return _stored(army_units.add(self.user, army_id, read_unit(request.data)).army, 201)
+        return _stored(army_units.add(self.user, army_id, read_unit(respelt(request.data, "unit"))).army, 201)
 
 
 class OneUnit(ApiView):
@@ -165,7 +166,7 @@ class OneUnit(ApiView):
         refusals=[409],
     )
     def put(self, request: Request, army_id: str, unit_id: str) -> Response:
-        unit, revision = read_unit(request.data), request.query_params.get("revision")
+        unit, revision = read_unit(respelt(request.data, "unit")), request.query_params.get("revision")
         return _stored(army_units.replace(self.user, army_id, unit_id, unit, revision).army)
 
     @documented("Move a unit within its army", request=UnitPlace, responses={200: StoredArmy})

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from campaigns.models import User
+from campaigns.rosters.documents import whole_or_fraction
 from campaigns.services import rates
 from campaigns.services.errors import Forbidden, NotFound
 from campaigns.services.seats import Viewer, Visitor
@@ -26,6 +27,7 @@ from .errors import Unreadable, response_to
 T = TypeVar("T")
 
 MEGABYTE = 1024 * 1024
+_DECODER = msgspec.json.Decoder(float_hook=whole_or_fraction)
 
 
 class JsonRenderer(BaseRenderer):
@@ -51,7 +53,7 @@ class JsonParser(BaseParser):
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
         try:
-            data = msgspec.json.decode(stream.read().removeprefix(codecs.BOM_UTF8))
+            data = _DECODER.decode(stream.read().removeprefix(codecs.BOM_UTF8))
         except RecursionError:
             raise BadInput("", f"The body is nested more than {MAX_NESTING} deep.") from None
         except (msgspec.DecodeError, UnicodeDecodeError) as error:

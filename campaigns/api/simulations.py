@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.models.job import Job
+from campaigns.rosters.respelling import respelt_scenario
 from campaigns.services import jobs, simulations
 from campaigns.services.simulations import DEFAULT_TRIALS, KIND
 from rules.errors import BadInput
@@ -54,7 +55,8 @@ class Simulations(ApiView):
     def post(self, request: Request) -> Response:
         body = read(request.data, _Unread)
         try:
-            job = simulations.start(self.user, read_scenario(body.scenario), body.trials, body.seed)
+            scenario = read_scenario(respelt_scenario(body.scenario))
+            job = simulations.start(self.user, scenario, body.trials, body.seed)
         except BadInput as error:
             raise (error if error.field in ("trials", "seed") else error.inside("scenario")) from None
         return Response(

@@ -104,8 +104,13 @@ def _number(token: str) -> str:
 
 
 def _fraction(token: str) -> int | float:
+    return whole_or_fraction(_number(token))
+
+
+def whole_or_fraction(token: str) -> int | float:
     """Spreadsheets and scripts write 10 as 10.0."""
-    number = float(_number(token))
+    if not math.isfinite(number := float(token)):
+        raise ValueError("a number is out of range")
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from unicodedata import normalize
 
 from rules.errors import BadInput
-from rules.profiles import MAX_MODELS
+from rules.profiles import MAX_MODELS, MAX_WEAPONS
 
 from .cells import MAX_CELL
 from .spreadsheets.columns import HEADINGS, Column
@@ -15,6 +15,8 @@ UNKNOWN = "?"
 
 _PARTS = {"army": ("units", "unit"), "unit": ("models", "model"), "model": ("weapons", "weapon")}
 _KEYS = {"armor": "armour", "sv": "save", "inv": "invulnerable", "minrange": "min_range"}
+_NEVER_GAPS = ("iv", "min_range", "rules", "weapons")
+"""A null here means none."""
 
 
 def respelt(data: Any, owner: str = "army") -> Any:
@@ -22,6 +24,7 @@ def respelt(data: Any, owner: str = "army") -> Any:
     if not isinstance(data, dict) or len(data) > len(HEADINGS):
         return data
     listed, part = _PARTS.get(owner, ("", ""))
+    most = MAX_WEAPONS if part == "weapon" else MAX_MODELS
     fields: dict[str, Any] = {}
     for written, value in data.items():
         key = "_".join(written.casefold().replace("-", " ").split())
@@ -34,13 +37,20 @@ def respelt(data: Any, owner: str = "army") -> Any:
     if owner == "army":
         _check_entries(fields.get("units"))
     for key, value in list(fields.items()):
-        if key == listed and isinstance(value, list) and len(value) <= MAX_MODELS:
+        if key == listed and isinstance(value, list) and len(value) <= most:
             fields[key] = [_part(each, part, f"{key}[{at}]") for at, each in enumerate(value)]
         elif Column(owner, key) in HEADINGS and isinstance(value, str):
             _respell(fields, Column(owner, key), value)
         elif key in ("save", "invulnerable") and type(value) is int and 2 <= value <= 6:
             fields[key] = f"{value}+"
-    return fields
+    return {key: value for key, value in fields.items() if value is not None or key not in _NEVER_GAPS}
+
+
+def respelt_scenario(data: Any) -> Any:
+    """Its two units are spelt as in an army file."""
+    if not isinstance(data, dict):
+        return data
+    return data | {side: _part(data[side], "unit", side) for side in ("attacker", "target") if side in data}
 
 
 def _check_entries(units: Any) -> None:

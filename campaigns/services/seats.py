@@ -25,7 +25,7 @@ ONLOOKER = Seat(id="", sides=())
 
 
 class NotStarted(Conflict):
-    default = "This battle has not started: it needs a second army."
+    default = "This battle has not started: it is waiting for an opponent to accept or join."
 
 
 @dataclass(frozen=True)

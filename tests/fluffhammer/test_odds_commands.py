@@ -37,6 +37,11 @@ def test_a_scenario_may_be_toml(run):
     assert json.loads(run("odds", SHOOTING, "--json")[1])["mean_casualties"] == pytest.approx(5 / 3)
 
 
+def test_a_unit_may_be_spelt_as_loosely_as_in_an_army_file(run):
+    typed = SHOOTING | {"target": SHOOTING["target"] | {"type": "Infantry", "rules": None}}
+    assert run("odds", typed, "--json") == run("odds", SHOOTING, "--json")
+
+
 def test_odds_read_as_tables(run):
     lines = [line.split() for line in run("odds", SHOOTING)[1].splitlines()]
     assert ["Boltgun", "10.00", "6.67", "3.33", "1.67", "3+", "4+", "4+"] in lines

@@ -32,6 +32,48 @@ def test_a_file_is_uploaded_as_a_form(api, alice):
     assert api(alice).post(URL, {"other": "x"}, format="multipart").json()["field"] == "file"
 
 
+def typed_unit():
+    """As a person or a script writes it, and not as we export it."""
+    mortar = {"name": "Mortar", "type": "Heavy 1, Blast", "range": "12-48", "s": 4.0, "ap": "6"}
+    stats = dict.fromkeys(("WS", "bs", "s", "t", "w", "i", "a", "ld"), 3)
+    model = {"name": "Crew", **stats, "save": 5, "invulnerable": "4++", "iv": None, "weapons": [mortar]}
+    return {"name": "Team", "type": "Jump Infantry", "rules": None, "models": [model]}
+
+
+def test_an_army_file_means_the_same_posted_as_uploaded(api, alice):
+    client, data = api(alice), {"name": "Typed", "units": [typed_unit()]}
+    file = SimpleUploadedFile("list.json", json.dumps(data).encode())
+    (unit,) = client.post(URL, {"file": file}, format="multipart").json()["units"]
+    assert (unit["models"][0]["iv"], unit["models"][0]["weapons"][0]["min_range"]) == (3, 12)
+    posted = client.post(URL, data).json()
+    assert posted["units"] == [unit]
+    url = f"{URL}{posted['id']}/"
+    assert client.put(url, data).json()["units"] == [unit]
+    assert client.post(f"{url}units/", typed_unit()).json()["units"] == [unit, unit]
+
+
+def test_a_unit_of_an_army_file_goes_into_a_scenario_as_it_is(api, alice):
+    client, attack = api(alice), {"kind": "shoot", "range": 24, "under_marker": 2.0}
+    (clean,) = client.post(URL, {"name": "Typed", "units": [typed_unit()]}).json()["units"]
+    typed, tidy = (
+        client.post("/api/v1/odds/", {"attacker": unit, "target": unit, "attack": attack}).json()
+        for unit in (typed_unit(), clean)
+    )
+    assert typed == tidy
+    assert typed["mean_wounds"] > 0
+
+
+@pytest.mark.parametrize(
+    ("inches", "cause"),
+    [("24.5", "got a fraction"), ('"far"', "use a whole number, Template")],
+)
+def test_a_bad_number_is_refused_with_its_cause(api, alice, inches, cause):
+    body = json.dumps({"name": "Typed", "units": [typed_unit()]}).replace('"12-48"', inches)
+    answer = api(alice).post(URL, body, content_type="application/json")
+    assert answer.status_code == 400
+    assert cause in answer.json()["detail"]
+
+
 def test_a_malformed_army_names_the_field_and_stores_nothing(api, alice):
     data = army_data(STARTER)
     data["units"][1]["type"] = "dragon"
