@@ -3,8 +3,8 @@
 from typing import Any, get_args
 
 from ...errors import BadInput
-from ...scenario import whole_inches
-from ...shapes import read_tagged
+from ...scenario import Attack, whole_inches
+from ...shapes import read, read_tagged
 from .attacks import (
     Charge,
     Fight,
@@ -75,10 +75,23 @@ AnyAction = (
 AnyCommand = AnyAction | Reply | Cancel | Undo | Consent | SetChoices | AddNote
 
 KINDS: dict[str, type[AnyCommand]] = {shape.__struct_config__.tag: shape for shape in get_args(AnyCommand)}
+_SITUATION = (
+    "range", "moved", "distance", "visual_cover", "protective_cover", "gone_to_ground", "under_marker",
+    "charged",
+)  # fmt: skip
+
+
+def _without_idle_fields(data: Any) -> Any:
+    """As in a scenario, an attack may describe its whole situation, and each kind uses what bears on it."""
+    if not isinstance(data, dict) or (kind := data.get("kind")) not in ("shoot", "strike", "ram"):
+        return data
+    idle = {key: data[key] for key in _SITUATION if key in data and key not in KINDS[kind].__struct_fields__}
+    read({"kind": kind, **idle}, Attack)
+    return {key: value for key, value in data.items() if key not in idle}
 
 
 def read_command(data: Any) -> AnyCommand:
-    command = read_tagged(whole_inches(data), KINDS)
+    command = read_tagged(_without_idle_fields(whole_inches(data)), KINDS)
     for field in ("override", "note"):
         if (text := getattr(command, field)) is not None and not text.strip():
             raise BadInput(field, "cannot be blank")
