@@ -3,7 +3,7 @@
 from typing import Any
 
 from campaigns.narration import Line, counted, step_name
-from rules.attack.questions import NeedChoice, NeedRoll
+from rules.attack.questions import Entry, NeedChoice, NeedRoll
 from rules.battle.state import Pending
 
 from .scene import Scene
@@ -23,10 +23,10 @@ COUNTS = {
 
 def prompt_of(scene: Scene, pending: Pending, asking: Line | None) -> dict[str, Any]:
     question, names = pending.question, scene.names
-    about = (names.unit(question.unit), question.weapon, step_name(question.step))
     shown: dict[str, Any] = {
-        "about": " · ".join(filter(None, about)),
+        "about": about(scene, question),
         "side": names.sides[question.side],
+        "mendable": any(answer.by in ("faces", "counts") for answer in pending.answers),
         "rolls": asking.rolls if asking else [],
         # Either player may enter dice, or let a choice take its default: silence never blocks the game.
         "answers": scene.seat.runs(question.side) or (isinstance(question, NeedRoll) and scene.plays),
@@ -56,6 +56,20 @@ def prompt_of(scene: Scene, pending: Pending, asking: Line | None) -> dict[str, 
         "past_the_pad": question.most > last,
         "automatic": "" if shown["answers"] else "Go on without them",
     }
+
+
+def about(scene: Scene, question: NeedRoll | NeedChoice) -> str:
+    parts = (scene.names.unit(question.unit), question.weapon, step_name(question.step))
+    return " · ".join(filter(None, parts))
+
+
+def answer_in_words(question: NeedRoll | NeedChoice, entry: Entry) -> str:
+    """Of a roll, such as "9 of 16 hit"."""
+    if entry.faces or isinstance(question, NeedChoice):
+        return " ".join(map(str, entry.faces or ()))
+    if question.counted == "test":
+        return "Passed" if entry.count else "Failed"
+    return f"{entry.count} of {question.dice} {COUNTS.get(question.step, question.counted)}"
 
 
 def _options(scene: Scene, question: NeedChoice) -> list[tuple[str, str]]:

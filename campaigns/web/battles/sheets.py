@@ -10,7 +10,7 @@ from django.http import QueryDict
 
 from campaigns.services.errors import NotFound
 
-from . import assault, last_word, moving, offline, shooting
+from . import assault, last_word, moving, offline, retake, shooting
 from .last_word import UNDO
 from .scene import Piece, Scene
 from .sheet import Sheet, in_play
@@ -68,8 +68,9 @@ def opened(scene: Scene, typed: QueryDict) -> tuple[str, dict[str, Any]]:
     name = typed.get("_sheet")
     if name == "offline":
         return "battles/sheets/offline.html", offline.context(scene)
-    if name == UNDO.name and UNDO.offered(scene):
-        return "battles/sheets/undo.html", {"sheet": UNDO} | UNDO.context(scene, typed)
+    for own in (UNDO, retake.SHEET):  # Each has a button of its own, and is in no menu.
+        if name == own.name and own.offered(scene):
+            return f"battles/sheets/{name}.html", {"sheet": own} | own.context(scene, typed)
     scope = next((sheet.scope for sheet in SHEETS if sheet.name == name), "pair")
     ids = {role: typed.get(role, "") for role in SUBJECTS[scope]}
     if not set(ids.values()) <= scene.board.units.keys():

@@ -70,12 +70,26 @@ def context(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> d
             # With nothing in reach, the table may still overrule the tape measure.
             weapons = suggested_weapons(firers, action.range) or suggested_weapons(firers, ends[0])
             action = replace(action, weapons=weapons)
+            if (action.dice or scene.battle.setup.dice) == "typed" and (idle := _harmless(scene, action)):
+                action = replace(action, weapons=tuple(one for one in weapons if one.name not in idle))
+                shown["left_out"] = idle
         shown |= _weapons(firers, action.weapons or ()) | {"verb": verb_of(scene, action)}
         _, engagement, breaches = preview(scene.battle, action)
         shown |= {"breaches": [breach.message for breach in breaches]}
         return shown | _chances(scene, engagement)
     except (BadInput, Refusal) as error:
         return shown | {"problem": str(error)}
+
+
+def _harmless(scene: Scene, action: Shoot) -> list[str]:
+    """Weapons whose dice nobody need roll, while others can do harm."""
+    try:
+        steps = odds_of(preview(scene.battle, action).engagement, scene.battle.setup.ruleset).steps
+    except (BadInput, Refusal):
+        return []
+    harmful = {step.weapon for step in steps if step.wounds or not step.hits}
+    names = dict.fromkeys(step.weapon for step in steps)
+    return [name for name in names if name not in harmful] if harmful else []
 
 
 def _wounded(targets: Squad) -> str:

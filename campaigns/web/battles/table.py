@@ -9,7 +9,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.narration import wish
+from campaigns.narration import narrate, wish
 from campaigns.services import battles, pulses
 from campaigns.services.errors import NotFound, ServiceError, status_of
 from rules.attack.questions import Entry
@@ -17,7 +17,7 @@ from rules.battle.consent import open_requests
 from rules.errors import BadInput, Breach, Refusal
 
 from ..access import signed_in, user_of, viewer_of, watching
-from . import lobby, sheets
+from . import lobby, retake, sheets
 from .fields import command_data, whole_number
 from .prompt import prompt_of
 from .scene import Scene
@@ -65,7 +65,11 @@ def act(request: HttpRequest, battle_id: str) -> HttpResponse:
     user, posted = user_of(request), request.POST
     try:
         seen = whole_number(posted, "_seq")
-        viewed = battles.act(user, battle_id, command_data(posted.lists()), seen, posted.get("_key") or None)
+        if posted.get("kind") == retake.SHEET.name:
+            command = retake.command_data(Scene.of(request, battle_id), posted)
+        else:
+            command = command_data(posted.lists())
+        viewed = battles.act(user, battle_id, command, seen, posted.get("_key") or None)
     except NotFound:
         raise
     except (ServiceError, BadInput, Refusal) as error:
@@ -113,7 +117,8 @@ def _live(scene: Scene) -> dict[str, Any]:
             piece = scene.piece(unit["id"])
             unit["sheets"] = " ".join(sheet.name for sheet in sheets.buttons(scene, "unit", piece))
             unit["attacks"] = scene.seat.runs(piece.side) and scene.under_way and piece.left
-    lines = scene.lines(progress.seq - RECENT_EVENTS, progress.seq)
+    recent = battles.events_of(scene.viewed, progress.seq - RECENT_EVENTS, progress.seq)
+    lines = narrate(recent, scene.names)
     requests = open_requests(scene.battle)
     # A request has a panel of its own, and the action that it would undo shows beneath it.
     untold = {1, *(asked.seq for asked in requests)}
@@ -135,6 +140,7 @@ def _live(scene: Scene) -> dict[str, Any]:
             for asked in requests
         ],
         "latest": told[0] if told else None,
+        "may_retake": retake.is_offered(scene, recent),
         "earlier": told[1:],
         "battle_sheets": sheets.buttons(scene, "battle"),
     }

@@ -103,6 +103,14 @@ table.addEventListener("battle:moved", () => {
   if (herald.textContent !== news) herald.textContent = news;
 });
 
+// Finish is at the foot of the page, and the result, its report and its confirming are at the head.
+const isOver = () => "over" in document.getElementById("clock").dataset;
+let wasOver = isOver();
+table.addEventListener("battle:moved", () => {
+  if (isOver() && !wasOver) scrollTo(0, 0);
+  wasOver = isOver();
+});
+
 const asked = new URLSearchParams(location.search);
 if (asked.has("correct")) {
   history.replaceState(null, "", location.pathname);
