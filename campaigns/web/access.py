@@ -9,10 +9,13 @@ from typing import Any, Literal, TypeVar, cast
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.template.loader import render_to_string
+from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.models import User
@@ -64,9 +67,28 @@ def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
     template = [f"{status}.html", "error.html"]
     # Showing who is logged in takes the database, which may be what failed.
     viewer = request if status < 500 else None
-    return HttpResponse(
-        render_to_string(template, {"message": message, "status": status}, viewer), status=status
+    context = {"message": message, "status": status, "back": _page_before(request)}
+    return HttpResponse(render_to_string(template, context, viewer), status=status)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """In place of Django's page for a failed CSRF check."""
+    message = (
+        "That page was out of date, so nothing was saved. This happens after logging in on another tab, "
+        "or with cookies turned off. Open it afresh, and try again."
     )
+    return error_page(request, 403, message)
+
+
+def _page_before(request: HttpRequest) -> str:
+    """The page of this site that led here, if the browser says."""
+    try:
+        site = request.build_absolute_uri("/")
+    except DisallowedHost:
+        return ""
+    referrer = request.headers.get("Referer", "")
+    page = f"/{referrer.removeprefix(site)}"
+    return page if referrer.startswith(site) and url_has_allowed_host_and_scheme(page, None) else ""
 
 
 def _guarded(view: View, access: Literal["public", "watching", "signed_in", "site_admin"]) -> View:
@@ -80,7 +102,10 @@ def _guarded(view: View, access: Literal["public", "watching", "signed_in", "sit
             if "\x00" in request.path:  # PostgreSQL cannot even look for such an id.
                 raise NotFound
             rates.count(request)
-            return view(request, *args, **kwargs)
+            response = view(request, *args, **kwargs)
+            return (
+                _wrong_method(request, response) if isinstance(response, HttpResponseNotAllowed) else response
+            )
         except (ServiceError, BadInput, Refusal) as error:
             if access == "watching" and isinstance(error, NotFound | Forbidden) and request.user.is_anonymous:
                 return _to_login(request)
@@ -92,8 +117,18 @@ def _guarded(view: View, access: Literal["public", "watching", "signed_in", "sit
     return cast(View, guarded)
 
 
+def _wrong_method(request: HttpRequest, blank: HttpResponse) -> HttpResponse:
+    response = error_page(request, 405, "This address cannot be used that way, so nothing was changed.")
+    response["Allow"] = blank["Allow"]
+    return response
+
+
 def _to_login(request: HttpRequest) -> HttpResponse:
     if "HX-Request" not in request.headers:
+        # A form's own address may be no page to come back to. The table keeps its entries, and says so.
+        if request.method == "POST" and "X-Live" not in request.headers and (page := _page_before(request)):
+            messages.warning(request, "You were logged out, so that was not saved. Log in, and try it again.")
+            return redirect_to_login(page)
         return redirect_to_login(request.get_full_path())
     # htmx would swap the login page into a corner of this one, and come back to a mere fragment.
     try:

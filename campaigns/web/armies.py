@@ -15,6 +15,7 @@ from campaigns.services import armies
 from rules.profiles import MAX_NAME, MAX_POINTS
 
 from .access import signed_in, user_of
+from .duties import enrolments
 from .forms import Form
 
 
@@ -120,6 +121,7 @@ def army_page(request: HttpRequest, army_id: str) -> HttpResponse:
         "units": units,
         "spare_points": round(army.total_points - sum(unit.points or 0 for _, unit in units), 2),
         "heading": heading,
+        "duties": enrolments(user, army.pk) if units else [],
         "formats": FORMATS,
     }
     return render(request, "armies/detail.html", context, status=heading.status)

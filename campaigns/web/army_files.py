@@ -25,5 +25,5 @@ def template(request: HttpRequest, format: str) -> HttpResponse:
 
 urlpatterns = [
     path("armies/<str:army_id>/export/<slug:format>/", export, name="army-export"),
-    path("army-templates/<slug:format>/", template, name="army-template"),
+    path("army-template/export/<slug:format>/", template, name="army-template"),
 ]

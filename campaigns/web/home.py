@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 from campaigns.services import armies
 
 from .access import public, user_of
-from .leagues.duties import summaries
+from .duties import summaries
 
 CAMPAIGNS_SHOWN = 4
 

@@ -38,7 +38,7 @@ class TrialsForm(Form):
 @signed_in
 @require_http_methods(["GET", "HEAD", "POST"])
 @vary_on_headers("HX-Target")
-def calculator(request: HttpRequest) -> HttpResponse:
+def calculator(request: HttpRequest, format: str = "") -> HttpResponse:
     user, posted = user_of(request), request.method == "POST"
     form = ScenarioForm(user, request.POST if posted else request.GET)
     trials = TrialsForm(request.POST if posted and "simulate" in request.POST else None)
@@ -48,7 +48,7 @@ def calculator(request: HttpRequest) -> HttpResponse:
         return redirect(link)
     scenario = form.scenario()
     rules = AgainstForm(user, request.POST if posted else request.GET)
-    if scenario and (format := request.GET.get("download")):
+    if scenario and format:
         return lab_files.of_scenario(scenario, format)
     if scenario and keeping and rules.is_valid():
         with rules.showing_refusals():
@@ -61,6 +61,7 @@ def calculator(request: HttpRequest) -> HttpResponse:
         "trials": trials,
         "scenario": scenario,
         "link": link,
+        "query": form.query(),
         "rules": rules,
     }
     if scenario and not scenario.attack.is_fight:
@@ -91,4 +92,7 @@ def _keep(request: HttpRequest, form: ScenarioForm, scenario: Scenario, rules: A
     return redirect("study", job.pk)
 
 
-urlpatterns = [path("lab/", calculator, name="lab")]
+urlpatterns = [
+    path("lab/", calculator, name="lab"),
+    path("lab/export/<slug:format>/", calculator, name="lab-file"),
+]

@@ -117,7 +117,7 @@ def _routes(folder: str, kind: str) -> list[URLPattern]:
     job, given = f"lab/{folder}/<str:job_id>/", {"kind": kind}
     return [
         path(job, own, given, name=kind),
-        path(f"{job}result.<str:format>", own, given, name=f"{kind}-file"),
+        path(f"{job}export/<slug:format>/", own, given, name=f"{kind}-file"),
         path(f"{job}cancel/", cancel, given, name=f"{kind}-cancel"),
         path(f"{job}share/", share, given, name=f"{kind}-share"),
         path(f"{job}delete/", delete, given, name=f"{kind}-delete"),
@@ -129,5 +129,5 @@ urlpatterns = [
     *_routes("simulations", simulations.KIND),
     *_routes("studies", studies.KIND),
     path("lab/shared/<str:token>/", shared, name="lab-shared"),
-    path("lab/shared/<str:token>/result.<str:format>", shared, name="lab-shared-file"),
+    path("lab/shared/<str:token>/export/<slug:format>/", shared, name="lab-shared-file"),
 ]

@@ -29,7 +29,7 @@ def test_a_limit_holds_one_account_for_the_rest_of_the_minute(api, alice, bob, m
 
 
 def test_visitors_at_one_address_share_a_larger_limit(client, db):
-    seen = [client.get("/lab/shared/none/result.csv").status_code for _ in range(11)]
+    seen = [client.get("/lab/shared/none/export/csv/").status_code for _ in range(11)]
     assert seen == [404] * 10 + [429]
 
 

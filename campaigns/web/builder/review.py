@@ -18,6 +18,7 @@ from campaigns.services.errors import Conflict, NotFound, status_of
 from rules.errors import BadInput, Refusal
 
 from ..access import signed_in, user_of
+from ..duties import enrolments
 from .boxes import Layout
 from .draft import Draft
 
@@ -50,6 +51,7 @@ def review(request: HttpRequest, army_id: str) -> HttpResponse:
         warnings[warning.unit].append(warning)
     sections = [_section(row, warnings[row.position], refused.get(row.pk)) for row in units]
     context = {"army": army, "warnings": warnings[None], "sections": sections}
+    context["duties"] = enrolments(user, army_id) if units else []
     return render(request, "armies/review.html", context, status=status)
 
 

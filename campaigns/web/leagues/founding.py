@@ -14,8 +14,8 @@ from rules.league.terms import PAIRINGS
 
 from ..access import public, signed_in, user_of, watching
 from ..battles.fields import whole_number
+from ..duties import summaries
 from ..rulesets import in_words
-from .duties import summaries
 from .frame import Refused, page, reads_and_posts, seen_of
 from .terms_form import NewCampaignForm, SettingsForm, rules_label
 

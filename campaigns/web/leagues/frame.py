@@ -16,7 +16,7 @@ from rules.errors import BadInput, Refusal
 
 from ..access import user_of
 from ..battles.fields import command_data
-from .duties import duties_of
+from ..duties import duties_of
 
 REFUSALS = (BadInput, Refusal, Conflict, TooMany)
 """These are shown on the page that caused them, so that what was typed is kept."""

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from campaigns.ledger.chain import Receipt
-from campaigns.services.leagues import games
+from campaigns.services.leagues import careers, games
 from campaigns.services.leagues.access import Seen
 from rules.errors import BadInput
 from rules.league.state import Game, Territory
@@ -54,6 +54,13 @@ def _stakeable(seen: Seen, game: Game) -> list[Territory]:
     return [land for land in league.territories.values() if land.id not in taken and land.holder in holders]
 
 
+def _may_reinforce(seen: Seen, shown: Fixture) -> bool:
+    if not (seen.league.terms.attrition and shown.mine and shown.game.status == "unplayed"):
+        return False
+    career = careers.of(seen, seen.seat.id)
+    return not career.fighting and any(unit.affordable for unit in career.strengths)
+
+
 def _receipt(seen: Seen, shown: Fixture) -> str:
     if shown.game.settled is None:
         return ""
@@ -90,6 +97,7 @@ def _context(seen: Seen, game: Game, typed: QueryDict) -> dict[str, Any]:
         "reporter": seen.name(game.report.by) if game.report else "",
         "own_report": bool(game.report and seen.me and game.report.by == seen.me.pk),
         "armyless": [seen.name(seat) for seat in game.seats if league.players[seat].army is None],
+        "may_reinforce": may_play and _may_reinforce(seen, shown),
         "stakes": [(league.territories[s.territory].name, seen.name(s.holder)) for s in game.stakes],
         "stakeable": _stakeable(seen, game) if may_play else [],
         "disputes": [

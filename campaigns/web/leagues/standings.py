@@ -82,5 +82,5 @@ def download(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 urlpatterns = [
     path("campaigns/<str:campaign_id>/", standings_page, name="campaign"),
-    path("campaigns/<str:campaign_id>/standings.csv", download, name="campaign-standings-csv"),
+    path("campaigns/<str:campaign_id>/standings/export/csv/", download, name="campaign-standings-csv"),
 ]

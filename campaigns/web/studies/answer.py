@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.http import QueryDict
 from django.urls import reverse
 
 from campaigns.models.job import Job
@@ -12,6 +13,19 @@ from rules.reading import read_unit
 
 from .figure_tables import change_sheet, figure_sheet, swing_charts
 from .frame import pages
+
+SIDE_FIELDS = (("attackers", "targets"), ("attacker", "target"))
+
+
+def _other_way_round(kind: str, form: str) -> str:
+    """The address of the study's form with its sides swapped, if it has sides."""
+    query = QueryDict(form, mutable=True)
+    for one, other in SIDE_FIELDS:
+        if one in query and other in query:
+            query[one], query[other] = query.get(other, ""), query.get(one, "")
+            query.pop("weapons", None)  # They were the other side's.
+            return f"{reverse('study-new', args=[kind])}?{query.urlencode()}&again="
+    return ""
 
 
 def study_context(job: Job, result: dict[str, Any] | None) -> dict[str, Any]:
@@ -42,6 +56,7 @@ def study_context(job: Job, result: dict[str, Any] | None) -> dict[str, Any]:
     return context | {
         "figure_sheet": change_sheet(result),
         "swings": swing_charts(changed, result["headings"]),
+        "swapped": _other_way_round(page.kind, question.form),
         "changed": len(changed),
         "unsure": sum(one["within_error"] for one in changed),
     }

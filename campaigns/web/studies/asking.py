@@ -72,7 +72,11 @@ def new_study(request: HttpRequest, kind: str) -> HttpResponse:
         return redirect(f"{reverse('lab')}?{request.GET.urlencode()}")
     given = request.POST if posted else request.GET
     form = page.form(user, given if posted or "again" in given else None)
-    rules = RulesForm(user, given)
+    picks = given.copy()
+    if page.draft_field == "ruleset" and not posted and "ruleset" not in given:
+        # Such a study is itself a comparison, and the standard rules would mostly answer "no change".
+        picks["ruleset"] = _last_saved(user)
+    rules = RulesForm(user, picks)
     for name in given.keys() & form.fields.keys():
         many = isinstance(form.fields[name], forms.MultipleChoiceField)
         form.initial[name] = given.getlist(name) if many else given[name]
@@ -92,6 +96,11 @@ def new_study(request: HttpRequest, kind: str) -> HttpResponse:
     return render(request, "lab/studies/new.html", context, status=status)
 
 
+def _last_saved(user: User) -> str:
+    newest = rulesets.owned_by(user).values_list("pk", flat=True).first()
+    return rulesets.by_key(user, newest).key if newest else ""
+
+
 def _place(error: BadInput, form: Form) -> None:
     """On the field that is named at either end of the error's path, if there is one."""
     place = error.field.removeprefix("study").removeprefix(".")
@@ -106,7 +115,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     """Of the ruleset that the address names, or else the last saved."""
     user = user_of(request)
     context: dict[str, Any] = {"kinds": pages().values()}
-    if key := request.GET.get("ruleset") or rulesets.owned_by(user).values_list("pk", flat=True).first():
+    if key := request.GET.get("ruleset") or _last_saved(user):
         draft = rulesets.by_key(user, key)
         context |= {"key": draft.key, "label": draft.label}
     return render(request, "lab/studies/compare.html", context)

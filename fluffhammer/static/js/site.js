@@ -10,16 +10,20 @@ document.addEventListener("htmx:configRequest", (event) => {
   event.detail.headers["X-CSRFToken"] = cookie ? cookie[1] : document.body.dataset.csrf;
 });
 
-// htmx shows nothing of a 503, so a change that was not saved would seem to have been.
-document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig, successful } }) => {
+// htmx shows nothing of an error or a lost connection, so a change that was not saved would seem to have been.
+function unsaved({ detail: { xhr, requestConfig } }) {
   if (requestConfig?.verb !== "post") return;
-  if (successful || xhr.status === 503) document.getElementById("unsaved")?.remove();
-  if (xhr.status !== 503) return;
   const cause = new DOMParser().parseFromString(xhr.responseText, "text/html").querySelector("[data-cause]");
-  const notice = Object.assign(document.createElement("p"), { id: "unsaved", className: "notice error" });
-  notice.textContent = `That did not go through. ${cause?.textContent ?? ""}`;
+  const shown = document.getElementById("unsaved");
+  const notice = shown ?? Object.assign(document.createElement("p"), { id: "unsaved", className: "notice error" });
+  notice.textContent = `That did not go through. ${xhr.status ? (cause?.textContent ?? "") : "There is no connection."}`;
+  if (shown) return;
   document.getElementById("messages").append(notice);
   notice.scrollIntoView({ block: "nearest" });
+}
+for (const failure of ["htmx:responseError", "htmx:sendError"]) document.addEventListener(failure, unsaved);
+document.addEventListener("htmx:afterRequest", ({ detail: { requestConfig, successful } }) => {
+  if (successful && requestConfig?.verb === "post") document.getElementById("unsaved")?.remove();
 });
 
 document.addEventListener(

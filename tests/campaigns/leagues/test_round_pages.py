@@ -31,7 +31,7 @@ def score(league, *points):
 def test_members_read_every_page_and_others_only_in_a_public_campaign(league, make_user, alice, bob, public):
     founding.change(league.organizer, league.id, {"public": public})
     people = (league.organizer, alice, bob, make_user("outsider"), None)
-    for where in ("", "standings.csv", "games/", "games/1/"):
+    for where in ("", "standings/export/csv/", "games/", "games/1/"):
         answers = [visit(user, league, where).status_code for user in people]
         assert answers == [200, 200, 200, *([200, 200] if public else [404, 302])], where
     stranger = 403 if public else 404
@@ -106,7 +106,7 @@ def test_a_penalty_is_listed_with_its_reason_and_names_stay_text(league, alice):
     for where in ("", "games/", "games/1/", "pair/"):
         assert "<i>" not in visit(league.organizer, league, where).text
     rows = list(
-        csv.DictReader(io.StringIO(visit(alice, league, "standings.csv").content.decode("utf-8-sig")))
+        csv.DictReader(io.StringIO(visit(alice, league, "standings/export/csv/").content.decode("utf-8-sig")))
     )
     assert (rows[-1]["Player"], rows[-1]["Points"]) == ("'=<i>A</i>", "-2")
 
@@ -148,8 +148,21 @@ def test_standings_cost_the_same_queries_for_8_players_and_for_64(league, client
             members.fill_seat(league.organizer, league.id, f"Player {number}")
         league.do("open_round")
         with CaptureQueriesContext(connection) as queries:
-            pages = [client.get(f"/campaigns/{league.id}/{to}") for to in ("", "standings.csv", "games/")]
+            pages = [
+                client.get(f"/campaigns/{league.id}/{to}") for to in ("", "standings/export/csv/", "games/")
+            ]
         counts.append(len(queries))
         assert pages[0].text.count("<polyline") == 4
         assert len(pages[1].content.splitlines()) == size + 1
     assert counts[0] == counts[1]
+
+
+def test_a_player_with_losses_and_supply_is_told_to_reinforce_before_beginning(league, alice, bob):
+    founding.change(league.organizer, league.id, {"attrition": True})
+    league.fight()
+    league.do("open_round", pairings=[list(league.seats[:2])])
+    rematch = f"games/{max(league.seen.league.games)}/"
+    assert "Reinforce it" not in visit(bob, league, rematch).text
+    assert "Not going to be played?" not in visit(bob, league, "games/1/").text
+    league.confirm()
+    assert ["Reinforce it" in visit(user, league, rematch).text for user in (alice, bob)] == [False, True]

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from campaigns.services import armies, rulesets
 from campaigns.services.leagues import access, founding, members
-from campaigns.web.leagues.duties import duties_of
+from campaigns.web.duties import duties_of
 from rules.reading import read_ruleset
 from rules.ruleset import STANDARD
 from tests.support.battles import army_of, client_of
@@ -235,3 +235,15 @@ def test_the_approval_page_names_the_losses_that_a_new_list_writes_off(league, o
     assert (
         f"This list leaves out {mauled}," in client_of(olga).get(url("seat", league.id, league.seats[1])).text
     )
+
+
+def test_a_new_army_leads_back_to_the_campaign_that_waits_for_it(league, make_user):
+    dana = make_user("dana")
+    seat = members.join(dana, league.seen.row.live_invite).me.pk
+    army, _ = (army_of(dana, name) for name in ("Green", "Grey"))
+    back, client = f"{url('seat', league.id, seat)}?army={army.pk}", client_of(dana)
+    for page in ("army", "army-review"):
+        assert f'href="{back}">Enrol it in Winter League' in client.get(reverse(page, args=[army.pk])).text
+    assert f'value="{army.pk}" selected' in client.get(back).text
+    members.enrol(dana, league.id, army.pk)
+    assert "Enrol it in" not in client.get(army.get_absolute_url()).text

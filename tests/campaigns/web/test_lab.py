@@ -152,3 +152,11 @@ def test_the_odds_follow_the_typing_and_a_simulation_is_charted(lab, live_server
     finish_all()
     page.locator("svg.chart").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_arriving_with_a_ruleset_to_compare_makes_comparing_the_main_button(client, alice):
+    client.force_login(alice)
+    assert 'primary" name="simulate"' in client.get(LAB).text
+    comparing = client.get(LAB, {"against": "standard"}).text
+    assert 'primary" name="compare"' in comparing
+    assert 'primary" name="simulate"' not in comparing

@@ -1,11 +1,17 @@
+import re
+from html import unescape
+
 import pytest
 
 from campaigns.rosters.starters import STARTERS
+from campaigns.services import rulesets
 from campaigns.web.studies import matrix, sweep
 from rules.lab.matrix import Matrix
 from rules.lab.sweep import Sweep
-from rules.reading import army_data
+from rules.reading import army_data, read_ruleset
 from tests.rules.odds.units import document, marine
+from tests.support.jobs import finish_all
+from tests.support.sheets import Form
 
 WARDENS, COMPACT = STARTERS
 MATRIX, SWEEP = "/lab/studies/new/matrix/", "/lab/studies/new/sweep/"
@@ -98,3 +104,14 @@ def test_the_heat_map_scrolls_in_its_frame_and_switches_measure(lab, live_server
     assert page.locator(".heat-map:visible h3").all_inner_texts() == ["Points removed per point spent"]
     assert page.locator(".heat-map:visible").get_by_text('Assault Squad has nothing in range at 18".').count()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_better_armour_on_the_attackers_changes_nothing_until_the_sides_are_swapped(lab, alice):
+    def run(address):
+        page = lab.post(MATRIX, Form(lab.get(address).text).fields()).url
+        finish_all()
+        return lab.get(page).text
+
+    draft = rulesets.create(alice, "AV 6", read_ruleset({"av_overrides": {"Power armour": 6}}))
+    swap = re.search(r'href="([^"]+)">Swap the sides', run(f"{MATRIX}?against={draft.key}"))
+    assert "figures change" in run(unescape(swap[1]))

@@ -36,7 +36,7 @@ def test_a_player_goes_from_the_campaign_to_a_result_that_workers_made(league, a
     text = client.get(page).text
     assert "Bob Alpha (bob)" in text
     assert "does not say that any game would have had another winner" in text
-    assert "Player,bob,,Net change" in client.get(f"{page}result.csv").text
+    assert "Player,bob,,Net change" in client.get(f"{page}export/csv/").text
     assert "bob" not in Job.objects.get().result
 
 
@@ -47,7 +47,7 @@ def test_the_api_names_the_players_and_compares_two_drafts(league, alice, api):
         assert ["Player", "bob", ""] in [one["labels"] for one in result["figures"]]
 
 
-@pytest.mark.parametrize("file", ["", "result.csv", "result.json"])
+@pytest.mark.parametrize("file", ["", "export/csv/", "export/json/"])
 def test_a_shared_link_opens_only_for_those_who_can_see_the_campaign(league, alice, bob, make_user, file):
     token = jobs.share(alice, studies.KIND, studies.start(alice, asked(league)).pk).share_token
     link = reverse("lab-shared", args=[token]) + file
@@ -65,5 +65,12 @@ def test_a_visitor_loses_the_result_when_the_campaign_turns_private(league, make
     emptied = client_of(eve).get(page).text
     assert "you can no longer see" in emptied
     assert "alice" not in emptied
-    assert client_of(eve).get(f"{page}result.csv").status_code == 404
+    assert client_of(eve).get(f"{page}export/csv/").status_code == 404
     assert api(eve).get(reverse("api:study", args=[job.pk])).status_code == 404
+
+
+def test_the_form_starts_on_the_newest_draft_unless_its_address_names_the_rules(league, alice):
+    draft = rulesets.create(alice, "Sharper", read_ruleset(SHARPER))
+    client, form = client_of(alice), reverse("study-new", args=["reprice"])
+    assert f'value="{draft.key}" selected' in client.get(form).text
+    assert f'value="{draft.key}" selected' not in client.get(form, {"ruleset": ""}).text

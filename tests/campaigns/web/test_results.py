@@ -44,16 +44,16 @@ def as_offered(lab, kind):
 
 def test_a_result_is_private_until_shared_and_then_only_to_read(lab, url, bob, alice):
     link = lab.post(url + "share/", follow=True).context["shared_link"]
-    own_file = lab.get(url + "result.csv").content
+    own_file = lab.get(url + "export/csv/").content
     assert b"Chance" in own_file
     for visitor, refusal in ((bob, 404), (None, 302)):
         lab.force_login(visitor) if visitor else lab.logout()
         page = lab.get(link).text
         assert "shared with you" in page
         assert url not in page
-        assert lab.get(link + "result.csv").content == own_file
-        assert lab.get(link + "result.json").json()["status"] == "done"
-        assert {lab.get(url + end).status_code for end in ("", "result.csv", "result.json")} == {refusal}
+        assert lab.get(link + "export/csv/").content == own_file
+        assert lab.get(link + "export/json/").json()["status"] == "done"
+        assert {lab.get(url + end).status_code for end in ("", "export/csv/", "export/json/")} == {refusal}
         assert {lab.post(url + end).status_code for end in ("cancel/", "share/", "delete/")} == {refusal}
     lab.force_login(alice)
     assert url in lab.get(reverse("lab-results")).text
@@ -62,10 +62,10 @@ def test_a_result_is_private_until_shared_and_then_only_to_read(lab, url, bob, a
 
 
 def test_the_calculator_gives_files_and_keeps_nothing(lab):
-    mean = lab.get(LAB, {"range": 20, "download": "json"}).json()["result"]["mean_casualties"]
+    mean = lab.get(f"{LAB}export/json/", {"range": 20}).json()["result"]["mean_casualties"]
     assert f"{mean:.2f}" in lab.get(LAB, {"range": 20}).text
-    assert str(mean) in lab.get(LAB, {"range": 20, "download": "csv"}).text
-    assert lab.get(LAB, {"download": "pdf"}).status_code == 404
+    assert str(mean) in lab.get(f"{LAB}export/csv/", {"range": 20}).text
+    assert lab.get(f"{LAB}export/pdf/").status_code == 404
     assert not Job.objects.exists()
 
 
@@ -153,10 +153,10 @@ def test_a_repricing_names_players_and_is_shared_only_within_its_campaign(
     link = lab.post(url + "share/", follow=True).context["shared_link"]
     lab.force_login(bob)
     assert "another winner" in lab.get(link).text
-    assert "Player,alice" in lab.get(link + "result.csv").text
+    assert "Player,alice" in lab.get(link + "export/csv/").text
     for outsider in (make_user("eve"), None):
         lab.force_login(outsider) if outsider else lab.logout()
-        assert {lab.get(link + end).status_code for end in ("", "result.csv", "result.json")} == {404}
+        assert {lab.get(link + end).status_code for end in ("", "export/csv/", "export/json/")} == {404}
 
 
 def test_a_form_refused_by_the_quota_keeps_what_was_typed(lab, monkeypatch):

@@ -8,7 +8,9 @@ from django.urls import reverse
 from campaigns.models import User
 from campaigns.services.leagues import access
 from campaigns.services.leagues.access import Seen
-from rules.league.state import Game
+from rules.league.state import Game, Player
+
+CAMPAIGNS_ASKED = 4
 
 
 class Duty(NamedTuple):
@@ -71,11 +73,15 @@ def _all_played(seen: Seen) -> bool:
     return league.terms.pairing != "free" and statuses <= {"settled", "bye", "withdrawn"}
 
 
+def _lacks_an_army(player: Player) -> bool:
+    return player.dropped is None and not (player.army or player.proposed)
+
+
 def _as_player(seen: Seen, me: str) -> Iterator[Duty]:
     player, games = seen.league.players[me], seen.league.games_of(me)
     reported = [g for g in games if g.status == "unconfirmed" and g.report and g.report.by != me]
     yield from _on_games(seen, reported, "Confirm your result", "Confirm {} results")
-    if player.dropped is None and not (player.army or player.proposed):
+    if _lacks_an_army(player):
         yield _duty(seen, "Enrol your army", "seat", me)
     if owed := [game for game in games if game.status in ("unplayed", "playing")]:
         opponent = next(seat for seat in owed[0].seats if seat != me)
@@ -95,3 +101,18 @@ def summaries(user: User, start: int, count: int) -> list[tuple[Seen, list[Duty]
     """Some of this person's campaigns, newest first."""
     rows = access.of(user).select_related("stream")[start : start + count]
     return [(seen, duties_of(seen)) for seen in (access.seen_by(user, row) for row in rows)]
+
+
+def enrolments(user: User, army_id: str) -> list[Duty]:
+    """The way back to each of their newest campaigns that still waits for this person's army."""
+    found = []
+    for seen, _ in summaries(user, 0, CAMPAIGNS_ASKED):
+        if (
+            seen.me
+            and seen.plays
+            and not seen.league.ended
+            and _lacks_an_army(seen.league.players[seen.me.pk])
+        ):
+            text, address = _duty(seen, f"Enrol it in {seen.row.name}", "seat", seen.me.pk)
+            found.append(Duty(text, f"{address}?army={army_id}"))
+    return found
