@@ -232,8 +232,9 @@ def _turning_points(past: History, names: Names) -> list[TurningPoint]:
         mark(deed, "a heavy blow" if place else "the heaviest blow")
     if lead := _last_change_of_lead(past, names):
         mark(lead[0], f"{names.sides[lead[1]]} pulled ahead in strength")
+    as_rolled = [deed for deed in attacks if not deed.corrected]  # A correction is nobody's luck.
     for sign, title in ((1, "the luckiest dice"), (-1, "the unluckiest dice")):
-        best = (max if sign > 0 else min)(attacks, key=luck, default=None)
+        best = (max if sign > 0 else min)(as_rolled, key=luck, default=None)
         if best and sign * luck(best) >= NOTABLE_LUCK:
             mark(best, title)
     points = []

@@ -6,7 +6,7 @@ import pytest
 from campaigns.models import User
 from campaigns.services import armies, battles, demo, reports
 from rules.reading import read_army
-from tests.support.battles import client_of
+from tests.support.battles import battle_between, client_of
 from tests.support.game import marines
 
 NAME = "=1|<b>[x](y)"
@@ -43,6 +43,19 @@ def test_names_stay_text_in_both_downloads(fought, prefix):
     assert named
     assert not any(cell.startswith("=") for cell in named)
     assert client.get(f"{prefix}{url}pdf/").status_code == 404
+
+
+def test_a_corrected_attack_is_nobodys_luck(alice):
+    battle_id = battle_between(alice, alice)
+
+    def titles():
+        return " ".join(point.title for point in reports.of(alice, battle_id).turning_points)
+
+    shot = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12, "casualties": 9}
+    seq = battles.act(alice, battle_id, shot).seq
+    assert "luckiest" in titles()
+    battles.act(alice, battle_id, {"kind": "adjust", "unit": "b1", "models_left": 10, "corrects": seq})
+    assert "luckiest" not in titles()
 
 
 def test_an_outsider_gets_no_report(fought):
