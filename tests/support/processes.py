@@ -116,9 +116,10 @@ class Server:
         assert added.returncode == 0, added.stderr
         return added.stdout.splitlines()[-1]
 
-    def request(self, path, body=None, *, token=None, method=None, content_type="application/json"):
+    def request(self, path, body=None, *, token=None, method=None, headers=()):
         """(status, answer), by default of a GET, or of a POST if there is a body. JSON is decoded."""
-        headers = {"Content-Type": content_type} | ({"Authorization": f"Token {token}"} if token else {})
+        login = {"Authorization": f"Token {token}"} if token else {}
+        headers = {"Content-Type": "application/json"} | login | dict(headers)
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         request = urllib.request.Request(self.url + path, data, headers, method=method)
         try:
