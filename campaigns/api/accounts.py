@@ -10,9 +10,10 @@ from rest_framework.response import Response
 
 from campaigns.models import User
 from campaigns.services import accounts, erasure, invitations, resets, tokens
+from campaigns.services.callers import public_address
 
 from .base import ApiView
-from .links import Link, address, secret
+from .links import Link, secret
 from .paging import BY_OFFSET, by_offset
 from .schema import documented
 
@@ -149,7 +150,7 @@ class ResetLinks(ApiView):
     @documented("Make a password reset link, as a site admin", responses={201: Link})
     def post(self, request: Request, account_id: str) -> Response:
         link = resets.make(self.user, account_id)
-        return secret(request, Link(link.at(address(request, "/")), link.token, link.expires_at))
+        return secret(request, Link(link.at(public_address(request, "/")), link.token, link.expires_at))
 
 
 class SignUpLinks(ApiView):
@@ -158,7 +159,7 @@ class SignUpLinks(ApiView):
     @documented("Make a link to sign up by, as a site admin", responses={201: Link})
     def post(self, request: Request) -> Response:
         link = invitations.make(self.user)
-        return secret(request, Link(link.at(address(request, "/")), link.token, link.expires_at))
+        return secret(request, Link(link.at(public_address(request, "/")), link.token, link.expires_at))
 
 
 class ResetPassword(ApiView):

@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 from campaigns.models import User
 from campaigns.rosters.documents import whole_or_fraction
 from campaigns.services import rates
+from campaigns.services.callers import account_of
 from campaigns.services.errors import Forbidden, NotFound
 from campaigns.services.seats import Viewer, Visitor
 from rules.errors import BadInput
@@ -103,7 +104,7 @@ class ApiView(APIView):
         token = self.request.headers.get("Spectator-Token")
         if not token:
             return self.user
-        return Visitor(self.request.user if isinstance(self.request.user, User) else None, (token,))
+        return Visitor(account_of(self.request), (token,))
 
     def body(self, shape: type[T]) -> T:
         return read(self.request.data, shape)

@@ -10,10 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.ledger.report import Report
-from campaigns.models import User
 from campaigns.models.job import Job, Status
 from campaigns.services import jobs, workers
 from campaigns.services.audits import Receipts
+from campaigns.services.callers import account_of
 from campaigns.services.downloads import JSON_LINES, log_file
 from campaigns.services.errors import NotFound
 from campaigns.services.leagues import audits, logs
@@ -46,9 +46,8 @@ class CampaignLog(CampaignView):
         refusals=[429],
     )
     def get(self, request: Request, campaign_id: str) -> StreamingHttpResponse:
-        reader = request.user if isinstance(request.user, User) else None
         seen = self.seen(campaign_id)
-        return log_file(logs.export(reader, seen.id), seen.row.name)
+        return log_file(logs.export(account_of(request), seen.id), seen.row.name)
 
 
 class CampaignReceipts(CampaignView):

@@ -14,6 +14,7 @@ from campaigns.services.leagues import games, tables, timeline
 from rules.battle.commands import DiceMode, Id
 from rules.league.pairings import propose
 from rules.league.standings import Row
+from rules.league.state import OWED
 
 from . import battle_shapes
 from . import campaign_shapes as shapes
@@ -24,7 +25,6 @@ from .paging import BY_EVENT, by_event
 from .queries import flag_in, number_in
 from .schema import documented, download
 
-OWED = ("unplayed", "playing", "unconfirmed", "disputed")
 AS_OF = OpenApiParameter("as_of", int, description="Count the games of rounds up to this one")
 
 

@@ -10,9 +10,9 @@ from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.models import User
 from campaigns.models.job import Job, Status
 from campaigns.services import jobs, lab_files, studies, workers
+from campaigns.services.callers import account_of
 
 from .base import ApiView
 from .links import Link, link_to
@@ -92,8 +92,7 @@ class SharedExport(ApiView):
 
     @download("Download a shared simulation or study, by its link's token", MEDIA_TYPES, refusals=[409])
     def get(self, request: Request, share_token: str, format: str) -> HttpResponse:
-        reader = request.user if isinstance(request.user, User) else None
-        return lab_files.of_job(reader, jobs.shared(share_token), format)
+        return lab_files.of_job(account_of(request), jobs.shared(share_token), format)
 
 
 def job_routes(prefix: str, kind: str) -> list[URLPattern]:

@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from django.conf import settings
 from django.urls import reverse
 from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
+
+from campaigns.services.callers import public_address
 
 
 class Link(Struct):
@@ -17,16 +18,11 @@ class Link(Struct):
     expires_at: datetime | None = None
 
 
-def address(request: Request, path: str) -> str:
-    """As another device would reach it."""
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-
-
 def link_to(request: Request, page: str, token: str | None, expires_at: datetime | None = None) -> Response:
     """`page` names the route that takes the token."""
     if not token:
         return secret(request, Link())
-    return secret(request, Link(address(request, reverse(page, args=[token])), token, expires_at))
+    return secret(request, Link(public_address(request, reverse(page, args=[token])), token, expires_at))
 
 
 def secret(request: Request, answer: object) -> Response:

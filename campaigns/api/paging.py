@@ -8,9 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from campaigns.services.callers import public_address
 from rules.errors import BadInput
 
-from .links import address
 from .queries import number_in
 
 T = TypeVar("T")
@@ -54,5 +54,5 @@ def _limit(request: Request) -> int:
 def _page(request: Request, items: Sequence[object], parameter: str, onward: int | None) -> Response:
     if onward is None:
         return Response(items)
-    url = replace_query_param(address(request, request.get_full_path()), parameter, onward)
+    url = replace_query_param(public_address(request, request.get_full_path()), parameter, onward)
     return Response(items, headers={"Link": f'<{url}>; rel="next"'})

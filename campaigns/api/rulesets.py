@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.urls import path
-from msgspec import Struct, json
+from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -167,8 +167,7 @@ class VersionExport(ApiView):
         one = rulesets.version(self.user, ruleset_id, number)
         if format != "json":
             raise NotFound("A ruleset comes as json.")
-        content = json.format(json.encode(rulesets.as_file(one.saved.name, one.ruleset))) + b"\n"
-        return attachment(content, "application/json", one.label, format)
+        return attachment(rulesets.as_file(one), "application/json", one.label, format)
 
 
 class Copies(RulesetView):

@@ -3,12 +3,11 @@
 import secrets
 from random import Random
 
-import msgspec
-
 from campaigns import store
 from campaigns.models import User
 from campaigns.rosters.starters import STARTERS
 from rules.battle.autoplay import next_command
+from rules.shapes import plain
 
 from . import armies, battles, demo_league
 from .leagues import access
@@ -77,4 +76,4 @@ def play_out(players: list[User], battle_id: str, rng: Random, notes: dict[int, 
         player = players[battle.board.clock.side]
         if note := unwritten.pop(battle.board.clock.game_turn, None):
             battles.act(player, battle_id, {"kind": "note", "note": note})
-        battle = battles.act(player, battle_id, msgspec.json.decode(msgspec.json.encode(command))).battle
+        battle = battles.act(player, battle_id, plain(command)).battle

@@ -152,8 +152,9 @@ def delete(user: User, ruleset_id: str) -> None:
     get(user, ruleset_id).delete()
 
 
-def as_file(name: str, ruleset: Ruleset) -> RulesetFile:
-    return RulesetFile(name[:MAX_RULESET_NAME], ruleset_data(ruleset))
+def as_file(one: RulesetVersion) -> bytes:
+    file = RulesetFile(one.saved.name[:MAX_RULESET_NAME], ruleset_data(one.ruleset))
+    return msgspec.json.format(msgspec.json.encode(file)) + b"\n"
 
 
 def upload(user: User, filename: str, data: bytes) -> RulesetVersion:

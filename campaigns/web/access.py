@@ -20,6 +20,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.models import User
 from campaigns.services import outages, rates
+from campaigns.services.callers import account_of
 from campaigns.services.errors import DATABASE_DOWN, Forbidden, NotFound, ServiceError, status_of
 from campaigns.services.seats import Viewer, Visitor
 from rules.errors import BadInput, Refusal
@@ -54,8 +55,7 @@ def user_of(request: HttpRequest) -> User:
 
 
 def viewer_of(request: HttpRequest) -> Viewer:
-    user = request.user if isinstance(request.user, User) else None
-    return Visitor(user, tuple(request.session.get(WATCHED, ())))
+    return Visitor(account_of(request), tuple(request.session.get(WATCHED, ())))
 
 
 def sign_up_policy(request: HttpRequest) -> dict[str, bool]:

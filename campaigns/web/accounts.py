@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import auth, messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -17,6 +16,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models.account import MAX_LABEL_LENGTH, MAX_NAME_LENGTH
 from campaigns.services import accounts, erasure, invitations, resets, tokens
+from campaigns.services.callers import public_address
 from campaigns.services.errors import Conflict
 
 from .access import public, signed_in, site_admin, user_of
@@ -169,7 +169,7 @@ def all_accounts(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         account_id = request.POST.get("account", "")
         link = invitations.make(admin) if "invite" in request.POST else resets.make(admin, account_id)
-        context |= {"link": link, "address": link.at(settings.PUBLIC_URL or request.build_absolute_uri("/"))}
+        context |= {"link": link, "address": link.at(public_address(request, "/"))}
     return render(request, "accounts/all.html", context)
 
 

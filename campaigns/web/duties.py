@@ -97,16 +97,20 @@ def duties_of(seen: Seen) -> list[Duty]:
     return duties
 
 
-def summaries(user: User, start: int, count: int) -> list[tuple[Seen, list[Duty]]]:
-    """Some of this person's campaigns, newest first."""
+def _campaigns(user: User, start: int, count: int) -> list[Seen]:
+    """Some of this person's, newest first."""
     rows = access.of(user).select_related("stream")[start : start + count]
-    return [(seen, duties_of(seen)) for seen in (access.seen_by(user, row) for row in rows)]
+    return [access.seen_by(user, row) for row in rows]
+
+
+def summaries(user: User, start: int, count: int) -> list[tuple[Seen, list[Duty]]]:
+    return [(seen, duties_of(seen)) for seen in _campaigns(user, start, count)]
 
 
 def enrolments(user: User, army_id: str) -> list[Duty]:
     """The way back to each of their newest campaigns that still waits for this person's army."""
     found = []
-    for seen, _ in summaries(user, 0, CAMPAIGNS_ASKED):
+    for seen in _campaigns(user, 0, CAMPAIGNS_ASKED):
         if (
             seen.me
             and seen.plays

@@ -8,9 +8,9 @@ from django.urls import URLPattern, path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.models import User
 from campaigns.models.job import Job
 from campaigns.services import jobs, lab_files, simulations, studies, workers
+from campaigns.services.callers import account_of
 from campaigns.services.errors import Conflict, NotFound
 
 from .access import public, signed_in, user_of
@@ -45,7 +45,7 @@ def own(request: HttpRequest, kind: str, job_id: str, format: str = "") -> HttpR
 def shared(request: HttpRequest, token: str, format: str = "") -> HttpResponse:
     job = jobs.shared(token)
     response = (
-        lab_files.of_job(_reader(request), job, format) if format else _page(request, job, is_own=False)
+        lab_files.of_job(account_of(request), job, format) if format else _page(request, job, is_own=False)
     )
     response["X-Robots-Tag"] = "noindex"
     return response
@@ -58,7 +58,7 @@ def _page(request: HttpRequest, job: Job, *, is_own: bool) -> HttpResponse:
     if polling and request.GET.get("seen") == state:
         return HttpResponse(status=204)
     try:
-        result = studies.result_for(_reader(request), job)
+        result = studies.result_for(account_of(request), job)
     except NotFound:
         if not is_own:
             raise
@@ -74,10 +74,6 @@ def _page(request: HttpRequest, job: Job, *, is_own: bool) -> HttpResponse:
         "result": result,
     }
     return render(request, "lab/progress.html" if polling else "lab/result.html", context)
-
-
-def _reader(request: HttpRequest) -> User | None:
-    return request.user if isinstance(request.user, User) else None
 
 
 def _warning(job: Job) -> str:

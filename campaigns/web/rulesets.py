@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import msgspec
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -116,8 +115,9 @@ def detail(request: HttpRequest, ruleset_id: str) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, ruleset_id: str) -> HttpResponse:
     one = _version(request, ruleset_id)
-    text = msgspec.json.format(msgspec.json.encode(rulesets.as_file(one.saved.name, one.ruleset))) + b"\n"
-    return attachment(text, "application/json", f"{one.saved.name[:50]} v{one.number}", "json")
+    return attachment(
+        rulesets.as_file(one), "application/json", f"{one.saved.name[:50]} v{one.number}", "json"
+    )
 
 
 @signed_in

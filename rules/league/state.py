@@ -8,6 +8,8 @@ from ..profiles import Record
 from .terms import Terms
 
 LEAGUE_REVISION = 1
+OWED = ("disputed", "unconfirmed", "playing", "unplayed")
+"""The statuses of a game that somebody must still act on, the most pressing first."""
 """Pinned into each campaign, as a battle pins its engine's."""
 
 

@@ -13,15 +13,10 @@ from rules.errors import BadInput, Refusal
 from rules.reading import read_ruleset
 from rules.squad import fresh_wounds
 from tests.support.logs import lines
-from tests.support.random_play import random_command
+from tests.support.random_play import RULESETS, random_command
 
 BATTLES = 8
 TRIES = 300
-RULESETS = (
-    {},
-    {"hull_points": "both", "explosion_hits": "per_model", "ram_recoil": True, "evasion": "per_unit"},
-    {"hull_points": "every_hit", "melee_pen": "sum", "momentum": "fleet", "chris_save": True},
-)
 
 
 def start(chance, players):

@@ -18,14 +18,9 @@ from rules.battle.autoplay import next_command
 from rules.shapes import plain
 from tests.compatibility.season import PASSWORD, Player, play_season, run_jobs
 from tests.support.processes import ROOT, Server
-from tests.support.random_play import random_command
+from tests.support.random_play import RULESETS, random_command
 
 FROZEN = Path(__file__).with_name("frozen")
-RULESETS = (
-    {},
-    {"hull_points": "both", "explosion_hits": "per_model", "ram_recoil": True, "evasion": "per_unit"},
-    {"hull_points": "every_hit", "melee_pen": "sum", "momentum": "fleet", "chris_save": True},
-)
 TRIES = 400
 KEYED_SHOT = {"kind": "shoot", "attacker": "a3", "target": "b3", "range": 12, "ask": False}
 KEY = {"Idempotency-Key": "sent-before-the-upgrade"}

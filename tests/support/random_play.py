@@ -4,6 +4,11 @@ from rules.attack.questions import NeedRoll
 from rules.battle.commands import KINDS
 from rules.effects import LABELS
 
+RULESETS = (
+    {},
+    {"hull_points": "both", "explosion_hits": "per_model", "ram_recoil": True, "evasion": "per_unit"},
+    {"hull_points": "every_hit", "melee_pen": "sum", "momentum": "fleet", "chris_save": True},
+)
 WEIGHTS = {
     "shoot": 10,
     "charge": 7,

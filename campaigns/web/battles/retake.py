@@ -6,7 +6,6 @@ It is an ordinary new action, whose earlier answers are given ahead. The log kee
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-import msgspec
 from django.http import QueryDict
 from msgspec.structs import replace
 
@@ -18,6 +17,7 @@ from rules.battle.commands import AnyAction, Reply
 from rules.battle.decide import decide
 from rules.battle.state import ANYONE, Pending
 from rules.errors import BadInput, Impossible, Refusal
+from rules.shapes import plain
 
 from .fields import whole_number
 from .prompt import about, answer_in_words
@@ -127,7 +127,7 @@ def command_data(scene: Scene, posted: QueryDict) -> Any:
     ]
     first = next(logged for logged in events if logged.event.seq == pending.began)
     words = {"note": first.note or None, "override": posted.get("override") or first.override or None}
-    return msgspec.json.decode(msgspec.json.encode(replace(_with(pending.action, kept), **words)))
+    return plain(replace(_with(pending.action, kept), **words))
 
 
 SHEET = Sheet("retake", "Enter it again", "battle", _context, lambda scene: scene.plays)

@@ -4,7 +4,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import segno
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.services import sharing
+from campaigns.services.callers import public_address
 
 from ..access import WATCHED, public, signed_in, user_of
 from .scene import Scene
@@ -23,7 +23,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 def link_to(request: HttpRequest, route: str) -> dict[str, Any]:
     """An address for another device, and its QR code."""
-    link = settings.PUBLIC_URL + route if settings.PUBLIC_URL else request.build_absolute_uri(route)
+    link = public_address(request, route)
     return {
         "link": link,
         "code": segno.make(link).svg_data_uri(scale=6, light="white"),

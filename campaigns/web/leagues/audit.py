@@ -10,12 +10,13 @@ from django.views.decorators.http import require_safe
 from campaigns.ledger.chain import receipts_in
 from campaigns.ledger.report import TITLES, Report
 from campaigns.services import jobs, workers
+from campaigns.services.callers import account_of
 from campaigns.services.downloads import log_file
 from campaigns.services.leagues import audits, logs
 from rules.errors import BadInput
 
 from ..access import user_of, watching
-from .frame import REFUSALS, Refused, account_of, page, reads_and_posts, seen_of
+from .frame import REFUSALS, Refused, page, reads_and_posts, seen_of
 
 MAX_PASTED = 100_000
 

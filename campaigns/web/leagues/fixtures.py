@@ -8,9 +8,8 @@ from django.utils import timezone
 from campaigns.services.leagues import deadlines
 from campaigns.services.leagues.access import Seen
 from campaigns.services.leagues.rulings import result_of
-from rules.league.state import Game, Result
+from rules.league.state import OWED, Game, Result
 
-OWED = ("disputed", "unconfirmed", "playing", "unplayed")
 """The most pressing first."""
 _TONES = {"disputed": "bad", "unconfirmed": "warn", "settled": "good", "withdrawn": "dashed"}
 _LABELS = {"logged": "Logged battle", "score_only": "Score only", "forfeit": "Forfeit", "void": "Void"}

@@ -7,8 +7,8 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
-from campaigns.models import User
 from campaigns.models.base import new_id
+from campaigns.services.callers import account_of
 from campaigns.services.errors import Conflict, ServiceError, TooMany, status_of
 from campaigns.services.leagues import access, acts
 from campaigns.services.leagues.access import Seen
@@ -31,10 +31,6 @@ class Refused(NamedTuple):
     @classmethod
     def by(cls, error: BadInput | Refusal | ServiceError) -> "Refused":
         return cls(str(error), status_of(error))
-
-
-def account_of(request: HttpRequest) -> User | None:
-    return request.user if isinstance(request.user, User) else None
 
 
 def seen_of(request: HttpRequest, campaign_id: str) -> Seen:

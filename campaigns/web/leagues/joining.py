@@ -8,12 +8,13 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 
 from campaigns.models.campaign import Campaign, Member
+from campaigns.services.callers import account_of
 from campaigns.services.leagues import access, members
 from campaigns.services.leagues.access import Seen
 from rules.league.terms import PAIRINGS
 
 from ..access import public
-from .frame import REFUSALS, Refused, account_of, reads_and_posts
+from .frame import REFUSALS, Refused, reads_and_posts
 from .terms_form import rules_label
 
 
