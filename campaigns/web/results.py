@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models.job import Job
 from campaigns.services import jobs, lab_files, simulations, studies, workers
-from campaigns.services.callers import account_of
+from campaigns.services.callers import account_of, public_address
 from campaigns.services.errors import Conflict, NotFound
 
 from .access import public, signed_in, user_of
@@ -64,7 +64,7 @@ def _page(request: HttpRequest, job: Job, *, is_own: bool) -> HttpResponse:
             raise
         # The page still opens, so that it can be deleted.
         result, warning = None, "This study is of a campaign that you can no longer see."
-    link = job.share_token and request.build_absolute_uri(reverse("lab-shared", args=[job.share_token]))
+    link = job.share_token and public_address(request, reverse("lab-shared", args=[job.share_token]))
     context = CONTEXTS[job.kind](job, result) | {
         "job": job,
         "is_own": is_own,

@@ -61,6 +61,12 @@ def test_a_result_is_private_until_shared_and_then_only_to_read(lab, url, bob, a
     assert lab.get(link).status_code == 404
 
 
+def test_a_shared_results_link_is_at_the_sites_public_address(lab, url, settings):
+    settings.PUBLIC_URL = "http://league.example.org"
+    link = lab.post(url + "share/", follow=True).context["shared_link"]
+    assert link.startswith("http://league.example.org/lab/shared/")
+
+
 def test_the_calculator_gives_files_and_keeps_nothing(lab):
     mean = lab.get(f"{LAB}export/json/", {"range": 20}).json()["result"]["mean_casualties"]
     assert f"{mean:.2f}" in lab.get(LAB, {"range": 20}).text
