@@ -31,7 +31,7 @@ def _squad(n: int) -> str:
     gun = {"Range": f"{6 + n % 90}&quot;", "Strength": 3 + n % 7, "AP": 1 + n % 6}
     gun["Type"] = f"Heavy {1 + n % 4}, Twin-linked, Pattern {n}"
     return (
-        f'<selectionEntry id="m{n}" name="Trooper {n}" type="model">{_profile(f"Trooper {n}", stats)}'
+        f'<selectionEntry id="m{n}" name="ModelState {n}" type="model">{_profile(f"ModelState {n}", stats)}'
         f'<rules><rule id="r{n}" name="Oath {n}"><description>{"It holds the line. " * 10}</description>'
         f'</rule></rules><selectionEntries><selectionEntry id="g{n}" name="Gun {n}" type="upgrade">'
         f'{_profile(f"Gun {n}", gun)}<constraints><constraint scope="parent" type="min" value="1.0"/>'

@@ -4,9 +4,24 @@ import http.client
 import json
 import os
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
+
+from campaigns.rosters import Armoury, read_input
+from rules.battle.commands import Shoot
+from rules.battle.evolve import evolve
+from rules.battle.opening import open_battle
+from rules.battle.perform import rehearse
+from rules.battle.state import ANYONE
+from rules.core.profiles import Army
+from rules.errors import BadInput, Refusal
+from rules.missions.built_in import BUILT_IN_MISSIONS
+from rules.reading import read_army
 
 from .scenarios import marines
 
@@ -23,9 +38,38 @@ class Table:
     """One for each player."""
     token: str
     """The first player's."""
+    shots: tuple[dict[str, Any], ...]
+    """Attacks that side 0 may make in its first turn, with the server's dice."""
 
 
-def set_out(variables: dict[str, str], count: int) -> list[Table]:
+def _armies(rosters: Sequence[Path]) -> tuple[Army, Army]:
+    """With no rosters, each attack is twenty boltgun shots."""
+    if not rosters:
+        squads = [{"name": f"Squad {n}", "type": "infantry", "models": [marines(10)]} for n in range(SQUADS)]
+        army = read_army({"name": "Company", "units": squads})
+        return army, army
+    one, other = (read_input(path.name, path.read_bytes()) for path in rosters)
+    if isinstance(one, Armoury) or isinstance(other, Armoury):
+        raise SystemExit("Name two armies, and no catalogue.")
+    return one.army, other.army
+
+
+def _shots(armies: tuple[Army, Army]) -> Iterator[dict[str, Any]]:
+    """Each has a firer and a target of its own, so that none depends on the dice of another."""
+    battle = evolve(None, open_battle(armies))
+    firers = [pin.id for pin in battle.setup.units if pin.side == 0]
+    for target in (pin.id for pin in battle.setup.units if pin.side == 1):
+        for firer in firers:
+            with suppress(Refusal, BadInput):
+                rehearse(battle, ANYONE, Shoot(attacker=firer, target=target, range=12))
+                firers.remove(firer)
+                yield {"kind": "shoot", "attacker": firer, "target": target, "range": 12, "dice": "server"}
+                break
+
+
+def set_out(
+    variables: dict[str, str], count: int, rosters: Sequence[Path], mission: str | None
+) -> list[Table]:
     """Run in a process of its own, as Django can be set up for only one database."""
     os.environ.clear()
     os.environ.update(variables)
@@ -35,11 +79,12 @@ def set_out(variables: dict[str, str], count: int) -> list[Table]:
     from django.test import Client
 
     from campaigns.models import User
-    from campaigns.services import armies, battles, tokens
-    from rules.reading import read_army
+    from campaigns.services.accounts import tokens
+    from campaigns.services.armies import armies
+    from campaigns.services.battles import battles
 
-    squads = [{"name": f"Squad {n}", "type": "infantry", "models": [marines(10)]} for n in range(SQUADS)]
-    army = read_army({"name": "Company", "units": squads})
+    fielded = _armies(rosters)
+    shots = tuple(islice(_shots(fielded), SQUADS))
 
     def cookie(user: User) -> str:
         client = Client()
@@ -50,16 +95,12 @@ def set_out(variables: dict[str, str], count: int) -> list[Table]:
 
     def table(number: int) -> Table:
         players = [User.objects.create_user(f"player{number}{side}") for side in "ab"]
-        started = battles.start(players[0], [armies.create(player, army).pk for player in players])
+        ids = [armies.create(player, army).pk for player, army in zip(players, fielded, strict=True)]
+        started = battles.start(players[0], ids, mission=BUILT_IN_MISSIONS[mission] if mission else None)
         seq = battles.accept(players[1], started.id).stream.seq
-        return Table(started.id, seq, tuple(map(cookie, players)), tokens.issue(players[0])[1])
+        return Table(started.id, seq, tuple(map(cookie, players)), tokens.issue(players[0])[1], shots)
 
     return [table(number) for number in range(count)]
-
-
-def shot(squad: int) -> dict[str, Any]:
-    """Twenty boltgun shots with the server's dice. Each squad, from 1, may fire once."""
-    return {"kind": "shoot", "attacker": f"a{squad}", "target": f"b{squad}", "range": 12, "dice": "server"}
 
 
 class Failed(Exception):
@@ -100,7 +141,7 @@ class Page:
     def __init__(self, table: Table, player: int) -> None:
         self.path, self.seq = f"/battles/{table.battle}/", table.seq
         self.headers = {"Cookie": table.cookies[player]}
-        self.fired, self.setting = 0, ""
+        self.shots, self.fired, self.setting = table.shots, 0, ""
 
     def poll(self, line: Line) -> None:
         self._show(line.ask(f"{self.path}live/?seq={self.seq}&setting={self.setting}", self.headers))
@@ -108,11 +149,12 @@ class Page:
 
     def aim(self, line: Line) -> None:
         """The sheet, with its odds, that comes before each attack."""
-        line.ask(f"{self.path}sheet/?_sheet=attack&attacker=a{SQUADS}&target=b{SQUADS}", self.headers)
+        pair = urlencode({name: self.shots[-1][name] for name in ("attacker", "target")})
+        line.ask(f"{self.path}sheet/?_sheet=attack&{pair}", self.headers)
 
     def attack(self, line: Line) -> None:
         self.fired += 1
-        form = shot(self.fired) | {"ask": "false", "_seq": self.seq, "_key": f"tap-{self.fired}"}
+        form = self.shots[self.fired - 1] | {"ask": "false", "_seq": self.seq, "_key": f"tap-{self.fired}"}
         headers = {"X-Live": "1", "X-CSRFToken": CSRF, "Content-Type": "application/x-www-form-urlencoded"}
         self._show(line.ask(f"{self.path}act/", self.headers | headers, urlencode(form)))
 

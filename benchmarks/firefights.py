@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rules.odds.fights.trials import rolled
 from rules.odds.simulation import simulate
-from rules.odds.trials import rolled
 from rules.scenario import read_scenario
 
 from .scenarios import FIREFIGHT, MODELS, TURNS

@@ -6,29 +6,32 @@ Name `sqlite` or `postgresql` to take only one.
 import argparse
 import multiprocessing
 import os
+import socket
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
+from typing import Any
 
 import psutil
 
+from rules.missions.built_in import BUILT_IN_MISSIONS
 from tests.support.postgres import Postgres
 from tests.support.processes import Server, environment, wait_for
 
-from .club import SQUADS, Failed, Line, Page, Table, set_out, shot
+from .club import SQUADS, Failed, Line, Page, Table, set_out
 from .scenarios import FIREFIGHT
 from .timing import machine, report
 
 PAGES_A_BATTLE = 4
 POLL_SECONDS, ATTACK_SECONDS = 1.0, 10.0
-CLIENTS = 8
+CLIENTS, STALLED = 8, 200
 ROUNDS, TABLES_A_ROUND = 5, 2 * CLIENTS
 JOBS = "/api/v1/simulations/"
 
@@ -51,8 +54,9 @@ def _database(name: str) -> Iterator[dict[str, str]]:
 
 def _processor_time(server: Server) -> float:
     """Of the web processes: not the simulation's worker, nor PostgreSQL."""
-    children = psutil.Process(server.process.pid).children()
-    return float(sum(sum(one.cpu_times()[:2]) for one in children if "--embedded" not in one.cmdline()))
+    first = psutil.Process(server.process.pid)
+    web = [one for one in (first, *first.children()) if "--embedded" not in one.cmdline()]
+    return float(sum(sum(one.cpu_times()[:2]) for one in web))
 
 
 def _flat_out(server: Server, runs: Sequence[Sequence[Request]]) -> tuple[float, float]:
@@ -76,10 +80,10 @@ def _opened(server: Server, tables: Sequence[Table], each: int) -> list[Page]:
 
 
 def _attacks(table: Table) -> list[Request]:
-    def attack(squad: int, line: Line) -> None:
-        line.post(f"/api/v1/battles/{table.battle}/actions/", shot(squad) | {"ask": False}, table.token)
+    def attack(shot: dict[str, Any], line: Line) -> None:
+        line.post(f"/api/v1/battles/{table.battle}/actions/", shot | {"ask": False}, table.token)
 
-    return [partial(attack, squad) for squad in range(1, SQUADS + 1)]
+    return [partial(attack, shot) for shot in table.shots]
 
 
 def _throughput(server: Server, tables: Sequence[Table]) -> bool:
@@ -107,8 +111,19 @@ def _throughput(server: Server, tables: Sequence[Table]) -> bool:
     return report("Attacks against bare inserts", ratio, "x", at_least=0.25)
 
 
-def _club_night(server: Server, tables: Sequence[Table], seconds: float) -> bool:
-    token, rng = tables[0].token, Random(1)
+@contextmanager
+def _stalled(server: Server) -> Iterator[None]:
+    """Posts that stop halfway, as a phone's do when it leaves the Wi-Fi."""
+    with ExitStack() as connections:
+        for _ in range(STALLED):
+            one = connections.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            one.sendall(b"POST /login/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\nusername=")
+        yield
+
+
+def _club_nights(server: Server, tables: Sequence[Table], seconds: float) -> bool:
+    """One night with a sound network, and one with stalled connections, each on half of the tables."""
+    token = tables[0].token
     status, job = server.request(JOBS, {"scenario": FIREFIGHT, "trials": 10**9}, token=token)
     if status != 202:
         raise RuntimeError(f"The simulation was refused: {job}")
@@ -117,6 +132,20 @@ def _club_night(server: Server, tables: Sequence[Table], seconds: float) -> bool
         return bool(server.request(f"{JOBS}{job['id']}/", token=token)[1]["status"] == "running")
 
     wait_for(simulating, "the simulation to start", 20)
+    sound, no_errors = _club_night(server, tables[::2], seconds)
+    quick = report("An attack's p95", sound, "ms", at_most=200)
+    print(f"With {STALLED} stalled connections:")
+    with _stalled(server):
+        stalled, none_then = _club_night(server, tables[1::2], seconds)
+    steady = report("An attack's p95, against the first night's", stalled / sound, "x", at_most=2)
+    if not (simulated := simulating()):
+        print("The simulation ENDED EARLY. Give fewer seconds.")
+    return quick and no_errors and steady and none_then and simulated
+
+
+def _club_night(server: Server, tables: Sequence[Table], seconds: float) -> tuple[float, bool]:
+    """An attack's p95 in milliseconds, and whether there were no errors."""
+    rng = Random(1)
     pages = _opened(server, tables, PAGES_A_BATTLE)
     errors: list[Failed] = []
     used, start = _processor_time(server), time.perf_counter() + 0.5
@@ -147,13 +176,12 @@ def _club_night(server: Server, tables: Sequence[Table], seconds: float) -> bool
     report("An attack's median", median(attacks), "ms")
     for error in errors[:3]:
         print(error)
-    if not (simulated := simulating()):
-        print("The simulation ENDED EARLY. Give fewer seconds.")
-    quick = report("An attack's p95", quantiles(attacks, n=20, method="inclusive")[-1], "ms", at_most=200)
-    return report("Errors", len(errors), "", at_most=0) and quick and simulated
+    return quantiles(attacks, n=20, method="inclusive")[-1], report("Errors", len(errors), "", at_most=0)
 
 
-def measure(database: str, battles: int, seconds: float) -> bool:
+def measure(
+    database: str, battles: int, seconds: float, rosters: Sequence[Path], mission: str | None
+) -> bool:
     print(f"\n{database}, at a load average of {os.getloadavg()[0]:.1f}")
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -162,9 +190,11 @@ def measure(database: str, battles: int, seconds: float) -> bool:
     ):
         server.start(**variables)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            count = battles + (ROUNDS + 1) * TABLES_A_ROUND
-            tables = pool.submit(set_out, environment(server.data_dir, **variables), count).result()
-        return all([_throughput(server, tables[battles:]), _club_night(server, tables[:battles], seconds)])
+            count = 2 * battles + (ROUNDS + 1) * TABLES_A_ROUND
+            settings = environment(server.data_dir, **variables)
+            tables = pool.submit(set_out, settings, count, rosters, mission).result()
+        nights, rest = tables[: 2 * battles], tables[2 * battles :]
+        return all([_throughput(server, rest), _club_nights(server, nights, seconds)])
 
 
 def main() -> int:
@@ -173,9 +203,12 @@ def main() -> int:
     parser.add_argument("database", nargs="?", choices=databases)
     parser.add_argument("--battles", type=int, default=50, choices=range(10, 201), metavar="10..200")
     parser.add_argument("--seconds", type=int, default=20, choices=range(5, 41), metavar="5..40")
+    parser.add_argument("--rosters", type=Path, nargs=2, default=(), metavar="FILE", help="the two armies")
+    parser.add_argument("--mission", choices=BUILT_IN_MISSIONS)
     args = parser.parse_args()
     print(machine())
-    met = [measure(name, args.battles, args.seconds) for name in databases if args.database in (None, name)]
+    chosen = [args.database] if args.database else databases
+    met = [measure(name, args.battles, args.seconds, args.rosters, args.mission) for name in chosen]
     return 0 if all(met) else 1
 
 

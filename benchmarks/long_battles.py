@@ -24,7 +24,8 @@ def measure() -> bool:
 
     from campaigns.models import User
     from campaigns.rosters.starters import STARTERS
-    from campaigns.services import armies, battles
+    from campaigns.services.armies import armies
+    from campaigns.services.battles import battles
 
     user = User.objects.create_user("benchmark")
     army = armies.from_starter(user, next(iter(STARTERS))).pk

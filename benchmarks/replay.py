@@ -31,7 +31,9 @@ def _played() -> list[list[str]]:
     from campaigns import store
     from campaigns.models import User
     from campaigns.rosters.starters import STARTERS
-    from campaigns.services import armies, battles, demo
+    from campaigns.services.armies import armies
+    from campaigns.services.battles import battles
+    from campaigns.services.demo import demo
 
     user, logs = User.objects.create_user("benchmark"), []
     lists = [armies.from_starter(user, slug).pk for slug in list(STARTERS)[:2]]

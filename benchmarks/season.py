@@ -1,4 +1,4 @@
-"""A season of 64 players and 100,000 events: the standings' queries, its audit, and its import.
+"""A season of 64 players and 100,000 events: the standings' queries, its audit and re-audit, and its import.
 
 Give another number of events as the argument for a quicker run.
 """
@@ -60,16 +60,17 @@ def _fight(battle_id: str, events: int) -> None:
 def _season(user: "User", players: int, events: int) -> str:
     """Swiss rounds until it has so many events. The rest of the last round reports only scores."""
     from campaigns.rosters.starters import STARTERS
-    from campaigns.services import armies, battles
-    from campaigns.services.leagues import acts, founding, games, logs, members
+    from campaigns.services.armies import armies
+    from campaigns.services.battles import battles
+    from campaigns.services.campaigns import acts, founding, games, logs, members
 
     campaign, rng = founding.create(user, {"name": "Season", "attrition": True}).id, Random(1)
     army = armies.from_starter(user, next(iter(STARTERS))).pk
     for number in range(players):
         members.enrol(user, campaign, army, members.fill_seat(user, campaign, f"Player {number}").pk)
     while True:
-        league = acts.act(user, campaign, {"kind": "open_round"})[0].league
-        for game in (game for game in league.games.values() if game.status == "unplayed"):
+        state = acts.act(user, campaign, {"kind": "open_round"})[0].campaign
+        for game in (game for game in state.games.values() if game.status == "unplayed"):
             points = [rng.randrange(10), rng.randrange(10)]
             if sum(extent.events for extent in logs.extents(campaign)) < events:
                 battle = games.begin(user, campaign, game.id).id
@@ -81,15 +82,27 @@ def _season(user: "User", players: int, events: int) -> str:
             return campaign
 
 
+def _one_more_game(user: "User", campaign: str) -> None:
+    from campaigns.services.battles import battles
+    from campaigns.services.campaigns import acts, games
+
+    state = acts.act(user, campaign, {"kind": "open_round"})[0].campaign
+    game = next(game for game in state.games.values() if game.status == "unplayed")
+    battle = games.begin(user, campaign, game.id).id
+    _fight(battle, EVENTS_A_BATTLE)
+    battles.act(user, battle, {"kind": "finish", "points": [1, 0]})
+
+
 def _audit(campaign: str) -> None:
     """As a worker does it, in a process of its own so that the peak of memory is the audit's."""
+    from campaigns.jobs import shifts
     from campaigns.models import User
-    from campaigns.services import shifts
-    from campaigns.services.leagues import access, audits
+    from campaigns.services.campaigns import access, audits
+    from campaigns.services.lab.job_kinds import work_of
 
     user, start = User.objects.get(), time.process_time()
     audits.start(user, campaign)
-    while shifts.work_a_shift("benchmark"):
+    while shifts.work_a_shift("benchmark", work_of):
         pass
     taken, seen = time.process_time() - start, access.get(user, campaign)
     job = audits.latest(user, seen)
@@ -103,7 +116,7 @@ def _import(path: str) -> None:
     """Into an empty database. Timed by the clock, since a commit waits for the disk."""
     from campaigns import store
     from campaigns.models import User
-    from campaigns.services.leagues import imports
+    from campaigns.services.campaigns import imports
 
     atomic, held = store.atomic, []
 
@@ -140,7 +153,7 @@ def measure(events: int) -> bool:
     from django.test.utils import CaptureQueriesContext
 
     from campaigns.models import User
-    from campaigns.services.leagues import logs
+    from campaigns.services.campaigns import logs
 
     user, client = User.objects.create_user("benchmark"), Client(SERVER_NAME="localhost")
     client.force_login(user)
@@ -152,12 +165,12 @@ def measure(events: int) -> bool:
                 raise RuntimeError("The standings did not open.")
         return len(made)
 
-    def audited(campaign: str) -> tuple[float, float]:
+    def audited(campaign: str, which: str = "The audit") -> tuple[float, float, float]:
         command = [sys.executable, "-m", "benchmarks.season", "--audit", campaign]
         count, taken, peak = map(float, subprocess.check_output(command).split())
-        report(f"The audit of {count:,.0f} events", taken, "s")
+        report(f"{which} of {count:,.0f} events", taken, "s")
         report("Its worker's peak memory", peak, "MB")
-        return taken / count, peak
+        return taken / count, peak, taken
 
     few = queries(_season(user, FEW, 1))
     report(f"The standings' queries for {FEW} players", few, "")
@@ -167,6 +180,11 @@ def measure(events: int) -> bool:
     whole = audited(full)
     met.append(report("Time an event, full against a tenth", whole[0] / tenth[0], "x", at_most=1.5))
     met.append(report("Peak memory, full against a tenth", whole[1] / tenth[1], "x", at_most=1.5))
+    _one_more_game(user, full)
+    again = audited(full, "The re-audit")
+    met.append(
+        report("The re-audit after one game, against a full one", again[2] / whole[2], "x", at_most=0.05)
+    )
     met.append(_imported(logs.export(user, full)))
     return all(met)
 

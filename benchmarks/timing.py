@@ -30,11 +30,14 @@ def peak_megabytes() -> float:
 
 
 def forget() -> None:
-    """Empties every cache in the rules, so that a run gains nothing from the one before."""
+    """Empties every cache in the rules, so that a run gains nothing from the one before.
+
+    The built-in rules stay read, as a process reads them only once.
+    """
     for name, module in list(sys.modules.items()):
         if name.startswith("rules."):
-            for value in vars(module).values():
-                if hasattr(value, "cache_clear"):
+            for key, value in vars(module).items():
+                if hasattr(value, "cache_clear") and key != "brought_by":
                     value.cache_clear()
 
 

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.apps import AppConfig
+from django.conf import settings
 from django.core import checks
 from django.db import connections
 from django.db.models.signals import post_migrate
@@ -26,7 +27,7 @@ def log_is_guarded(databases: Sequence[str] | None = None, **options: Any) -> li
     return [
         checks.Warning(
             f"The database would let events be changed: it lacks the triggers {', '.join(names)}.",
-            hint="Run: fluffhammer manage migrate",
+            hint=f"Run: {settings.COMMAND} manage migrate",
             id="fluffhammer.W003",
         )
         for alias in databases or ()

@@ -12,4 +12,13 @@ def modules_of(package: str) -> list[ModuleType]:
 
 
 def routes_of(package: str) -> list[Any]:
-    return [route for module in modules_of(package) for route in getattr(module, "urlpatterns", ())]
+    """The `urlpatterns` of every module in the package, and in the packages inside it.
+
+    Those with fewer parameters come first, so that `campaigns/import/` is never taken for a campaign's id.
+    """
+    routes: list[Any] = []
+    for module in modules_of(package):
+        routes += (
+            routes_of(module.__name__) if hasattr(module, "__path__") else getattr(module, "urlpatterns", ())
+        )
+    return sorted(routes, key=lambda route: len(route.pattern.converters))

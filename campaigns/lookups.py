@@ -9,32 +9,34 @@ from django.db.models import Model, QuerySet
 
 M = TypeVar("M", bound=Model)
 
-_BLANK = "<the value looked up>"
+_NUMBER = 2_000_000_000
 
 
 class Lookup(Generic[M]):
-    """A query by one exact text, whose SQL is written once. It cannot use `select_related`."""
+    """A query by some exact `texts` and `numbers`, whose SQL is written once. It has no `select_related`."""
 
-    def __init__(self, query: Callable[[str], QuerySet[M, Any]]) -> None:
+    def __init__(self, query: Callable[..., QuerySet[M, Any]], *, texts: int = 1, numbers: int = 0) -> None:
         self._query = query
+        self._blanks = (*(f"<text {n}>" for n in range(texts)), *range(_NUMBER, _NUMBER + numbers))
 
-    def __call__(self, value: str) -> list[M]:
-        return list(self._rows.model._default_manager.raw(*self._filled(value)))
+    def __call__(self, *values: str | int) -> list[M]:
+        return list(self._rows.model._default_manager.raw(*self._filled(values)))
 
-    def tuples(self, value: str) -> list[tuple[Any, ...]]:
+    def tuples(self, *values: str | int) -> list[tuple[Any, ...]]:
         """For a `values_list`, as the database's driver gives them."""
         with connection.cursor() as cursor:
-            cursor.execute(*self._filled(value))
+            cursor.execute(*self._filled(values))
             return list(cursor.fetchall())
 
     @cached_property
     def _rows(self) -> QuerySet[M, Any]:
-        return self._query(_BLANK)
+        return self._query(*self._blanks)
 
     @cached_property
     def _sql(self) -> tuple[str, tuple[Any, ...]]:
         return self._rows.query.sql_with_params()
 
-    def _filled(self, value: str) -> tuple[str, list[Any]]:
+    def _filled(self, values: tuple[str | int, ...]) -> tuple[str, list[Any]]:
         sql, given = self._sql
-        return sql, [value if one == _BLANK else one for one in given]
+        filling = dict(zip(self._blanks, values, strict=True))
+        return sql, [filling.get(one, one) for one in given]

@@ -2,14 +2,16 @@
 
 import secrets
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import lru_cache
 from typing import Any, Generic
 
 from django.db import connection, transaction
 from django.utils import timezone
+from msgspec.structs import replace
 
+from rules.battle.events import Opened
 from rules.battle.evolve import OutOfPlace
 from rules.errors import BadInput, Impossible
 
@@ -23,11 +25,16 @@ from .models.event import MAX_KEY_LENGTH, Checkpoint, Event, IdempotencyKey, Str
 from .models.note import Note
 
 PAGE = 500
+MAX_SEQ = 2**31 - 1
 
 # SQLite's own waiting is a sleep and a retry, which starves some writers for seconds.
 _sqlite_queue = threading.RLock()
 
 _LOCKED = Lookup(lambda stream_id: Stream.objects.select_for_update().filter(pk=stream_id))
+_ANSWERED = Lookup(
+    lambda stream_id, user_id, key: IdempotencyKey.objects.filter(stream=stream_id, user=user_id, key=key),
+    texts=3,
+)
 # Every action runs these two, and the ORM takes longer to write them than the database to run them.
 _APPEND = "INSERT INTO campaigns_event (stream_id, seq, type, line) VALUES (%s, %s, %s, %s)"
 _ADVANCE = """UPDATE campaigns_stream SET seq = %s, head = %s, origin = %s, snapshot = %s, secret = %s
@@ -66,7 +73,7 @@ class Writer(Generic[S, E]):
         """What this key got the first time, if it has been used."""
         if not 0 < len(key) <= MAX_KEY_LENGTH or not key.isprintable():
             raise BadInput("Idempotency-Key", f"must be 1 to {MAX_KEY_LENGTH} printable characters")
-        first = IdempotencyKey.objects.filter(stream=self.stream, user=user, key=key).first()
+        first = next(iter(_ANSWERED(self.stream.pk, user.pk, key)), None)
         if first and first.fingerprint != digest(request):
             raise Impossible("key_reused", "That Idempotency-Key was already used for another action.")
         return first
@@ -91,7 +98,8 @@ class Writer(Generic[S, E]):
 def opening(kind: Kind[S, E], stream_id: str, first: E) -> Iterator[Writer[S, E]]:
     with atomic():
         stream = Stream.objects.create(id=stream_id, kind=kind.name, head=GENESIS)
-        writer = Writer(kind, stream, kind.evolve(None, _insert(kind, stream, first)))
+        named = replace(first, stream=stream_id)
+        writer = Writer(kind, stream, kind.evolve(None, _insert(kind, stream, named)))
         stream.origin = stream.head
         yield writer
         writer._save()
@@ -126,9 +134,18 @@ def _checkpoint(kind: Kind[S, E], stream: Stream, seq: int, state: S) -> None:
         Checkpoint.objects.create(stream=stream, seq=seq, snapshot=kind.snapshot(state).decode())
 
 
+_LINES = Lookup(
+    lambda stream_id, first, last: (
+        Event.objects.filter(stream_id=stream_id, seq__gte=first, seq__lte=last)
+        .order_by("seq")
+        .values_list("line")
+    ),
+    numbers=2,
+)
+
+
 def lines(stream_id: str, first: int, last: int) -> list[str]:
-    found = Event.objects.filter(stream_id=stream_id, seq__gte=first, seq__lte=last)
-    return list(found.order_by("seq").values_list("line", flat=True))
+    return [line for (line,) in _LINES.tuples(stream_id, min(first, MAX_SEQ), min(last, MAX_SEQ))]
 
 
 def pages(stream_id: str, last: int, first: int = 1) -> Iterator[list[str]]:
@@ -149,10 +166,14 @@ def _opened(kind: Kind[Any, Any], stream_id: str, origin: str) -> Any:
     return kind.replay(lines(stream_id, 1, 1))
 
 
-def restored(kind: Kind[S, E], stream: Stream, snapshot: str) -> S | None:
-    """None for a snapshot that this release cannot read. The log can stand in for it."""
+def restored(kind: Kind[S, E], stream: Stream, snapshot: str, first_line: str = "") -> S | None:
+    """None for a snapshot that this release cannot read. The log can stand in for it.
+
+    A caller that has the stream's `first_line` saves a query.
+    """
     with suppress(*JSON_ERRORS):
-        return kind.restore(_opened(kind, stream.pk, stream.origin), snapshot)
+        opened = kind.replay([first_line]) if first_line else _opened(kind, stream.pk, stream.origin)
+        return kind.restore(opened, snapshot)
     return None
 
 
@@ -204,6 +225,24 @@ def adopt(kind: Kind[S, E], stream_id: str, given: Iterable[str]) -> S:
     return state
 
 
+def is_start_of(stream: Stream, given: Sequence[str]) -> bool:
+    """Whether a sound log holds all of the stream's events, and perhaps more."""
+    return len(given) >= stream.seq and digest(given[stream.seq - 1].encode()) == stream.head
+
+
+def extend(kind: Kind[S, E], stream_id: str, given: Sequence[str]) -> S:
+    """Returns the state after adding what another server appended. `given` is its whole log."""
+    with atomic():
+        [stream] = _LOCKED(stream_id)
+        if not is_start_of(stream, given):
+            raise OutOfPlace(f"event {stream.seq} is not the one that was last appended")
+        added = ((line, kind.codec.decode(line)) for line in given[stream.seq :])
+        Event.objects.bulk_create(
+            (Event(stream=stream, seq=event.seq, type=event.type, line=line) for line, event in added), PAGE
+        )
+        return rebuild(kind, stream_id)
+
+
 def _followed(kind: Kind[S, E], stream: Stream, given: Iterable[str]) -> Iterator[tuple[str, E, S]]:
     """Each line, its event and the state after it. The stream's row and checkpoints keep step."""
     state, stream.seq, stream.head = None, 0, GENESIS
@@ -211,6 +250,8 @@ def _followed(kind: Kind[S, E], stream: Stream, given: Iterable[str]) -> Iterato
         event = kind.codec.decode(line)
         if (event.seq, event.prev) != (stream.seq + 1, stream.head):
             raise OutOfPlace(f"the chain breaks after event {stream.seq}")
+        if isinstance(event, Opened) and event.stream not in ("", stream.pk):
+            raise OutOfPlace(f"these are the events of the log {event.stream[:64]}")
         state, stream.seq, stream.head = kind.evolve(state, event), event.seq, digest(line.encode())
         if event.seq == 1:
             stream.origin = stream.head

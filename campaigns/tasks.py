@@ -1,4 +1,4 @@
-"""The one Celery task, a wake-up that names no job, and the sweep that makes up for lost ones."""
+"""The one Celery task, a wake-up that names no job, and the sweep that finds lost work and due webhooks."""
 
 import logging
 import math
@@ -11,7 +11,9 @@ from django.db import Error, close_old_connections, connection
 from kombu.exceptions import OperationalError as BrokerError
 from redis import RedisError
 
-from campaigns.services import leases, shifts, workers
+from campaigns.jobs import leases, shifts, workers
+from campaigns.services.lab.job_kinds import work_of
+from campaigns.services.webhooks.senders import Senders
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +22,7 @@ logger = logging.getLogger(__name__)
 def work() -> None:
     close_old_connections()
     try:
-        if shifts.work_a_shift(workers.process_name()):
+        if shifts.work_a_shift(workers.process_name(), work_of):
             _wake_one()
     except Error as error:
         logger.warning("The database failed, and the work waits for it: %s", error)
@@ -41,12 +43,14 @@ class Sweep:
         self.slots = slots
         self.last_beat = -math.inf
         self.failing = False
+        self.senders = Senders()
 
     def run(self, idle_slots: int) -> None:
         with self._despite_the_database():
             if time.monotonic() - self.last_beat >= workers.HEARTBEAT_SECONDS:
                 workers.sign_in(self.name, self.slots)
                 self.last_beat = time.monotonic()
+            self.senders.start_due()
             if leases.any_active():
                 leases.requeue_expired()
                 if idle_slots > 0 and leases.waiting().exists():
@@ -58,6 +62,7 @@ class Sweep:
             self.last_beat = -math.inf
             workers.sign_out(self.name)
             leases.give_back(self.name)
+        self.senders.finish()
 
     @contextmanager
     def _despite_the_database(self) -> Iterator[None]:

@@ -12,7 +12,7 @@ _ABORT = f"BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END"
 _RAISE = "EXECUTE FUNCTION events_are_append_only()"
 _FUNCTION = f"""CREATE OR REPLACE FUNCTION events_are_append_only() RETURNS trigger LANGUAGE plpgsql AS
     $$ BEGIN RAISE EXCEPTION '{_REFUSAL}' USING ERRCODE = 'integrity_constraint_violation'; END $$"""
-_TRIGGERS = {
+TRIGGERS = {
     "sqlite": {
         "events_no_update": f"BEFORE UPDATE ON {TABLE} {_ABORT}",
         "events_no_delete": f"BEFORE DELETE ON {TABLE} {_ABORT}",
@@ -39,7 +39,7 @@ def missing(connection: BaseDatabaseWrapper) -> list[str]:
             return []
         cursor.execute(_PRESENT[connection.vendor], [TABLE])
         present = {name for (name,) in cursor.fetchall()}
-    return [name for name in _TRIGGERS[connection.vendor] if name not in present]
+    return [name for name in TRIGGERS[connection.vendor] if name not in present]
 
 
 def install(connection: BaseDatabaseWrapper) -> None:
@@ -47,15 +47,5 @@ def install(connection: BaseDatabaseWrapper) -> None:
         for name in missing(connection):
             if connection.vendor == "postgresql":
                 cursor.execute(_FUNCTION)
-                cursor.execute(_drop(connection, name))  # It may be there, but disabled.
-            cursor.execute(f"CREATE TRIGGER {name} {_TRIGGERS[connection.vendor][name]}")
-
-
-def remove(connection: BaseDatabaseWrapper) -> None:
-    with connection.cursor() as cursor:
-        for name in _TRIGGERS[connection.vendor]:
-            cursor.execute(_drop(connection, name))
-
-
-def _drop(connection: BaseDatabaseWrapper, name: str) -> str:
-    return f"DROP TRIGGER IF EXISTS {name}" + (f" ON {TABLE}" if connection.vendor == "postgresql" else "")
+                cursor.execute(f"DROP TRIGGER IF EXISTS {name} ON {TABLE}")  # It may be there, but disabled.
+            cursor.execute(f"CREATE TRIGGER {name} {TRIGGERS[connection.vendor][name]}")

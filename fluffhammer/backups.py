@@ -6,6 +6,7 @@ migrates on from there, so every later release can open it.
 
 import gzip
 import os
+import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -32,6 +33,8 @@ APP = "campaigns"
 PASSING = frozenset({"campaigns.worker", "campaigns.attempt"})
 """Which workers are running, and who has just tried to log in. Browser logins are left out too."""
 BATCH = 200
+BINARY_BATCH = 5
+"""A row of a table with bytes in it may be a picture."""
 MAX_LINE = 256 * 1024 * 1024
 
 Migration = tuple[str, str]
@@ -81,6 +84,11 @@ def _tables(apps: Apps) -> dict[str, type[models.Model]]:
     return {model._meta.label_lower: model for model in found if model._meta.label_lower not in PASSING}
 
 
+def _batch(model: type[models.Model]) -> int:
+    binary = any(isinstance(field, models.BinaryField) for field in model._meta.concrete_fields)
+    return BINARY_BATCH if binary else BATCH
+
+
 def is_behind() -> bool:
     """The database has tables, and migrations still to apply."""
     executor = MigrationExecutor(connection)
@@ -97,6 +105,28 @@ def has_data() -> bool:
         for name in ("campaigns.user", "campaigns.stream")
         if name in tables
     )
+
+
+@contextmanager
+def even_if_read_only() -> Iterator[None]:
+    """Reads from a copy of an SQLite database whose folder is read-only, as it needs a file beside it.
+
+    That file is already there while a server runs, so nobody is writing to what is copied.
+    """
+    name = str(connection.settings_dict["NAME"])
+    path = Path(name)
+    if connection.vendor != "sqlite" or os.access(path.parent, os.W_OK) or Path(f"{name}-shm").exists():
+        yield
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        for file in filter(Path.exists, (path, Path(f"{name}-wal"))):
+            shutil.copyfile(file, Path(folder, file.name))
+        connection.settings_dict["NAME"] = str(Path(folder, path.name))
+        try:
+            yield
+        finally:
+            connection.close()
+            connection.settings_dict["NAME"] = name
 
 
 @contextmanager
@@ -123,7 +153,7 @@ def _lines() -> Iterator[object]:
         columns = [field.attname for field in model._meta.concrete_fields]
         rows = model._base_manager.order_by("pk")
         yield _Table(name, columns, rows.count())
-        yield from rows.values_list(*columns).iterator(BATCH)
+        yield from rows.values_list(*columns).iterator(_batch(model))
     yield _End()
 
 
@@ -193,4 +223,4 @@ def _fill(model: type[models.Model], table: _Table, lines: Iterator[bytes]) -> N
             raise ValidationError("The row does not fit its columns.") from None
 
     for first in lines:
-        model._base_manager.bulk_create(map(row, chain([first], islice(lines, BATCH - 1))))
+        model._base_manager.bulk_create(map(row, chain([first], islice(lines, _batch(model) - 1))))

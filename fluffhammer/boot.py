@@ -58,10 +58,10 @@ def file_errors(path: Path, verb: str) -> Iterator[None]:
     except OSError as error:
         raise CommandError(f"{path}: cannot be {verb}: {(error.strerror or str(error)).lower()}") from None
     except DatabaseError as error:
-        raise _unusable(error) from None
+        raise unusable(error) from None
 
 
-def _unusable(error: Exception) -> CommandError:
+def unusable(error: Exception) -> CommandError:
     cause = str(error).strip().partition("\n")[0]
     return CommandError(f"Cannot use the database {connection.settings_dict['NAME']}: {cause}")
 
@@ -80,7 +80,7 @@ def migrate(*, keep_copy: bool = True) -> None:
                 _back_up_if_behind()
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     except (DatabaseError, OSError) as error:
-        raise _unusable(error) from None
+        raise unusable(error) from None
 
 
 def _back_up_if_behind() -> None:

@@ -4,13 +4,14 @@ import os
 import signal
 import threading
 import warnings
+from importlib import import_module
 from typing import Any
 
 from celery import Celery, bootsteps, signals
 from celery.worker import state
 from django.db import connections
 
-from campaigns.services.workers import QUEUE, process_name
+from campaigns.jobs.workers import QUEUE, process_name
 from campaigns.tasks import Sweep
 
 SWEEP_SECONDS = 0.25
@@ -22,7 +23,8 @@ ALONE = {"without_gossip": True, "without_mingle": True, "without_heartbeat": Tr
 def work_on_redis(url: str, concurrency: int) -> int:
     sweep = Sweep(concurrency)
     app = _app(url, sweep, socket_connect_timeout=5, socket_timeout=10, socket_keepalive=True)
-    forks = hasattr(os, "fork")
+    # A spawned child, as on Windows and macOS, would start without Django. Threads do the work there.
+    forks = import_module("billiard").get_start_method() == "fork"
     if forks:
         os.register_at_fork(before=connections.close_all)  # A connection cannot be shared with a child.
     pool = "prefork" if forks else "threads"

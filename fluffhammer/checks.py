@@ -7,7 +7,10 @@ from typing import Any
 from django.conf import settings
 from django.core import checks
 
-from .console import MEGABYTE
+from campaigns.sizes import MEGABYTE
+
+from . import shell
+from .damage import database_is_damaged
 
 MIN_FREE_BYTES = 100 * MEGABYTE
 
@@ -33,7 +36,7 @@ def data_folder(**options: Any) -> list[checks.CheckMessage]:
         found.append(
             checks.Warning(
                 "Other users of this computer may be able to read the secret key.",
-                hint=f"Run: chmod 600 {key}",
+                hint=f"Run: chmod 600 {shell.quoted(str(key))}",
                 id="fluffhammer.W001",
             )
         )
@@ -57,5 +60,19 @@ def debugging(**options: Any) -> list[checks.CheckMessage]:
             "Debug pages would show a public site's secrets, dice seeds included.",
             hint="Unset FLUFFHAMMER_DEBUG.",
             id="fluffhammer.E002",
+        )
+    ]
+
+
+@checks.register()
+def sqlite_file(**options: Any) -> list[checks.CheckMessage]:
+    if not database_is_damaged():
+        return []
+    return [
+        checks.Error(
+            f"The database {settings.DATABASES['default']['NAME']} is damaged.",
+            hint="Restore your latest backup into a new data folder. "
+            f"Those made before upgrades are in {settings.DATA_DIR / 'backups'}.",
+            id="fluffhammer.E003",
         )
     ]

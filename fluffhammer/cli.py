@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = args.run(args)
         sys.stdout.flush()
     except CommandError as error:
-        print(one_line(str(error)), file=sys.stderr)
+        print(*(one_line(str(line)) for line in error.args), sep="\n", file=sys.stderr)
         return 2
     except BrokenPipeError:
         # As with `| head`. Python flushes once more on its way out, so that needs somewhere to go.

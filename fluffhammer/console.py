@@ -4,14 +4,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
+from campaigns.sizes import MEGABYTE, size_in_words
 from rules.errors import BadInput, Refusal
 
-MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 20 * MEGABYTE
 
 
 class CommandError(Exception):
-    """Ends the command with exit status 2, and its message on standard error."""
+    """Ends the command with exit status 2, and each of its messages on a line of standard error."""
 
 
 def one_line(text: str) -> str:
@@ -29,8 +29,10 @@ def reading(path: str, *, limit: int = MAX_FILE_BYTES) -> Iterator[bytes]:
     except OSError as error:
         raise CommandError(f"{name}: cannot be read: {(error.strerror or str(error)).lower()}") from None
     if len(content) > limit:
-        raise CommandError(f"{name}: is past the limit of {limit / MEGABYTE:g} MB")
+        raise CommandError(f"{name}: is past the limit of {size_in_words(limit)}")
     try:
         yield content
-    except (BadInput, Refusal) as error:
+    except BadInput as error:
+        raise CommandError(*(f"{name}: {fault}" for fault in error.faults)) from None
+    except Refusal as error:
         raise CommandError(f"{name}: {error}") from None

@@ -1,20 +1,25 @@
 """Settings from the environment. A bad value stops the server with a message that names the variable."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones, reset_tzpath
 
 import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
+from campaigns.chat.addresses import HOST_AND_PORT
+
 SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "django.db.backends.postgresql"
 MIN_KEY_LENGTH = 32
+SYSTEM_ZONES = Path("/usr/share/zoneinfo")
+"""Django will not start with a zone that is missing there."""
 
 
 def text(name: str) -> str:
@@ -54,6 +59,9 @@ def secret_key(folder: Path) -> str:
         return key
     path = folder / "secret-key"
     try:
+        # Read first without the lock, which a read-only folder would refuse. A whole key ends its line.
+        if path.is_file() and (kept := path.read_text()).endswith("\n") and kept.strip():
+            return kept.strip()
         with FileLock(folder / "secret-key.lock"):
             path.touch(mode=0o600)
             if not (key := path.read_text().strip()):
@@ -79,7 +87,10 @@ def database(folder: Path) -> dict[str, Any]:
     elif config.get("ENGINE") == SQLITE and config["NAME"] not in ("", ":memory:"):
         options = {
             # FULL: an acknowledged action survives a power cut. IMMEDIATE: writers queue instead of failing.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON",
+            # On macOS, only fullfsync makes the drive empty its own cache.
+            # Without secure_delete, some builds leave an erased picture in the file's free pages.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; "
+            "PRAGMA recursive_triggers=ON; PRAGMA secure_delete=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         }
@@ -94,10 +105,18 @@ def database(folder: Path) -> dict[str, Any]:
 
 
 def time_zone() -> str:
-    try:
-        return ZoneInfo(text("FLUFFHAMMER_TIME_ZONE") or "UTC").key
-    except (KeyError, ValueError, OSError):
-        raise ImproperlyConfigured("FLUFFHAMMER_TIME_ZONE: expected a name such as Europe/London") from None
+    """Returns the site's zone. From here on, all zones come from the tzdata package, not from the system."""
+    reset_tzpath([])
+    ZoneInfo.clear_cache()
+    name = text("FLUFFHAMMER_TIME_ZONE") or "UTC"
+    if name not in available_timezones():
+        raise ImproperlyConfigured("FLUFFHAMMER_TIME_ZONE: expected a name such as Europe/London")
+    if SYSTEM_ZONES.exists() and not (SYSTEM_ZONES / name).exists():
+        raise ImproperlyConfigured(
+            f"FLUFFHAMMER_TIME_ZONE: this computer does not know {name}. "
+            "Update its time-zone data, or name another city of the same zone"
+        )
+    return name
 
 
 def redis_url() -> str:
@@ -113,6 +132,18 @@ def public_url() -> str:
     if parts.path.strip("/") or parts.query or parts.fragment or parts.username:
         raise ImproperlyConfigured(f"FLUFFHAMMER_PUBLIC_URL: give only the site's address, such as {example}")
     return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def webhook_hosts() -> list[str]:
+    """Returns none where the operator has left it to the default."""
+    hosts = text("FLUFFHAMMER_WEBHOOK_HOSTS").lower().replace(",", " ").split()
+    for host in hosts:
+        if not (parts := re.fullmatch(HOST_AND_PORT, host)) or int(parts["port"] or 0) > 65535:
+            raise ImproperlyConfigured(
+                "FLUFFHAMMER_WEBHOOK_HOSTS: give names or HOST:PORT, with commas, "
+                "such as discord.com,chat.example.org:8065"
+            )
+    return hosts
 
 
 def _url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | None:

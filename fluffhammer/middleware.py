@@ -1,8 +1,8 @@
 """What holds for every request."""
 
+import io
 import ipaddress
 from collections.abc import Callable
-from contextlib import suppress
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
@@ -10,7 +10,8 @@ from django.http.request import split_domain_port, validate_host
 from django.middleware.common import CommonMiddleware
 from django.urls import Resolver404, resolve
 
-from .console import MEGABYTE
+from campaigns.sizes import size_in_words
+
 from .errors import refuse
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -21,7 +22,6 @@ POLICY = (
 )
 LOCAL_DOMAINS = [".localhost", ".local", ".lan", ".home", ".home.arpa", ".internal"]
 FORM_OVERHEAD = 64 * 1024
-MAX_DISCARDED_BYTES = 100 * MEGABYTE
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -68,35 +68,33 @@ class LastSlash(CommonMiddleware):
     response_redirect_class = _RepeatThere
 
 
+class LostUpload(io.BytesIO):
+    """Stands for a request's body that the server had no room to keep."""
+
+    def __init__(self, failure: OSError) -> None:
+        super().__init__()
+        self.failure = failure
+
+
 def upload_limit(get_response: Handler) -> Handler:
     """Django's own limit leaves files out, and would spool one of any size to disk."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         given = str(request.META.get("CONTENT_LENGTH", ""))
         length = int(given) if given.isdecimal() else 0
-        response: HttpResponseBase
-        if length > FORM_OVERHEAD and length > (limit := _upload_limit_of(request)) + FORM_OVERHEAD:
-            response = refuse(request, 413, f"That upload is past the limit of {limit // MEGABYTE} MB.")
-        else:
-            response = get_response(request)
-        if response.status_code >= 300 and 0 < length <= MAX_DISCARDED_BYTES:
-            _discard_body(request)
-        return response
+        if length > FORM_OVERHEAD and length > (limit := upload_limit_of(request.path_info)) + FORM_OVERHEAD:
+            return refuse(request, 413, f"That upload is past the limit of {size_in_words(limit)}.")
+        if isinstance(body := request.META.get("wsgi.input"), LostUpload):
+            raise body.failure
+        return get_response(request)
 
     return middleware
 
 
-def _upload_limit_of(request: HttpRequest) -> int:
+def upload_limit_of(path: str) -> int:
     """A view may state its own, as `max_upload`."""
     try:
-        view = resolve(request.path_info).func
+        view = resolve(path).func
     except Resolver404:
         return settings.MAX_UPLOAD_BYTES
     return int(getattr(getattr(view, "cls", view), "max_upload", settings.MAX_UPLOAD_BYTES))
-
-
-def _discard_body(request: HttpRequest) -> None:
-    """A client that is cut off while still sending shows "connection reset", and never our reason."""
-    with suppress(OSError):
-        while request.read(MEGABYTE):
-            pass

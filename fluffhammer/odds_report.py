@@ -76,7 +76,12 @@ def _attack(scenario: Scenario, result: Result) -> Iterator[str]:
         heads += ["To hit", "To penetrate" if vehicle else "To wound", "Save"]
         rows = ([s["weapon"], *(f"{s[key]:.2f}" for key in means), *(s[key] for key in needs)] for s in steps)
         yield from _table(heads, rows, text=(0, 5, 6, 7))
+        if named := [f"{s['weapon']}: {'; '.join(s['rules'])}" for s in steps if s.get("rules")]:
+            yield from ("", "Rules that changed a number", *dict.fromkeys(named))
     yield from _losses("Casualties", "casualties", result)
+    if down := result.get("stay_down"):
+        mean = sum(models * chance for models, chance in enumerate(down))
+        yield from _losses("Stay down", "stay_down", {"stay_down": down, "mean_stay_down": mean})
     if result["wounds"] != result["casualties"]:
         yield from _losses("Hull points lost" if vehicle else "Wounds lost", "wounds", result)
     if damage := [row for row in result.get("damage", ()) if row["chance"]]:

@@ -3,13 +3,14 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from . import __version__, environment
+from . import __version__, environment, shell
 from .console import MAX_FILE_BYTES
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # The wheel carries a copy of the templates, which goes stale in an editable install.
 IN_CHECKOUT = (PACKAGE_DIR.parent / "manage.py").is_file() and (PACKAGE_DIR.parent / "templates").is_dir()
 TEMPLATES_DIR = (PACKAGE_DIR.parent if IN_CHECKOUT else PACKAGE_DIR) / "templates"
+COMMAND = shell.public_command(PACKAGE_DIR.parent)
 
 DEBUG = environment.flag("FLUFFHAMMER_DEBUG")
 DATA_DIR = environment.data_dir()
@@ -17,6 +18,7 @@ SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 REDIS_URL = environment.redis_url()
 PUBLIC_URL = environment.public_url()
+WEBHOOK_HOSTS = environment.webhook_hosts()
 INVITE_ONLY = environment.invite_only()
 
 INSTALLED_APPS = [
@@ -33,8 +35,10 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "fluffhammer.middleware.content_security_policy",
     "fluffhammer.middleware.known_hosts",
+    "fluffhammer.idle_connections.close_when_idle",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "campaigns.web.repeats.OncePerForm",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "fluffhammer.middleware.LastSlash",
     "fluffhammer.middleware.upload_limit",
@@ -43,6 +47,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "fluffhammer.deleted_accounts.AnswerAsLoggedOut",
+    "campaigns.http.costly_reads.take_turns",
 ]
 CSRF_FAILURE_VIEW = "campaigns.web.access.stale_form"
 ROOT_URLCONF = "fluffhammer.urls"
@@ -63,6 +69,12 @@ TEMPLATES = [
     }
 ]
 
+# Pieces of a battle's page, each kept by the values that it is drawn from, so that none can be stale.
+CACHES = {
+    name: {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
+    for name in ("default", "template_fragments")
+}
+
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False  # There is one language, and Django would look it up for every number on a page.
 TIME_ZONE = environment.time_zone()
@@ -79,6 +91,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "/"
+SESSION_ENGINE = "campaigns.sessions"
 SESSION_COOKIE_AGE = 180 * 24 * 60 * 60  # A season, so that nobody hunts for a password at the table.
 # Cookies ignore the port, so Django's usual names would clash with any other project on localhost.
 SESSION_COOKIE_NAME = "fluffhammer_session"
@@ -121,8 +134,13 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {"tokens": {"()": "fluffhammer.log_filters.HideTokens"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refused action is part of the game, and no news to the operator.
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    # A refused action is part of the game, and a short queue of a busy night: no news to the operator.
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR", "filters": ["tokens"]},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

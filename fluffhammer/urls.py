@@ -5,15 +5,20 @@ from django.views.decorators.cache import never_cache
 
 from campaigns.api.errors import error_response
 from campaigns.services.errors import DATABASE_DOWN
+from campaigns.services.outages import DAMAGED
 from campaigns.web.access import public
 
-from . import errors
+from . import damage, errors
+
+_WATCH = damage.Watch()
 
 
 @public
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     """Redis is left out on purpose: play goes on without it."""
+    if _WATCH.sees_damage():
+        return error_response(503, DAMAGED)
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")

@@ -6,13 +6,15 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from .conversion import converted_av, converted_iv, converted_pen
-from .dice import parse_amount
+from .core.conversion import converted_av, converted_iv, converted_pen
+from .core.dice import parse_amount
+from .core.profiles import MAX_MODELS, Army, Model, Unit, Weapon
+from .core.ruleset import STANDARD, Ruleset
+from .core.shapes import plain, read
+from .core.weapons import missing_cells, parse_strength, parse_type
 from .errors import BadInput
-from .profiles import MAX_MODELS, Army, Model, Unit, Weapon
-from .ruleset import STANDARD, Ruleset
-from .shapes import plain, read
-from .weapons import missing_cells, parse_strength, parse_type
+from .rulebook import Rulebook
+from .special.checks import check_taught
 
 GUN_STATS = {"t": 7, "w": 2, "av": 5}
 
@@ -31,6 +33,10 @@ def read_unit(data: Any) -> Unit:
     return _checked_unit(read(data, Unit), data)
 
 
+def read_model(unit: Unit, data: Any) -> Model:
+    return _checked_model(unit, read(data, Model), data)
+
+
 def read_weapon(data: Any) -> Weapon:
     return _checked_weapon(read(data, Weapon), data)
 
@@ -38,6 +44,10 @@ def read_weapon(data: Any) -> Weapon:
 def read_ruleset(data: Any) -> Ruleset:
     """Whatever is left out is standard, down to single rows of the three tables of old values."""
     ruleset = read(data, Ruleset)
+    try:
+        check_taught(ruleset.special_rules, Rulebook.of(ruleset).special)
+    except BadInput as error:
+        raise error.inside("special_rules") from None
     return replace(
         ruleset,
         pen_by_ap=STANDARD.pen_by_ap | ruleset.pen_by_ap,
@@ -52,7 +62,7 @@ def _each(key: str, check: Callable[[Any, Any], Any], parts: tuple[Any, ...], da
         try:
             checked.append(check(part, data[key][position]))
         except BadInput as error:
-            raise error.inside(f"{key}[{position}]") from None
+            raise error.inside(f"{key}[{position}]", part.name) from None
     return tuple(checked)
 
 

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from rules.dice import ladder
-from rules.ruleset import STANDARD
-from rules.saves import save_rating
-from rules.special import REGISTRY
-from rules.unit_types import TYPES
-from rules.vehicles import DAMAGE_TABLE, pen_modifier
-from rules.wounding import wounds_on
+from rules.battle.psykers import every_power
+from rules.core.dice import ladder
+from rules.core.ruleset import STANDARD
+from rules.rulebook import STANDARD_RULEBOOK
+from rules.special.built_in import names_in_books
+from rules.system.psychic import PERILS
+from rules.system.saves import save_rating
+from rules.system.unit_types import TYPES
+from rules.system.vehicles import DAMAGE_TABLE, pen_modifier
+from rules.system.wounding import wounds_on
 
 REFERENCE = Path(__file__).resolve().parent.parent / "docs" / "rules.md"
 _GENERATED = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -52,12 +55,21 @@ def _unit_types() -> str:
 
 
 def _special_rules() -> str:
+    """The universal rules alone. Those of wargear and of armies are too many for a manual."""
     lines = []
-    for rule in REGISTRY:
+    for rule in sorted(STANDARD_RULEBOOK.special.rules, key=lambda rule: rule.name):
+        if rule.name in names_in_books() or "(" in rule.name:
+            continue
+        does = rule.summary or f"*A reminder.* {rule.reminder}"
         also = f" *Also read as: {', '.join(rule.also)}.*" if rule.also else ""
-        blows = " On a model, it counts for blows only." if rule.melee_only_on_model else ""
-        lines.append(f"- **{rule.name}.** {rule.summary}{blows}{also}\n")
+        blows = " On a model, it counts for blows only." if rule.melee_only else ""
+        lines.append(f"- **{rule.name}.** {does}{blows}{also}\n")
     return "".join(lines)
+
+
+def _powers() -> str:
+    powers = every_power(STANDARD_RULEBOOK.special)
+    return _table(["Power", "Cost", "Effect"], [[p.name, p.cost, p.rule.summary] for p in powers if p.rule])
 
 
 def tables() -> dict[str, str]:
@@ -77,6 +89,10 @@ def tables() -> dict[str, str]:
         "damage": _table(["Roll", "Result", "HP"], damage),
         "unit-types": _unit_types(),
         "special-rules": _special_rules(),
+        "perils": _table(
+            ["D6", "The psyker takes"], [[n, f"**{p.name}**: {p.effect}"] for n, p in PERILS.items()]
+        ),
+        "powers": _powers(),
         "pen-by-ap": _conversion("AP", "Pen", STANDARD.pen_by_ap.items()),
         "av-by-save": _conversion("Save", "AV", STANDARD.av_by_save.items()),
         "iv-by-invulnerable": _conversion("Invulnerable", "IV", STANDARD.iv_by_invulnerable.items()),

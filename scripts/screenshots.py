@@ -14,8 +14,8 @@ ROOT = Path(__file__).resolve().parent.parent
 OUT = ROOT / "docs" / "screenshots"
 
 
-def serve_demo() -> tuple[str, str, dict[str, str]]:
-    """The site's address, a player's session, and the battles' ids by status."""
+def serve_demo() -> tuple[str, list[str], dict[str, str]]:
+    """The site's address, both players' sessions, and the ids of the war and of a battle in each status."""
     from django.contrib.staticfiles.handlers import StaticFilesHandler
     from django.core.management import call_command
     from django.core.wsgi import get_wsgi_application
@@ -23,15 +23,20 @@ def serve_demo() -> tuple[str, str, dict[str, str]]:
 
     application = StaticFilesHandler(get_wsgi_application())
     from campaigns.models import User
-    from campaigns.services import battles, demo
+    from campaigns.services.battles import battles
+    from campaigns.services.campaigns import access
+    from campaigns.services.demo import demo
 
     call_command("migrate", verbosity=0)
-    player, client = User.objects.named(demo.set_up()[0][0]).get(), Client()
-    client.force_login(player)
+    player, rival = (User.objects.named(name).get() for name, _ in demo.set_up())
     server = make_server("127.0.0.1", 0, application)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     ids = {battle.row.status: battle.id for battle in battles.of(player)}
-    cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items())
+    ids["war"] = access.of(rival).get().pk
+    cookies = []
+    for user in (player, rival):
+        (client := Client()).force_login(user)
+        cookies.append("; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items()))
     return f"http://127.0.0.1:{server.server_port}", cookies, ids
 
 
@@ -42,9 +47,11 @@ def open_page(browser: Browser, site: str, cookies: str, width: int, height: int
     return context.new_page()
 
 
-def take(browser: Browser, site: str, cookies: str, ids: dict[str, str]) -> None:
+def take(browser: Browser, site: str, sessions: list[str], ids: dict[str, str]) -> None:
+    cookies, rivals = sessions
     phone = open_page(browser, site, cookies, 360, 740)
     phone.goto(f"/battles/{ids['playing']}/")
+    phone.locator("#armies").evaluate("(armies) => armies.scrollIntoView()")
     phone.screenshot(path=OUT / "table.png")
     phone.click("#unit-a1")
     phone.click("#unit-b1")
@@ -55,6 +62,9 @@ def take(browser: Browser, site: str, cookies: str, ids: dict[str, str]) -> None
     laptop = open_page(browser, site, cookies, 1280, 900)
     laptop.goto(f"/battles/{ids['finished']}/report/")
     laptop.screenshot(path=OUT / "report.png")
+    war = open_page(browser, site, rivals, 1280, 1040)
+    war.goto(f"/campaigns/{ids['war']}/")
+    war.screenshot(path=OUT / "war.png")
 
 
 def main() -> None:

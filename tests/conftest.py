@@ -1,6 +1,8 @@
 """Fixtures for every test. A test that uses Chromium, Redis or the sample files gets its marker by itself."""
 
+import os
 import shutil
+import sys
 from functools import partial
 
 import pytest
@@ -13,6 +15,7 @@ from campaigns import triggers
 from tests.support.browser import browser, chromium, console_errors, new_page, page  # noqa: F401
 from tests.support.postgres import postgres  # noqa: F401
 from tests.support.processes import SAMPLES, Server, redis_server, run_command
+from tests.support.triggers import remove_triggers
 
 PASSWORD = "correct-horse-battery"
 MARKERS_BY_FIXTURE = {
@@ -47,6 +50,8 @@ def pytest_collection_modifyitems(items):
         "browser": (chromium(), "Chromium is not installed"),
         "redis": (shutil.which("redis-server"), "redis-server is not installed"),
         "shell": (all(map(shutil.which, ("bash", "curl", "jq"))), "bash, curl or jq is not installed"),
+        "posix": (os.name == "posix", "this system has no POSIX signals, process groups or file modes"),
+        "linux": (sys.platform == "linux", "only Linux has /proc and limits on other processes"),
         "postgres": (connection.vendor == "postgresql", "DATABASE_URL does not name a PostgreSQL server"),
         "sqlite": (connection.vendor == "sqlite", "the tests are not running on SQLite"),
         "samples": (SAMPLES.is_dir(), "the outside sample files are not here"),
@@ -67,7 +72,7 @@ def _flush_past_the_triggers():
     handle = flush.Command.handle
 
     def unguarded(command, **options):
-        triggers.remove(connection)
+        remove_triggers(connection)
         try:
             return handle(command, **options)
         finally:
@@ -103,7 +108,7 @@ def api(db):
     """`api(alice)` is a JSON client with a real token of hers; `api()` has no login."""
     from rest_framework.test import APIClient
 
-    from campaigns.services import tokens
+    from campaigns.services.accounts import tokens
 
     secrets = {}
 

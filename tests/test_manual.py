@@ -3,13 +3,16 @@
 import doctest
 import json
 import re
+import tomllib
 
 import pytest
 
 from campaigns.rosters import read_army_input
+from rules.missions.reading import read_mission
 from rules.odds import scenario_odds
+from rules.reading import read_ruleset
 from rules.scenario import read_scenario
-from tests.support.leagues import club
+from tests.support.campaigns import club
 from tests.support.manual import EXAMPLES, PAGES, examples
 
 TESTED, ONLY_SHOWN = {"sh", "python", "json", "toml", "csv"}, {"text", "caddyfile"}
@@ -55,7 +58,13 @@ def test_a_python_example_prints_what_it_says(language, text):
 
 
 @pytest.mark.parametrize(("language", "text"), cases("toml", "csv"))
-def test_an_example_army_imports_complete(language, text):
+def test_an_example_army_or_set_of_rules_is_read_whole(language, text):
+    if text.startswith("[[special_rules]]"):
+        assert len(read_ruleset(tomllib.loads(text)).special_rules) == text.count("[[special_rules]]")
+        return
+    if "\nbriefing = " in text:
+        assert read_mission(tomllib.loads(text), "example").objectives
+        return
     army = read_army_input(f"army.{language}", text.encode()).army
     assert army.units
     assert not any(unit.missing_stats() for unit in army.units)
@@ -63,9 +72,9 @@ def test_an_example_army_imports_complete(language, text):
 
 @pytest.mark.parametrize(("language", "text"), cases("json"))
 def test_an_example_scenario_study_or_ruleset_is_accepted(language, text, api, alice, bob):
-    league = club(alice, alice, bob)
-    league.fight()
-    data = json.loads(text.replace("CAMPAIGN_ID", league.id))
+    campaign = club(alice, alice, bob)
+    campaign.fight()
+    data = json.loads(text.replace("CAMPAIGN_ID", campaign.id))
     if "kind" in data or "name" in data:
         answer = api(alice).post(
             f"/api/v1/{'studies' if 'kind' in data else 'rulesets'}/", data, format="json"

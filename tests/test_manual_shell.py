@@ -20,9 +20,9 @@ from pathlib import Path
 
 import pytest
 
-from campaigns.services.leagues import logs
+from campaigns.services.campaigns import logs
 from fluffhammer import cli
-from tests.support.leagues import club
+from tests.support.campaigns import club
 from tests.support.manual import examples
 from tests.support.processes import COMMAND, environment
 
@@ -100,12 +100,13 @@ def roster():
     return packed.getvalue()
 
 
-def league_from_elsewhere(alice, bob):
-    league = club(alice, alice, bob)
-    league.fight()
-    return gzip.compress(b"".join(logs.export(alice, league.id)))
+def campaign_from_elsewhere(alice, bob):
+    campaign = club(alice, alice, bob)
+    campaign.fight()
+    return gzip.compress(b"".join(logs.export(alice, campaign.id)))
 
 
+@pytest.mark.posix
 @pytest.mark.shell
 @pytest.mark.sqlite
 def test_every_shell_example_runs_or_says_why_it_cannot(server, tmp_path, alice, bob):
@@ -121,8 +122,10 @@ def test_every_shell_example_runs_or_says_why_it_cannot(server, tmp_path, alice,
     files = {
         "battle.jsonl": reader.call(f"battles/{reader.battle}/log/"),
         "bolters.json": scenario(),
-        "league.jsonl.gz": league_from_elsewhere(alice, bob),
+        "campaign.jsonl.gz": campaign_from_elsewhere(alice, bob),
+        "club.toml": next(one.text for one in examples("toml") if "[[special_rules]]" in one.text).encode(),
         "my-list.rosz": roster(),
+        "rival.rosz": roster(),
     }
     runs = {block: reader.run(block.text, files) for block in BLOCKS if not is_marked(block)}
     faults = [

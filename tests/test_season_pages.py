@@ -4,9 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from campaigns.ledger.audit import audit
-from campaigns.services import rulesets
-from rules.ruleset import Ruleset
+from campaigns.ledger.audit.export import audit
+from campaigns.services.lab import rulesets
+from rules.core.ruleset import Ruleset
 from tests.support.battles import log_in
 from tests.support.weeks import ABSENT, TOP_THREE, Weeks
 
@@ -43,7 +43,7 @@ class Phone:
     def tab(self, name):
         if "/campaigns/" not in self.page.url:
             self.home()
-            self.follow("Winter League")
+            self.follow("Winter Campaign")
         self.follow(re.compile(f"^{name}$"))
 
     def game(self, number):
@@ -67,7 +67,7 @@ class WeeksOnPhones(Weeks):
     def found(self):
         self.olga.home()
         self.olga.follow("Campaigns", "Start a campaign")
-        self.olga.fill("Name", "Winter League")
+        self.olga.fill("Name", "Winter Campaign")
         self.olga.page.get_by_label("Attrition").check()
         self.olga.page.get_by_label("I am playing too").uncheck()
         self.olga.press("Start the campaign")
@@ -181,7 +181,7 @@ def test_an_organizer_and_a_player_get_through_a_season_on_their_phones(
     ben = season.ben
     ben.tab("Standings")
     ben.shows(re.compile(".*".join(f"{name}.*3-way tie" for name in TOP_THREE), re.DOTALL))
-    ben.follow("Story")
+    ben.follow("Story", "Every event")
     ben.shows("Evasion slows the game.")
     ben.follow("Players", re.compile("^Ben$"))
     ben.shows("Ben Alpha")

@@ -27,7 +27,7 @@ def test_a_roster_goes_to_battle_and_its_log_outlasts_the_server(server, page, t
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, page.url
 
     def unit(name):
-        return page.locator(".troop", has_text=name)
+        return page.locator(".unit-button", has_text=name)
 
     def table():
         return page.locator("#armies").inner_text()

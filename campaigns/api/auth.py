@@ -8,7 +8,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from campaigns.models import User
-from campaigns.services import tokens
+from campaigns.services.accounts import tokens
 
 
 class TokenAuthentication(BaseAuthentication):

@@ -13,21 +13,20 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from campaigns.http.callers import account_of
 from campaigns.models import User
 from campaigns.rosters.documents import whole_or_fraction
-from campaigns.services import rates
-from campaigns.services.callers import account_of
+from campaigns.services.battles.seats import Viewer, Visitor
 from campaigns.services.errors import Forbidden, NotFound
-from campaigns.services.seats import Viewer, Visitor
+from campaigns.sizes import MEGABYTE, size_in_words
+from rules.core.shapes import MAX_NESTING, read
 from rules.errors import BadInput
-from rules.shapes import MAX_NESTING, read
 
 from .auth import TokenAuthentication
 from .errors import Unreadable, response_to
 
 T = TypeVar("T")
 
-MEGABYTE = 1024 * 1024
 _DECODER = msgspec.json.Decoder(float_hook=whole_or_fraction)
 
 
@@ -113,13 +112,12 @@ class ApiView(APIView):
         # First, because checking a session's CSRF token already reads the body.
         length = str(request.META.get("CONTENT_LENGTH") or "")
         if length.isdecimal() and int(length) > self.max_body:
-            raise Unreadable(413, f"The body is past the limit of {self.max_body / MEGABYTE:g} MB.")
+            raise Unreadable(413, f"The body is past the limit of {size_in_words(self.max_body)}.")
         if not length and "Transfer-Encoding" in request.headers:
             raise Unreadable(411, "Send the body with a Content-Length header, not in chunks.")
         super().initial(request, *args, **kwargs)
         if "\x00" in request.path:  # PostgreSQL cannot even look for such an id.
             raise NotFound
-        rates.count(request)
 
     def check_permissions(self, request: Request) -> None:
         spectator = self.access == "watching" and request.headers.get("Spectator-Token")

@@ -7,8 +7,9 @@ from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpResponse
 from rest_framework.exceptions import APIException, NotAuthenticated
 
+from campaigns.http.statuses import status_of
 from campaigns.services import outages
-from campaigns.services.errors import DATABASE_DOWN, NotFound, ServiceError, status_of
+from campaigns.services.errors import DATABASE_DOWN, NotFound, ServiceError
 from rules.errors import BadInput, Breach, Refusal
 
 CODES = {
@@ -27,6 +28,11 @@ CODES = {
 }
 
 
+class Fault(msgspec.Struct, omit_defaults=True):
+    detail: str
+    field: str | None = None
+
+
 class Error(msgspec.Struct, omit_defaults=True):
     """`code` and `rule` are stable. `detail` is for people, and may be reworded."""
 
@@ -35,9 +41,11 @@ class Error(msgspec.Struct, omit_defaults=True):
     field: str | None = None
     rule: str | None = None
     overridable: bool | None = None
+    errors: list[Fault] | None = None
+    """Each fault of an army file that has several. The first is also in `detail` and `field`."""
 
 
-class Unreadable(ServiceError):
+class Unreadable(Exception):
     """A body that is refused before it is parsed."""
 
     def __init__(self, status: int, message: str) -> None:
@@ -63,7 +71,10 @@ def response_to(error: Exception) -> HttpResponse | None:
     """None for a fault of our own, which is left to be logged as one."""
     match error:
         case BadInput():
-            return error_response(400, str(error), field=error.field or None)
+            faults = [Fault(_encodable(str(one)), _encodable(one.field) or None) for one in error.faults]
+            return error_response(
+                400, str(error), field=error.field or None, errors=faults if error.others else None
+            )
         case Breach():
             return error_response(
                 422, error.message, code="against_the_rules", rule=error.rule, overridable=True
@@ -71,7 +82,9 @@ def response_to(error: Exception) -> HttpResponse | None:
         case Refusal():
             return error_response(status_of(error), error.message, rule=error.rule, overridable=False)
         case ServiceError():
-            return error_response(error.status, error.message)
+            return error_response(status_of(error), error.message)
+        case Unreadable():
+            return error_response(error.status, str(error))
         case Http404():
             return response_to(NotFound())
         case NotAuthenticated():

@@ -7,7 +7,7 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.services.callers import public_address
+from campaigns.http.callers import public_address
 
 
 class Link(Struct):

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from campaigns.services.callers import public_address
+from campaigns.http.callers import public_address
 from rules.errors import BadInput
 
 from .queries import number_in

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from drf_spectacular.openapi import AutoSchema
@@ -16,10 +18,12 @@ _PLACEHOLDER = "x-shape"
 _REFERENCE = "#/components/schemas/"
 # msgspec tells namesakes apart by their modules, which are no part of the API.
 _NAMESAKES = {
-    "campaigns.services.armoury.Entry": "ArmouryEntry",
-    "campaigns.services.house_rules.Change": "RulesetChange",
+    "campaigns.services.armies.armoury.ArmouryItem": "ArmouryEntry",
+    "campaigns.services.lab.house_rules.Change": "RulesetChange",
     "rules.attack.questions.Entry": "PlayerEntry",
+    "rules.battle.board.scoring.Scoring": "BattleScoring",
     "rules.battle.state.Change": "BattleChange",
+    "rules.campaign.terms.Scoring": "Scoring",
 }
 _SPECTATOR = {
     "type": "apiKey",
@@ -84,6 +88,18 @@ def download(
     }
     formats = OpenApiParameter("format", str, "path", enum=list(media_types))
     return documented(summary, responses=shapes, parameters=[formats, *parameters], refusals=[429, *refusals])
+
+
+def action_body(kinds: Mapping[str, type], prefix: str = "") -> Any:
+    """Returns the shape of any of these commands, with the one field that a request adds to it."""
+    added = [("expected_seq", Annotated[int, msgspec.Meta(ge=0)] | None, None)]
+    bodies = (
+        msgspec.defstruct(
+            f"{prefix}{shape.__name__}Body", added, bases=(shape,), tag=kind, frozen=True, kw_only=True
+        )
+        for kind, shape in kinds.items()
+    )
+    return reduce(or_, bodies)
 
 
 def _placeholder(shape: Any) -> dict[str, Any]:

@@ -7,9 +7,8 @@ from django.core.files.uploadedfile import UploadedFile
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
+from campaigns.sizes import MEGABYTE
 from rules.errors import BadInput
-
-from .base import MEGABYTE
 
 MAX_FORM_BYTES = settings.MAX_UPLOAD_BYTES + MEGABYTE // 16  # The file, and the form around it.
 

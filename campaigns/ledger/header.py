@@ -1,11 +1,14 @@
 """The line that comes before a stream's events in an export. It is outside the chain, so it can be erased."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 FORMAT_FAMILY = "fluffhammer-log/"
 FORMAT = f"{FORMAT_FAMILY}1"
+
+Extras = dict[str, list[Any]]
+"""A campaign's erasable rows, such as posts, by their kind."""
 
 
 class SeatName(Struct, frozen=True):
@@ -14,7 +17,9 @@ class SeatName(Struct, frozen=True):
     player: str = ""
     army: str = ""
     member: str = ""
-    """In a campaign's battle, the campaign's seat that plays this side."""
+    """In a campaign's battle, the campaign's seat that plays this army."""
+    place: int = 0
+    """0 for a side's first army; its allies come after both of those."""
 
 
 class MemberName(Struct, frozen=True):
@@ -53,3 +58,6 @@ class Header(Struct, frozen=True, kw_only=True):
     campaign: str | None = None
     game: int | None = None
     """With `campaign`, for one of a campaign's battles."""
+    extras: Extras | UnsetType = UNSET
+    left_out: dict[str, int] | UnsetType = UNSET
+    """How many of each kind of extra, and of pictures, only the campaign's archive holds."""

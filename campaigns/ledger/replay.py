@@ -9,9 +9,9 @@ import msgspec
 from rules.battle.events import BattleEvent
 from rules.battle.evolve import OutOfPlace, evolve
 from rules.battle.state import Battle, Progress
-from rules.league import evolve as league
-from rules.league.events import LeagueEvent
-from rules.league.state import League
+from rules.campaign import evolve as campaign
+from rules.campaign.events import CampaignEvent
+from rules.campaign.state import Campaign
 
 from .codec import Codec, E
 
@@ -49,12 +49,12 @@ BATTLE: Kind[Battle, BattleEvent] = Kind(
     restore=lambda opened, snapshot: Battle(opened.setup, _PROGRESS.decode(snapshot)),
 )
 
-_LEAGUE = msgspec.json.Decoder(League)
+_CAMPAIGN = msgspec.json.Decoder(Campaign)
 
-CAMPAIGN: Kind[League, LeagueEvent] = Kind(
+CAMPAIGN: Kind[Campaign, CampaignEvent] = Kind(
     name="campaign",
-    codec=Codec(LeagueEvent, upcasts={}),
-    evolve=league.evolve,
+    codec=Codec(CampaignEvent, upcasts={}),
+    evolve=campaign.evolve,
     snapshot=msgspec.json.encode,
-    restore=lambda opened, snapshot: _LEAGUE.decode(snapshot),
+    restore=lambda opened, snapshot: _CAMPAIGN.decode(snapshot),
 )

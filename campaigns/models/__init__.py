@@ -2,8 +2,8 @@
 
 from campaigns.discovery import modules_of
 
-from .account import ApiToken, User
+from .account import User
 
-__all__ = ["ApiToken", "User"]
+__all__ = ["User"]
 
 modules_of(__name__)

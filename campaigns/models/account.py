@@ -1,4 +1,4 @@
-"""Accounts and their API tokens. No e-mail address: a league has no mail server."""
+"""Accounts and their API tokens. No e-mail address: a campaign has no mail server."""
 
 import unicodedata
 from typing import Any, ClassVar

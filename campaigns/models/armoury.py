@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from rules.profiles import MAX_NAME
+from rules.core.profiles import MAX_NAME
 
 from .account import User
 from .base import Record

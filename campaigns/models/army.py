@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.rosters.imported import SourceLine
-from rules import profiles
+from rules.core import profiles
 
 from .account import User
 from .base import Record
@@ -19,6 +19,7 @@ class Army(Record):
     name = models.CharField(max_length=profiles.MAX_NAME)
     points = models.FloatField(null=True, help_text="The total that its source states, if it states one.")
     warnings = models.JSONField(default=list, help_text="Guesses that belong to no unit, until checked.")
+    rule_texts = models.JSONField(default=dict, help_text="What its list says about each rule, by name.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     # Summed from the units when they are written, so that a list of armies reads none of them.
     total_points = models.FloatField()
@@ -39,9 +40,8 @@ class Army(Record):
 
     def profile(self) -> profiles.Army:
         points = None if self.points is None else whole(self.points)
-        return profiles.Army(
-            name=self.name, points=points, units=tuple(u.profile() for u in self.units.all())
-        )
+        units = tuple(unit.profile() for unit in self.units.all())
+        return profiles.Army(name=self.name, points=points, units=units, rule_texts=self.rule_texts)
 
 
 class ArmyUnit(Record):

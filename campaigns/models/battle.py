@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from rules.profiles import MAX_NAME
+from rules.core.profiles import MAX_NAME
 
 from .account import User
 from .army import Army
@@ -30,6 +30,7 @@ class Battle(Record):
     dice = models.CharField(max_length=10)
     ruleset = models.TextField(help_text="As JSON, for the first event to pin.")
     ruleset_name = models.CharField(max_length=MAX_NAME, blank=True)
+    mission = models.TextField(blank=True, default="", help_text="As JSON, for the first event to pin.")
     join_token = models.CharField(max_length=32, blank=True, db_index=True)
     watch_token = models.CharField(max_length=32, blank=True, db_index=True, help_text="For spectators.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -59,16 +60,18 @@ class Seat(Record):
 
     battle = models.ForeignKey(Battle, on_delete=models.CASCADE, related_name="seats", db_index=False)
     side = models.PositiveSmallIntegerField()
+    place = models.PositiveSmallIntegerField(default=0, help_text="0 for a side's first army, then allies.")
     user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="seats")
     member = models.ForeignKey(Member, null=True, on_delete=models.PROTECT, related_name="+")
     army = models.ForeignKey(Army, null=True, on_delete=models.SET_NULL, related_name="+")
     army_name = models.CharField(max_length=MAX_NAME, blank=True)
+    army_copy = models.JSONField(null=True, help_text="Its points and units, while the challenge waits.")
     accepted = models.BooleanField(default=False)
-    delegated = models.BooleanField(default=False, help_text="The opponent may act for this side too.")
+    delegated = models.BooleanField(default=False, help_text="Other players may act for this army too.")
 
     class Meta:
-        ordering = ["side"]
-        constraints = [models.UniqueConstraint(fields=["battle", "side"], name="one_seat_a_side")]
+        ordering = ["side", "place"]
+        constraints = [models.UniqueConstraint(fields=["battle", "side", "place"], name="one_seat_an_army")]
 
     def __str__(self) -> str:
         return f"Side {self.side} of {self.battle_id}"

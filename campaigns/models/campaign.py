@@ -6,11 +6,15 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from rules.profiles import MAX_NAME
+from rules.core.profiles import MAX_NAME
 
 from .account import User
+from .army import Army
 from .base import Record
 from .event import Stream
+
+ARMY_FIELDS = ("army", "army_name", "proposed_army", "proposed_army_name")
+"""What changes in a member's row when an army is enrolled or approved."""
 
 
 class Campaign(Record):
@@ -54,6 +58,11 @@ class Member(Record):
     organizer = models.BooleanField(default=False)
     army_name = models.CharField(max_length=MAX_NAME, blank=True)
     proposed_army_name = models.CharField(max_length=MAX_NAME, blank=True)
+    # The log holds the units. These lead to the texts of their rules, which it never holds.
+    army = models.ForeignKey(Army, null=True, on_delete=models.SET_NULL, related_name="+")
+    proposed_army = models.ForeignKey(Army, null=True, on_delete=models.SET_NULL, related_name="+")
+    colour = models.CharField(max_length=7, blank=True, help_text="The army's own, as #rrggbb.")
+    badge = models.ForeignKey("Picture", null=True, on_delete=models.SET_NULL, related_name="+")
     claim_token = models.CharField(max_length=32, blank=True, db_index=True)
     claim_expires_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -64,6 +73,10 @@ class Member(Record):
 
     def __str__(self) -> str:
         return self.name or f"Former player {self.pk[:4]}"
+
+    @property
+    def badge_url(self) -> str:
+        return reverse("campaign-picture", args=[self.campaign_id, self.badge_id]) if self.badge_id else ""
 
     @property
     def live_claim(self) -> str:

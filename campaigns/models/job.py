@@ -21,7 +21,7 @@ ACTIVE = (Status.QUEUED, Status.RUNNING)
 class Job(Record):
     """Inputs, tally and result are JSON kept as text, since jsonb would reorder keys and respell numbers."""
 
-    owner = models.ForeignKey(User, on_delete=models.CASCADE, related_name="jobs")
+    owner = models.ForeignKey(User, null=True, on_delete=models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=40)
     title = models.TextField()
     inputs = models.TextField()

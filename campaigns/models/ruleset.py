@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from rules.ruleset import Ruleset
+from rules.core.ruleset import Ruleset
 
 from .account import User
 from .base import Record

@@ -3,13 +3,43 @@
 from typing import assert_never
 
 from rules.battle import commands as c
+from rules.battle import events as e
+from rules.battle.arrivals import WAYS
+from rules.battle.parts import listed_id
 
-from .names import Names, counted
+from .involved import combatants, in_path, reached
+from .names import Names, counted, listed
+from .pregame import pregame_deed
+from .rolls import dice_words
+from .rule_words import with_its_name
+from .scoring import ticked
+
+
+def done(event: e.Resolved, names: Names) -> str:
+    """Returns the deed of an action that was played to its end, naming only the units that it met."""
+    action = event.action
+    if isinstance(action, c.SettleStep | c.NameWarlord):
+        return pregame_deed(action, names, event.working)
+    if isinstance(action, c.Ram) and (met := reached(event, action)):
+        return f"{names.unit(action.attacker)} rammed {names.units(met)}"
+    if isinstance(action, c.Fight) and isinstance(event, e.AttackResolved):
+        side, fighting = names.pinned[event.attacker].side, combatants(event)
+        enemies = [
+            key
+            for pin in names.pinned.values()
+            for key in sorted(fighting)
+            if listed_id(key) == pin.id and pin.side != side
+        ]
+        return f"{deed(action, names)} against {names.units(enemies)}"
+    return deed(action, names)
 
 
 def deed(action: c.AnyAction, names: Names) -> str:
-    """A sentence with no full stop."""
+    """Returns an action as it was declared, in a sentence with no full stop."""
     match action:
+        case c.Shoot(split_fire=str(model)):
+            who = f"{names.unit(action.attacker)} split its fire: {names.model(model)}"
+            return f'{who} fired at {names.unit(action.target)} within {action.range}"'
         case c.Shoot():
             return (
                 f'{names.unit(action.attacker)} fired at {names.unit(action.target)} within {action.range}"'
@@ -20,8 +50,7 @@ def deed(action: c.AnyAction, names: Names) -> str:
             targets = names.units((action.target, *action.also))
             return f'{names.unit(action.attacker)} declared a charge on {targets} from {action.distance}"'
         case c.Ram():
-            path = [part.unit for part in action.path] or [action.target or ""]
-            return f"{names.unit(action.attacker)} rammed {names.units(path) or 'ahead'}"
+            return f"{names.unit(action.attacker)} set out to ram {names.units(in_path(action)) or 'ahead'}"
         case c.NextPhase():
             return "The phase ended"
         case c.NextTurn():
@@ -33,8 +62,22 @@ def deed(action: c.AnyAction, names: Names) -> str:
         case c.AddPoints():
             verb = "scored" if action.points >= 0 else "lost"
             return f"{names.sides[action.side]} {verb} {counted(abs(action.points), 'victory point')}"
+        case c.RollReserves():
+            return "Reserves were called on"
+        case c.RollDice():
+            return f"A roll of {dice_words(action)}"
+        case c.TickObjectives():
+            return ticked(action, names)
+        case c.EndRoll():
+            return "The players rolled for the end of the game"
         case c.NightFighting():
             return "Night fell" if action.on else "Night Fighting ended"
+        case c.RollWarpCharge():
+            return "The Warp Charge was rolled"
+        case c.SettleStep() | c.NameWarlord():
+            return pregame_deed(action, names)
+        case c.Teach():
+            return f"From here on, the battle plays {with_its_name(action.rule)}"
         case c.Finish():
             side = action.conceded_by
             return "The battle ended" if side is None else f"{names.sides[side]} conceded"
@@ -56,13 +99,20 @@ def _unit_deed(
     | c.Disembark
     | c.Join
     | c.Leave
+    | c.Split
+    | c.Merge
+    | c.Assign
     | c.Deploy
     | c.Arrive
     | c.GoToGround
     | c.Jink
     | c.HitAndRun
     | c.TakeTest
-    | c.TakeCover,
+    | c.TakeCover
+    | c.UseAbility
+    | c.Cast
+    | c.GivePowers
+    | c.SetSwitches,
     names: Names,
 ) -> str:
     match action:
@@ -82,8 +132,16 @@ def _unit_deed(
             return f"joined {names.unit(action.host)}"
         case c.Leave():
             return "went on alone"
+        case c.Split():
+            return f"split off {counted(len(action.models), 'model')}"
+        case c.Merge():
+            return f"merged with {names.units(action.others)}"
+        case c.Assign():
+            sent = (f"{names.model(one.model)} to {names.unit(one.host)}" for one in action.leaders)
+            return f"sent {listed(sent)}"
         case c.Deploy():
-            places = ["in reserve"] * action.reserve
+            way = f" to {WAYS[action.arrival]}" if action.arrival and action.arrival != "walk" else ""
+            places = [f"in reserve{way}"] * bool(action.reserve or action.arrival)
             places += [f"aboard {names.unit(action.transport)}"] if action.transport else []
             places += [f"with {names.unit(action.host)}"] if action.host else []
             return f"deployed {', '.join(places) or 'on the table'}"
@@ -96,11 +154,28 @@ def _unit_deed(
         case c.HitAndRun():
             return "tried to Hit & Run"
         case c.TakeTest():
-            return f"took a {action.test.title()} test"
+            return f"took {a_test(action)}"
+        case c.UseAbility():
+            on = f" on {names.unit(action.target)}" if action.target and action.target != action.unit else ""
+            return f"used {action.ability}{on}"
+        case c.Cast():
+            on = f" on {names.unit(action.target)}" if action.target and action.target != action.unit else ""
+            return f"tried to cast {action.power}{on}"
+        case c.GivePowers():
+            level = "" if action.mastery_level is None else f", at Mastery Level {action.mastery_level}"
+            return f"was given {listed(action.powers) or 'no powers'}{level}"
+        case c.SetSwitches():
+            return "had its auras and conditions set"
         case c.TakeCover():
             cover = action.terrain or cover_words(action.visual_cover, action.protective_cover)
             return f"took cover ({cover})" if cover else "left cover"
     assert_never(action)
+
+
+def a_test(action: c.TakeTest) -> str:
+    """Such as "an Initiative test at -1"."""
+    article = "an" if action.title[0] in "AI" else "a"
+    return f"{article} {action.title} test{f' at {action.modifier:+}' * bool(action.modifier)}"
 
 
 def cover_words(visual: int, protective: int) -> str:

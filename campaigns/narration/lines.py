@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple, Protocol, assert_never
 
 from rules.battle import commands as c
 from rules.battle import events as e
-from rules.clock import Clock
-from rules.effects import BOOKKEEPING, LABELS
+from rules.battle.parts import listed_id
+from rules.battle.state import Wanted
+from rules.core.effects import BOOKKEEPING
 
-from .deeds import deed
+from .deeds import a_test, deed, done
+from .effects import effect_words, modifier_lines
+from .flags import FlagLine, flag_line
 from .names import Names, counted, listed
-from .outline import actor_of, only_moves_the_clock, outline, subject_of, units_in
+from .outline import actor_of, only_moves_the_clock, outline, subject_of
+from .pregame import pregame_wish
 from .results import Roll, circumstances, consequences, rolls_of, tally_words
+from .rolls import Arrow, roll_words
+from .rule_words import with_its_name
 
 DETAIL: dict[e.Detail, str] = {
     "server": "Server dice",
@@ -55,9 +61,12 @@ class Line:
     outcome: str = ""
     tallies: list[str] = field(default_factory=list)
     circumstances: list[str] = field(default_factory=list)
+    modifiers: list[str] = field(default_factory=list)
     rolls: list[Roll] = field(default_factory=list)
     detail: list[str] = field(default_factory=list)
     breaches: list[str] = field(default_factory=list)
+    flags: list[FlagLine] = field(default_factory=list)
+    """What one side settled for the other."""
     reason: str = ""
     note: str = ""
     not_automated: tuple[str, ...] = ()
@@ -70,6 +79,8 @@ class Line:
     """Notes that were added to it later."""
     dropped: bool = False
     by_organizer: bool = False
+    player: str = ""
+    """Who entered an action, where a side has several players."""
     quiet: bool = False
     """It only moved the clock on."""
     targets: dict[str, str] = field(default_factory=dict)
@@ -79,6 +90,16 @@ class Line:
     def setting(self) -> list[str]:
         """The circumstances that its tallies do not already give."""
         return [words for words in self.circumstances if not (self.tallies and words.startswith("Weapons"))]
+
+    @property
+    def arrows(self) -> list[Arrow]:
+        return [roll.arrow for roll in self.rolls if roll.arrow]
+
+    @property
+    def latest_arrows(self) -> list[Arrow]:
+        """Of a question: the scatters that were rolled just before it, which it is about."""
+        latest = takewhile(lambda roll: roll.scatters, reversed(self.rolls))
+        return [roll.arrow for roll in latest if roll.arrow][::-1]
 
     @property
     def has_working(self) -> bool:
@@ -105,7 +126,12 @@ def narrate(events: Iterable[Logged], names: Names) -> list[Line]:
         line.by_organizer = isinstance(event, e.Decided) and (
             event.standing.seat.organizer if isinstance(event, e.Resolved) else event.seat.organizer
         )
+        if isinstance(event, e.Resolved) and names.has_allies and not line.by_organizer:
+            line.player = names.seat(event.standing.seat)
         line.note, line.reason = logged.note, logged.override if line.breaches else ""
+        if isinstance(event, e.Decided):
+            line.flags = list(dict.fromkeys(flag_line(flag, names) for flag in event.flagged))
+            line.quiet = line.quiet and not line.flags
         if isinstance(event, e.ActionPaused):
             paused[event.pending.began] = line
         elif isinstance(event, e.ActionCancelled) and (shown := paused.get(event.began)):
@@ -124,7 +150,7 @@ def narrate(events: Iterable[Logged], names: Names) -> list[Line]:
 
 def chapters(lines: Sequence[Line], names: Names) -> list[Chapter]:
     return [
-        Chapter(names.phase(tick), Clock(tick).side, list(run))
+        Chapter(names.phase(tick), names.clock(tick).side, list(run))
         for tick, run in groupby(lines, lambda line: line.tick)
     ]
 
@@ -149,7 +175,21 @@ def _line(event: e.BattleEvent, names: Names, subject: e.BattleEvent | None) -> 
             action = event.pending.action
             text = f"{deed(action, names)}. Waiting on: {event.pending.question.text}"
             rolls, side = rolls_of(event.working, action, names), _side(action, names)
-            return Line(seq, text, side=side, minor=True, question=True, rolls=rolls)
+            return Line(
+                seq,
+                text,
+                side=side,
+                minor=True,
+                question=True,
+                rolls=rolls,
+                modifiers=modifier_lines(action, names),
+            )
+        case e.DiceRolled():
+            assert isinstance(event.command, c.RollDice)
+            text, outcome = roll_words(event.command, event.working, names)
+            rolls, rolled = rolls_of(event.working, event.command, names), event.working[0]
+            detail = [words for level, words in DETAIL.items() if level == rolled.by]
+            return Line(seq, text, side=rolled.side, outcome=outcome, rolls=rolls, detail=detail)
         case e.ActionCancelled():
             verb = "agreed to drop" if isinstance(event.command, c.Consent) else "dropped"
             text = f"{names.seat(event.seat)} {verb} the action begun at event {event.began}"
@@ -177,21 +217,25 @@ def _quoted(subject: e.BattleEvent | None, names: Names) -> str:
     """Ends a sentence about an earlier action."""
     if isinstance(subject, e.ActionPaused):
         return f": {deed(subject.pending.action, names)}."
-    return f": {deed(subject.action, names)}." if isinstance(subject, e.Resolved) else "."
+    return f": {done(subject, names)}." if isinstance(subject, e.Resolved) else "."
 
 
 def _side(action: c.AnyAction, names: Names) -> int | None:
-    pinned = names.pinned.get(actor_of(action))
+    pinned = names.pinned.get(listed_id(actor_of(action)))
     return pinned.side if pinned else None
 
 
-def wish(command: c.Undo | c.Cancel | c.Adjust | c.CatchUp, names: Names) -> str:
+def wish(command: Wanted, names: Names) -> str:
     """What a request for consent asks, to follow "asked"."""
     match command:
         case c.Undo():
             return f"to undo event {command.action}"
         case c.Cancel():
             return f"to drop the action begun at event {command.action}"
+        case c.SettleStep() | c.NameWarlord():
+            return pregame_wish(command, names)
+        case c.Teach():
+            return f"to play {with_its_name(command.rule)}"
         case c.Adjust():
             left = command.models_left if command.wounds is None else sum(map(bool, command.wounds))
             verb = f"correct event {command.corrects} for" if command.corrects else "adjust"
@@ -208,7 +252,7 @@ def wish(command: c.Undo | c.Cancel | c.Adjust | c.CatchUp, names: Names) -> str
 
 
 def _other_changes(command: c.Adjust) -> str:
-    kept = dict.fromkeys(LABELS[one.name] for one in command.effects or () if one.name not in BOOKKEEPING)
+    kept = dict.fromkeys(effect_words(one) for one in command.effects or () if one.name not in BOOKKEEPING)
     effects = "" if command.effects is None else f", with its effects set to {listed(kept) or 'none'}"
     return effects + ", taking it out of its combat" * command.disengage
 
@@ -222,20 +266,16 @@ def _losing(loss: c.Loss, names: Names) -> str:
 
 def _resolved(event: e.Resolved, names: Names) -> Line:
     action = event.action
-    text, side = deed(action, names), _side(action, names)
+    text, side = done(event, names), _side(action, names)
     targets = [tally.target for tally in event.tallies] if isinstance(event, e.AttackResolved) else []
-    if isinstance(action, c.Fight):
-        involved = units_in(event)
-        enemies = [key for key, pin in names.pinned.items() if key in involved and pin.side != side]
-        text += f" against {names.units(enemies)}" if enemies else ""
-    elif isinstance(action, c.TakeTest):
-        test = next((step for step in event.working if step.step == action.test), None)
+    if isinstance(action, c.TakeTest):
+        test = next((step for step in event.working if step.step in (action.test, "test")), None)
         if test and test.passed is not None:
             verb = "passed" if test.passed else "failed"
-            text = f"{names.unit(action.unit)} {verb} a {action.test.title()} test"
+            text = f"{names.unit(action.unit)} {verb} {a_test(action)}"
     if isinstance(event, e.AttackResolved):
         targets = targets or [event.target or event.attacker]
-    return Line(
+    line = Line(
         event.seq,
         f"{text}.",
         side=side,
@@ -244,9 +284,16 @@ def _resolved(event: e.Resolved, names: Names) -> Line:
         outcome=" ".join(said for said in consequences(event, names) if said != f"{text}."),
         tallies=[words for tally in event.tallies if (words := tally_words(tally, action, names))],
         circumstances=circumstances(event),
+        modifiers=modifier_lines(action, names),
         rolls=rolls_of(event.working, action, names),
         detail=[DETAIL[level] for level in event.detail],
         breaches=[breach.message for breach in event.breaches],
         not_automated=event.not_automated if isinstance(event, e.AttackResolved) else (),
         adjustment=isinstance(action, c.Adjust | c.CatchUp),
     )
+    if isinstance(action, c.RollDice):
+        line.text, line.outcome = roll_words(action, event.working, names)
+        line.side = event.working[-1].side
+    elif isinstance(action, c.RollReserves) and event.working:
+        line.side = names.pinned[event.working[0].unit].side
+    return line

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from rules.battle import commands as c
 from rules.battle import events as e
 
+from .involved import combatants, reached
+
 
 class Place(NamedTuple):
     seq: int
@@ -95,13 +97,18 @@ def units_in(event: e.Event) -> frozenset[str]:
         action = event.action
         ids += [unit for tally in event.tallies for unit in (tally.attacker, tally.target)]
         ids += [step.unit for step in event.working]
+        if isinstance(action, c.Ram):
+            return frozenset(unit for unit in (actor_of(action), *ids, *reached(event, action)) if unit)
+        if isinstance(action, c.Fight) and isinstance(event, e.AttackResolved):
+            ids += combatants(event)
     elif isinstance(event, e.ActionPaused):
         action = event.pending.action
     elif isinstance(event, e.ConsentRequested):
         action = event.wanted.command
     else:
         return frozenset()
-    ids += [actor_of(action), *getattr(action, "also", ())]
+    ids += [actor_of(action), *getattr(action, "also", ()), *getattr(action, "others", ())]
+    ids += [leader.host for leader in getattr(action, "leaders", ())]
     ids += [getattr(action, field, None) or "" for field in ("target", "host", "transport")]
     ids += [part.unit for field in ("path", "losses") for part in getattr(action, field, None) or ()]
     return frozenset(unit.partition(".")[0] for unit in ids if unit)
@@ -110,7 +117,8 @@ def units_in(event: e.Event) -> frozenset[str]:
 def only_moves_the_clock(event: e.Event) -> bool:
     if not isinstance(event, e.TurnAdvanced):
         return False
-    return not (event.working or event.tallies or isinstance(event.action, c.CatchUp))
+    told = event.working or event.tallies or event.scored or event.ran_out
+    return not (told or isinstance(event.action, c.CatchUp))
 
 
 def _is_play(event: e.BattleEvent) -> bool:

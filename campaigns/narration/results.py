@@ -1,21 +1,29 @@
 """What came of an action: losses, each weapon's tally, and the dice."""
 
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 from rules.attack.working import Step, Tally
 from rules.battle import commands as c
 from rules.battle import events as e
-from rules.effects import BOOKKEEPING, LABELS
-from rules.vehicles import DAMAGE_TABLE, DETONATION, MAJOR_DETONATION
+from rules.core.effects import BOOKKEEPING
+from rules.system.vehicles import DAMAGE_TABLE
 
 from .deeds import cover_words
+from .effects import effect_words
+from .involved import BLASTS, combatants
 from .names import Names, counted, listed
+from .pregame import SIDES_STEPS
+from .rolls import Arrow, arrow_of
+from .scoring import game_length, scored
 from .tense import in_the_past
+from .verdicts import Verdict
 
 STEP_NAMES = {
     "hit": "To hit",
     "wound": "To wound",
+    "unsaved": "Save",
     "look_out": "Look Out, Sir",
     "note": "",
     "outcome": "",
@@ -31,11 +39,32 @@ STEP_NAMES = {
     "models_in_blast": "Explosion",
     "shirker": "Duel",
     "order": "Order of casualties",
+    "rules": "Special rules",
+    "return": "To get up",
+    "regain": "To mend",
+    "timed": "",
+    "end_of_game": "End of the game",
+    "roll_off": "Roll-off",
+    "night_fighting": "Night Fighting",
+    "seize": "Seize the Initiative",
+    "scatter_direction": "Scatter",
+    "deep_strike": "Deep Strike",
+    "landing": "Deep Strike",
+    "outflank_reroll": "Outflank",
+    "scattered": "Scatter",
+    "psychic": "",
+    "warp_charge": "Warp Charge",
+    "manifest": "Psychic test",
+    "deny": "Deny the Witch",
+    "deny_the_witch": "Deny the Witch",
+    "psychic_hood": "Psychic Hood",
+    "perils": "Perils of the Warp",
+    "drain": "Perils of the Warp",
+    "forget": "Perils of the Warp",
 }
-LEADERSHIP_TESTS = {"morale", "pinning", "regroup"}
+LEADERSHIP_TESTS = {"morale", "pinning", "regroup", "order", "leadership", "fear"}
 ADDED_UP = {"charge", "fall_back", "hit_and_run_move"}
-BLASTS = {DAMAGE_TABLE[DETONATION].name, DAMAGE_TABLE[MAJOR_DETONATION].name, "Crash"}
-IMPACTS = BLASTS | {"Ram", "Recoil", "Hammer of Wrath"}
+IMPACTS = BLASTS | {"Ram", "Recoil", "Hammer of Wrath", "Perils of the Warp"}
 
 
 class Roll(NamedTuple):
@@ -49,20 +78,38 @@ class Roll(NamedTuple):
     result: str
     divides: bool = False
     """It heads an Initiative step."""
+    arrow: Arrow | None = None
+    scatters: bool = False
+    """It is one of a scatter's dice, or its arrow."""
+    owner: str = ""
+    """The unit and weapon of its heading, of which `name` is the rest."""
+    name: str = ""
+    dice: int = 0
+    need: int = 0
 
 
-def step_name(step: str) -> str:
+def step_name(step: str, *, rolled: bool = False) -> str:
+    """Returns its heading. "order" is a choice of casualties, or with dice the test for an order."""
+    if step == "order" and rolled:
+        return "Order"
     return STEP_NAMES.get(step, step.replace("_", " ").capitalize())
+
+
+def roller_of(step: str, unit_id: str, names: Names) -> str:
+    """Returns the name of the unit whose roll it is, or of the side if it is no one unit's."""
+    return names.sides[names.pinned[unit_id].side] if step in SIDES_STEPS else names.unit(unit_id)
 
 
 def rolls_of(working: tuple[Step, ...], action: c.AnyAction, names: Names) -> list[Roll]:
     """Where both sides strike, each line says whose it is."""
-    return [_roll(step, names, whose=not isinstance(action, c.Direct)) for step in working]
+    return [_roll(step, names, whose=not isinstance(action, c.Shoot)) for step in working]
 
 
 def _result(step: Step) -> str:
-    if step.step in LEADERSHIP_TESTS and step.passed is not None:
+    if step.step in (*LEADERSHIP_TESTS, "test") and step.passed is not None:
         return f"{f'{sum(step.faces)}, ' if step.faces else ''}{'passed' if step.passed else 'failed'}"
+    if step.step == "end_of_game":
+        return "it goes on" if step.passed else "it ends"
     if step.step in ADDED_UP and step.faces:
         return f"rolled {sum(step.faces)}"
     if step.passed is None:
@@ -71,21 +118,29 @@ def _result(step: Step) -> str:
 
 
 def _roll(step: Step, names: Names, *, whose: bool) -> Roll:
-    unit = names.unit(step.unit) if whose or not step.weapon else ""
+    unit = roller_of(step.step, step.unit, names) if whose or not step.weapon else ""
+    owner = " · ".join(filter(None, (unit, step.weapon)))
+    name = step_name(step.step, rolled=bool(step.dice))
     return Roll(
-        heading=" · ".join(filter(None, (unit, step.weapon, step_name(step.step)))),
+        heading=" · ".join(filter(None, (owner, name))),
+        owner=owner,
+        name=name,
+        dice=step.dice,
+        need=step.need,
         text=step.text,
         faces=tuple((f, "" if not step.need else "pass" if f >= step.need else "fail") for f in step.faces),
         again=step.again,
         result=_result(step),
         divides=step.step == "step",
+        arrow=arrow_of(step, names),
+        scatters=step.step.startswith("scatter"),
     )
 
 
 def tally_words(tally: Tally, action: c.AnyAction, names: Names) -> str:
     """Such as "Boltgun: 20 shots, 13 hits, 7 wounds, 2 unsaved". Empty if nobody entered any of those."""
     hull = names.pinned[tally.target].unit.is_vehicle
-    noun = "shot" if isinstance(action, c.Shoot | c.Charge) else "attack"
+    noun = "shot" if isinstance(action, c.Shoot | c.Charge | c.Cast) else "attack"
     figures = [
         counted(number, one, many)
         for number, one, many in (
@@ -101,7 +156,7 @@ def tally_words(tally: Tally, action: c.AnyAction, names: Names) -> str:
     attacker, target, what = names.unit(tally.attacker), names.unit(tally.target), tally.weapon
     if what in BLASTS:
         what = f"{what} of {attacker}, on {target}"
-    elif not isinstance(action, c.Direct):
+    elif not isinstance(action, c.Shoot | c.Cast):
         what = f"{attacker} at {target}, {what}"
     return f"{what}: {', '.join(figures)}" if figures else ""
 
@@ -109,34 +164,70 @@ def tally_words(tally: Tally, action: c.AnyAction, names: Names) -> str:
 def consequences(event: e.Resolved, names: Names) -> list[str]:
     """Sentences that follow the deed."""
     action, losses = event.action, _losses(event, names)
-    if isinstance(action, c.Direct | c.Ram) and not losses:
+    witchfire = isinstance(action, c.Cast) and isinstance(event, e.AttackResolved)
+    if (witchfire or isinstance(action, c.Direct | c.Ram)) and not losses:
         losses.append("No harm done.")
     before, after = _happenings(event, names)
-    said = [*before, *losses, *after]
+    said = [*before, *losses, *_blast_credits(event, names), *after]
     if isinstance(action, c.Adjust):
         said += _adjusted(event, action, names)
-    if isinstance(event, e.TurnAdvanced) and event.change.tick is not None:
+    said += [*scored(event, names), *game_length(event)]
+    if isinstance(event, e.TurnAdvanced) and event.change.tick is not None and not event.ran_out:
         said.append(f"Next: {names.phase(event.change.tick)}.")
     outcome = event.change.outcome
+    if outcome and outcome.empty_table:
+        who = (
+            "Neither side had anything"
+            if outcome.winner is None
+            else f"{names.sides[1 - outcome.winner]} had nothing"
+        )
+        said.append(f"{who} left on the table.")
     if outcome and outcome.status == "finished":
-        verdict = "A draw" if outcome.winner is None else f"{names.sides[outcome.winner]} won"
-        theirs, others = outcome.points[::-1] if outcome.winner else outcome.points
-        said.append(f"{verdict}, {theirs}\N{EN DASH}{others}.")
+        conceded = isinstance(action, c.Finish) and action.conceded_by is not None
+        verdict = Verdict(outcome.points, outcome.winner, "concession" if conceded else "played")
+        said.append(f"{verdict.in_words(names.sides)}.")
     return said
 
 
 def _happenings(event: e.Resolved, names: Names) -> tuple[list[str], list[str]]:
     """What led up to the losses, and what followed from them."""
-    before, after = [], []
-    for step in event.working:
+    earlier = _before_the_fight(event)
+    before = [f"Before that, {in_the_past(step, names)}" for step in earlier if step.happened]
+    ends_phases = isinstance(event, e.TurnAdvanced | e.BattleEnded)
+    after = []
+    for step in event.working[len(earlier) :]:
         challenge = step.happened in ("duelled", "refused_duel")
-        if step.step in ("overwatch", "death_or_glory") or (step.step == "outcome" and challenge):
+        if step.happened == "returned" and not ends_phases:
+            before.append(f"Before that, {in_the_past(step, names)}")
+        elif step.step in ("overwatch", "death_or_glory", "psychic") or (
+            step.step == "outcome" and challenge
+        ):
             before.append(in_the_past(step, names))
         elif step.step == "outcome":
             after.append(in_the_past(step, names))
     dodges = Counter(step.unit for step in event.working if step.step == "dodge" and step.passed)
     before += [f"{counted(n, 'model')} of {names.unit(unit)} dodged." for unit, n in dodges.items()]
     return before, after
+
+
+def _before_the_fight(event: e.Resolved) -> list[Step]:
+    """Returns other units' tests, which fell due as a fight moved the turn on."""
+    if not (isinstance(event, e.AttackResolved) and isinstance(event.action, c.Fight)):
+        return []
+    fighting = {"", *combatants(event)}
+    return list(takewhile(lambda step: step.unit not in fighting, event.working))
+
+
+def _blast_credits(event: e.Resolved, names: Names) -> list[str]:
+    kills: Counter[str] = Counter()
+    for tally in event.tallies:
+        if tally.destroyed_by and names.pinned[tally.credited].side != names.pinned[tally.target].side:
+            kills[tally.credited] += tally.casualties
+    return [
+        f"{names.unit(unit)} took the credit for {counted(number, 'kill')} in the blast."
+        for unit, number in kills.items()
+        if number
+    ]
 
 
 def _losses(event: e.Resolved, names: Names) -> list[str]:
@@ -189,7 +280,7 @@ def _adjusted(event: e.Resolved, action: c.Adjust, names: Names) -> list[str]:
     said += ["It left the combat."] * action.disengage
     if action.effects is not None:
         shown = dict.fromkeys(
-            LABELS[effect.name] for effect in action.effects if effect.name not in BOOKKEEPING
+            effect_words(effect) for effect in action.effects if effect.name not in BOOKKEEPING
         )
         said.append(f"Effects: {listed(shown) or 'none'}.")
     return said

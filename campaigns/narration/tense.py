@@ -1,14 +1,25 @@
 """The rules note what happens as it happens. The log tells it in the past, which suits any unit's name."""
 
 from rules.attack.working import Happening, Step
+from rules.system.psychic import PERILS
 
-from .names import Names, listed
+from .names import Names, counted, listed
 
 _TOLD: dict[Happening, str] = {
     "arrived": "{unit} arrived.",
     "stayed_in_reserve": "{unit} stayed in reserve.",
+    "deep_struck": "{unit} arrived by Deep Strike.",
+    "did_not_scatter": "{unit} did not scatter.",
+    "misplaced": "{unit} had a mishap, and arrived wherever the opponent chose.",
+    "delayed_by_mishap": "{unit} had a mishap, and went back into reserve for a turn.",
+    "lost_in_mishap": "A mishap destroyed {all}.",
+    "outflanked_left": "{unit} outflanked, from the edge on its player's left.",
+    "outflanked_right": "{unit} outflanked, from the edge on its player's right.",
+    "outflanked_either": "{unit} outflanked, from the side edge that its player chose.",
     "ran": '{unit} gained {value}".',
     "got_out": "{unit} got out of {0}.",
+    "back_aboard": "That put {unit} back inside {0}.",
+    "split_off": "That formed {unit}.",
     "went_to_ground": "{unit} went to ground.",
     "jinked": "{unit} jinked.",
     "pinned": "{unit} went to ground, pinned.",
@@ -28,6 +39,22 @@ _TOLD: dict[Happening, str] = {
     "broke_away": '{unit} left the combat, and moved {value}".',
     "failed_to_break_away": "{unit} failed to break away.",
     "halted": "It went no further.",
+    "regained": "{weapon} mended {unit}.",
+    "afflicted": "{unit} was afflicted by {weapon}.",
+    "afraid": "{unit} was afraid, and fought at WS 1.",
+    "used_ability": "It took effect.",
+    "ability_failed": "It failed.",
+    "dice_to_cast": "The pool held {dice} to cast with.",
+    "dice_to_deny": "The other side had {value} to deny with.",
+    "too_few_dice": "That was too few for {weapon}.",
+    "manifested": "It was manifested on {dice}.",
+    "not_manifested": "It failed on {dice}.",
+    "denied": "It was denied with {dice}.",
+    "not_denied": "An attempt to deny it with {dice} failed.",
+    "by_hand": "Its effects were left to the players.",
+    "surged": "{unit} was flooded with power.",
+    "drained": "Each side lost {value} Warp Charge.",
+    "forgot_power": "{unit} forgot {weapon}.",
 }
 
 
@@ -35,7 +62,19 @@ def in_the_past(step: Step, names: Names) -> str:
     """From the step's facts, which an audit checks, and never from its words."""
     if step.happened is None:
         return ""
+    if step.happened == "switched":
+        return f"{step.weapon} was switched {'on' if step.value else 'off'} for {names.unit(step.unit)}."
+    if step.happened == "returned":
+        number = counted(step.value, "model") if step.value else "none"
+        return f"{step.weapon} brought back {number} of {names.unit(step.unit)}."
+    if step.happened == "perils":
+        return f"{names.unit(step.unit)} suffered Perils of the Warp ({PERILS[step.value or 1].name})."
     about = [names.model(key) for key in step.about]
     return _TOLD[step.happened].format(
-        *about, all=listed(about), unit=names.unit(step.unit), value=step.value, weapon=step.weapon
+        *about,
+        dice=counted(step.value or 0, "die", "dice"),
+        all=listed(about),
+        unit=names.unit(step.unit),
+        value=step.value,
+        weapon=step.weapon,
     )

@@ -4,9 +4,8 @@ import re
 
 from msgspec.structs import replace
 
+from rules.core.profiles import Army
 from rules.errors import BadInput
-from rules.profiles import Army
-from rules.reading import read_army
 
 from .archive import is_archive, unpack
 from .armoury import Armoury
@@ -14,11 +13,12 @@ from .battlescribe import read_roster
 from .battlescribe.catalogue import read_catalogue
 from .battlescribe.markup import element_from_json, is_xml, read_xml, root_of
 from .documents import parse_document
+from .faults import read_army_file
 from .imported import Imported, Notice, gaps
 from .names import tidy
 from .respelling import respelt
 from .spreadsheets import is_workbook, looks_like_table, read_table, read_workbook
-from .text import as_utf8, check_size, decode
+from .text import as_utf8, check_size, with_plain_line_ends
 
 __all__ = [
     "Armoury",
@@ -33,6 +33,8 @@ __all__ = [
 _NOT_AN_ARMY = "the file is BattleScribe game data, not a roster: load it in the armoury, under Armies"
 _NOT_A_CATALOGUE = "the file is a roster, not a catalogue: upload it under Armies, with Add an army"
 _CATALOGUES = "use a .cat, .catz or .gst file. Lists go under Armies, with Add an army"
+# Plain text, BBCode, Markdown and chat exports all open with a heading between plus signs.
+_TEXT_EXPORT = re.compile(r"(?:[\s*#`]|\[[a-zA-Z]{1,8}(?:=[^\]\n]{0,80})?\]){0,40}\+{2,3} [^\n]{1,400} \+\+")
 _NEVER_NAMED = re.compile(r"(?i)(?:new|unnamed|untitled) (?:roster|list)")
 
 
@@ -83,7 +85,9 @@ def _army(content: bytes, stem: str) -> Imported:
             raise BadInput("", _NOT_AN_ARMY)
         return read_roster(read_xml(content), stem)
     check_size(content)  # Only BattleScribe's files are larger unpacked than an upload may be.
-    text = decode(content)
+    text = with_plain_line_ends(content)
+    if _TEXT_EXPORT.match(text):
+        raise BadInput("", "the file is a list as text: use the .rosz or .ros file that BattleScribe saves")
     if looks_like_table(text):
         return read_table(text, stem)
     document = parse_document(text)
@@ -91,5 +95,5 @@ def _army(content: bytes, stem: str) -> Imported:
         raise BadInput("", 'an army file is one object, with a "name" and "units"')
     if "roster" in document and "units" not in document:
         return read_roster(element_from_json("roster", document["roster"]), stem)
-    army = read_army(respelt(document))
+    army = read_army_file(respelt(document))
     return Imported(army, gaps(army))

@@ -4,9 +4,8 @@ import io
 import zipfile
 import zlib
 
+from campaigns.sizes import MEGABYTE, size_in_words
 from rules.errors import BadInput
-
-from .text import MEGABYTE
 
 MAX_UNPACKED_BYTES = 50 * MEGABYTE
 MAX_MEMBERS = 1000
@@ -45,7 +44,7 @@ def _only_member(members: list[zipfile.ZipInfo]) -> zipfile.ZipInfo:
     member = files[0]
     if member.file_size > MAX_UNPACKED_BYTES:
         raise BadInput(
-            "", f"the archive unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB"
+            "", f"the archive unpacks to more than the limit of {size_in_words(MAX_UNPACKED_BYTES)}"
         )
     if member.flag_bits & 1:
         raise BadInput("", "the archive is locked with a password")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from rules.profiles import Army, Model, Unit, UnitType, Weapon
+from rules.core.profiles import Army, Model, Unit, UnitType, Weapon
 from rules.reading import model_data, weapon_data
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Generic, Literal, NamedTuple, TypeVar, cast
 
-from rules.dice import parse_amount
-from rules.profiles import MAX_INCHES
-from rules.ruleset import OldSave
-from rules.weapons import MAX_STRENGTH, TEMPLATE_RANGE, parse_strength
+from rules.core.dice import parse_amount
+from rules.core.profiles import MAX_INCHES
+from rules.core.ruleset import OldSave
+from rules.core.weapons import MAX_STRENGTH, TEMPLATE_RANGE, parse_strength
 
+from .imported import Doubt, fields_of
 from .names import plain, tidy
 
 T = TypeVar("T", covariant=True)
@@ -57,15 +58,20 @@ def heading(name: str) -> str:
     return _HEADINGS.get(plain(name), plain(name))
 
 
-def doubts(cells: Mapping[str, str], read: Mapping[str, Cell[object]]) -> list[str]:
+def doubts(cells: Mapping[str, str], read: Mapping[str, Cell[object]]) -> list[Doubt]:
     """A sentence for each doubtful cell. `read` is by the column's name as a player knows it."""
-    return [
-        f'{label} "{tidy(text, 60)}" {cell.doubt}'
-        if (text := cells.get(heading(label), "").strip())
-        else f"{label} is empty, and {'is left for you to fill in' if cell.value is None else cell.doubt}"
-        for label, cell in read.items()
-        if cell.doubt
-    ]
+    found = []
+    for label, cell in read.items():
+        if not cell.doubt:
+            continue
+        if text := cells.get(heading(label), "").strip():
+            sentence = f'{label} "{tidy(text, 60)}" {cell.doubt}'
+        else:
+            sentence = (
+                f"{label} is empty, and {'is left for you to fill in' if cell.value is None else cell.doubt}"
+            )
+        found.append(Doubt(sentence, fields_of(heading(label))))
+    return found
 
 
 def _text(cell: str) -> str:
@@ -127,7 +133,7 @@ def read_saves(cell: str) -> Cell[Saves]:
 
 
 def read_range(cell: str) -> Cell[Range]:
-    text = re.sub(r"""["']|inch(?:es)?|\([^()]*\)|up to|\*""", "", _text(cell)).strip()
+    text = re.sub(r"""["']|inch(?:es)?|\([^()]*\)|up to|less than|<=?|\u2264|\*""", "", _text(cell)).strip()
     if text in (*DASHES, "melee", "bomb", "combat"):
         return Cell(Range(None))
     if re.search(r"\btemp|hellstorm|souffle|flame", text):

@@ -6,10 +6,11 @@ import re
 import tomllib
 from typing import Any
 
+from campaigns.sizes import MEGABYTE, size_in_words
+from rules.core.shapes import MAX_NESTING
 from rules.errors import BadInput
-from rules.shapes import MAX_NESTING
 
-from .text import MEGABYTE, check_size, decode
+from .text import check_size, decode
 
 MAX_DIGITS = 40
 MAX_VALUES = 1_000_000
@@ -137,7 +138,7 @@ def _first_fault(text: str) -> BadInput:
 def _toml(text: str) -> object:
     if len(text) > MAX_TOML_CHARACTERS:
         raise BadInput(
-            "", f"the file is not JSON, and TOML is limited to {MAX_TOML_CHARACTERS // MEGABYTE} MB"
+            "", f"the file is not JSON, and TOML is limited to {size_in_words(MAX_TOML_CHARACTERS)}"
         )
     # The parser's time grows with the square of a dotted key's length.
     if long_key := _TOML_LONG_KEY.search(text):

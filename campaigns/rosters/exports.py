@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import tomli_w
 from msgspec.structs import replace
 
+from rules.core.profiles import Army, Model
 from rules.errors import BadInput
-from rules.profiles import Army
 from rules.reading import army_data
 
 from .respelling import UNKNOWN
@@ -63,6 +63,12 @@ def template() -> Army:
     """A small army to write over: a starter's first unit of each type."""
     army = next(iter(STARTERS.values()))
     firsts = {unit.type: unit for unit in reversed(army.units)}
-    return replace(
-        army, name="My army", points=None, units=tuple(u for u in army.units if u is firsts[u.type])
-    )
+    examples = (unit for unit in army.units if unit is firsts[unit.type])
+    units = tuple(replace(unit, models=tuple(map(_without_old_values, unit.models))) for unit in examples)
+    return replace(army, name="My army", points=None, units=units)
+
+
+def _without_old_values(model: Model) -> Model:
+    """An old save or AP would disagree with whatever is typed over the value that it converts to."""
+    weapons = tuple(replace(weapon, ap=None) for weapon in model.weapons)
+    return replace(model, save=None, invulnerable=None, weapons=weapons)

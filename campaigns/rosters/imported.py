@@ -1,11 +1,24 @@
 """What comes of reading an army: the army, and everything that a player should look over."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from rules.profiles import Army
-from rules.weapons import missing_cells
+from rules.core.profiles import Army
+from rules.core.weapons import missing_cells
+
+STAT_LINE = "stat_line"
+"""Stands among a guess's `fields` when the model's whole stat line is missing or borrowed."""
+ARMOUR_SAVE = ("save", "av")
+INVULNERABLE_SAVE = ("invulnerable", "iv")
+
+
+class Doubt(NamedTuple):
+    """A guess that has no place in an army yet. `fields` and `weapon` are as in a `Notice`."""
+
+    text: str
+    fields: tuple[str, ...] = ()
+    weapon: str | None = None
 
 
 class Notice(Struct, frozen=True, omit_defaults=True):
@@ -14,6 +27,10 @@ class Notice(Struct, frozen=True, omit_defaults=True):
     text: str
     unit: int | None = None
     model: int | None = None
+    fields: tuple[str, ...] = ()
+    """What was guessed: fields of the model, or "type" for the unit's type."""
+    weapon: str | None = None
+    """The name of the weapon, if it is one that was guessed at."""
 
     def __str__(self) -> str:
         return self.text
@@ -39,14 +56,29 @@ class Imported(Struct, frozen=True):
     sources: tuple[UnitSource, ...] = ()
 
 
+def fields_of(key: str) -> tuple[str, ...]:
+    """The fields that a cell decides. An old save also decides the rating that it converts to."""
+    return next((save for save in (ARMOUR_SAVE, INVULNERABLE_SAVE) if key in save), (key,))
+
+
 def label_of(field: str) -> str:
     """A stat or a weapon's cell as a profile heads it: WS, Ld, Front, Pen."""
     return field.upper() if len(field) < 3 and field != "ld" else field.title()
 
 
+def understated(army: Army) -> str:
+    """Returns a warning if the army's total is less than it counts for, or else nothing."""
+    total, counted = (f"{round(points, 2) + 0:,.10g}" for points in (army.total_points, army.counted_points))
+    if total == counted:
+        return ""
+    below = dict.fromkeys(unit.name for unit in army.units if (unit.points or 0) < 0)
+    cure = f"Give {', '.join(below)} a cost of 0 or more" if below else "Raise the total, or clear it"
+    return f"The total of {total} points is too low: a campaign counts this army as {counted}. {cure}."
+
+
 def gaps(army: Army) -> tuple[Notice, ...]:
-    """A notice for each model that cannot fight yet, and each weapon that cannot be used."""
-    notices = []
+    """A notice for a total that is too low, and for each model or weapon that cannot be used."""
+    notices = [Notice(text)] if (text := understated(army)) else []
     for place, unit in enumerate(army.units):
         for position, model in enumerate(unit.models):
             causes = [

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from rules.profiles import MAX_NAME
+from rules.core.profiles import MAX_NAME
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _NUMBER_WORDS = {"two": 2, "pair of": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8, "ten": 10}
@@ -33,7 +33,9 @@ def plain(text: str) -> str:
 
 
 def _singular(word: str) -> str:
-    return re.sub(r"(?<=..)(?:(?<!s)s|z)$", "", re.sub(r"men$", "man", re.sub(r"ves$", "f", word)))
+    return re.sub(
+        r"(?<=..)(?:(?<!s)s|z)$", "", re.sub(r"men$", "man", re.sub(r"ves$|(?<=kni)fe$", "f", word))
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -3,8 +3,8 @@
 from typing import Any
 from unicodedata import normalize
 
+from rules.core.profiles import MAX_MODELS, MAX_WEAPONS
 from rules.errors import BadInput
-from rules.profiles import MAX_MODELS, MAX_WEAPONS
 
 from .cells import MAX_CELL
 from .spreadsheets.columns import HEADINGS, Column

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from rules.conversion import converted_av, converted_iv
-from rules.profiles import MAX_WOUNDS, VEHICLE_TYPES, Model, UnitType
+from rules.core.conversion import converted_av, converted_iv
+from rules.core.profiles import MAX_WOUNDS, VEHICLE_TYPES, Model, UnitType
 
 from .cells import DASHES, MAX_CELL, Cell, doubts, read_attacks, read_saves, read_stat
-from .imported import SourceLine
+from .imported import Doubt, SourceLine
 from .names import plain, tidy
 
 CHARACTER = "Character"
@@ -45,7 +45,8 @@ _VEHICLE_RULES = {
     "Chariot": r"chariot",
 }
 _COMMON_RULES = {
-    CHARACTER: r"charact|\bch\b|personnage",
+    CHARACTER: r"charact|\bch\b|\bic\b|personnage",
+    "Independent Character": r"independ[ae]nt|\bic\b",
     "Immobile": r"immobile|static|building|fortification",
 }
 
@@ -59,7 +60,7 @@ class Kind(NamedTuple):
 class StatLine(NamedTuple):
     model: Model
     type: UnitType
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     source: SourceLine | None = None
 
     @property

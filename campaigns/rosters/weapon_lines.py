@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.conversion import converted_pen
-from rules.profiles import MAX_RULES, Weapon
-from rules.special import find_rule, traits_of
-from rules.weapons import is_melee, parse_type
+from rules.core.conversion import converted_pen
+from rules.core.profiles import MAX_RULES, Weapon
+from rules.core.weapons import is_melee, parse_type
+from rules.rulebook import BUILT_IN_RULES
 
 from .cells import DASHES, MAX_CELL, UNREADABLE, Cell, Range, doubts, read_ap, read_range, read_strength
 from .names import plain, tidy
@@ -59,6 +59,7 @@ _RESPELT = (
 _THROWN = re.compile(
     r"(?:grenade|melta ?bomb|stikkbomb|bustas? bomb)[sz]?\b(?! ?(?:launch|harness|pack|disch))"
 )
+_NO_RULE = re.compile(r"\W*(?:special(?: rules?)?|see .*)?\W*|.*/ ?etc\W*")
 _SLASH = re.compile(r"/(?![^()]*\))")
 
 
@@ -86,8 +87,8 @@ def distinct_rules(spellings: Iterable[str]) -> tuple[str, ...]:
     """Each rule once, however it is spelt."""
     kept: dict[object, str] = {}
     for spelling in filter(None, map(rule_name, spellings)):
-        rule = find_rule(spelling)
-        kept.setdefault((rule.name, *rule.sets.values()) if rule else plain(spelling), spelling)
+        rule = BUILT_IN_RULES.find(spelling)
+        kept.setdefault(rule if rule else plain(spelling), spelling)
     return tuple(kept.values())[:MAX_RULES]
 
 
@@ -101,8 +102,9 @@ def read_firing_type(cell: str) -> Cell[FiringType]:
         kind, found = next(((k, m) for k, pattern in _FIRING if (m := pattern.match(text))), ("", None))
         if found and firing is None:
             firing, doubt = _firing(kind, (found["shots"] or "").replace(" ", "").upper())
-            part = text[found.end() :].strip(" .*/-").title()
-        if part and plain(part) not in DASHES:
+            cut = next(at for at in range(len(part) + 1) if len(plain(part[:at])) >= len(found[0].rstrip()))
+            part = part[cut:].strip(" .*/-").title()
+        if part and plain(part) not in DASHES and not _NO_RULE.fullmatch(plain(part)):
             rules.append(part)
     return Cell(FiringType(firing, distinct_rules(rules)), doubt)
 
@@ -178,12 +180,12 @@ def _weapon(name: str, cells: Mapping[str, str]) -> tuple[Weapon, list[str]]:
         rules = distinct_rules((*rules, GRENADE))
     weapon = replace(weapon, range=most, min_range=least, s=strength.value, ap=ap.value, rules=rules)
     read: dict[str, Cell[object]] = {"Range": reach, "Strength": strength, "AP": ap, "Type": firing}
-    return replace(weapon, pen=converted_pen(weapon)), doubts(cells, read)
+    return replace(weapon, pen=converted_pen(weapon)), [doubt.text for doubt in doubts(cells, read)]
 
 
 def _implied_strength(weapon: Weapon, cell: str, rules: tuple[str, ...]) -> Cell[int | str]:
     """An X or a dash stands where a rule does the wounding, or where a blade adds nothing."""
-    traits = traits_of(rules)
+    traits = BUILT_IN_RULES.traits_of(rules)
     if traits.destroyer:
         return Cell("D")
     if is_melee(weapon) and plain(cell) in (*DASHES, ""):

@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError
 from .errors import DATABASE_DOWN
 
 DISK_FULL = "The server cannot write to its disk, which may be full. Tell whoever runs it."
+DAMAGED = "The server's database is damaged. Tell whoever runs it, who can restore a backup."
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _SQLITE_NO_ROOM = (
@@ -26,6 +27,9 @@ logger = logging.getLogger(__name__)
 def explain(error: BaseException | None) -> str | None:
     """What to tell a player, if an outage lies behind the error. The operator gets the cause, in the log."""
     causes = list(_causes(error))
+    if cause := next(filter(is_damage, causes), None):
+        logger.error("The database is damaged (%s). Restore a backup into a new data folder.", cause)
+        return DAMAGED
     if cause := next(filter(_out_of_room, causes), None):
         logger.error("Cannot write to the disk, which may be full: %s", cause)
         return DISK_FULL
@@ -33,6 +37,10 @@ def explain(error: BaseException | None) -> str | None:
         logger.error("The database failed: %s", cause)
         return DATABASE_DOWN
     return None
+
+
+def is_damage(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

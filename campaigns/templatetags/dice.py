@@ -5,13 +5,21 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from campaigns.narration.dice_rows import dice_rows
+
 register = template.Library()
+register.filter(dice_rows)
 
 
 @register.filter
 def dice(rolled: Iterable[int | tuple[int, str]]) -> SafeString:
     """Faces, or faces with their results. A page may show hundreds, so each kind of die is drawn once."""
     return SafeString("".join(_die(one, "") if isinstance(one, int) else _die(*one) for one in rolled))
+
+
+@register.filter
+def one_die(rolled: tuple[int, str]) -> SafeString:
+    return dice([rolled])
 
 
 @cache

@@ -1,6 +1,13 @@
-from django import template
+from typing import Any
 
-from campaigns.web.studies.frame import StudyPage, pages
+from django import forms, template
+from django.urls import reverse
+from django.utils.html import format_html
+
+from campaigns.web.lab.studies.frame import StudyPage, pages
+from rules.core.ruleset import STANDARD, Terrain
+from rules.system.baseline import BASELINE_NOTE
+from rules.system.systems import system_of
 
 register = template.Library()
 
@@ -9,3 +16,25 @@ register = template.Library()
 def study_pages() -> list[StudyPage]:
     """Those with a form of their own."""
     return [page for page in pages().values() if page.form]
+
+
+@register.filter
+def linked(note: str) -> str:
+    """A result's note, with a link if it points to the rules reference."""
+    if note != BASELINE_NOTE:
+        return note
+    link = '{} <a href="{}#stock-7th-edition">See what it simplifies</a>.'
+    return format_html(link, note[: note.index(".") + 1], reverse("rules"))
+
+
+@register.inclusion_tag("lab/terrain.html", takes_context=True)
+def terrain_of(context: template.Context, menu: forms.BoundField, *, follows: bool = True) -> dict[str, Any]:
+    """The terrain of the ruleset picked in that menu. One that `follows` is redrawn with each pick."""
+    picked = getattr(menu.field, "picked", None)
+    ruleset = picked.ruleset if picked else STANDARD
+    return {
+        "terrain": [("Open", Terrain()), *ruleset.terrain.items()],
+        "words": system_of(ruleset).cover_in_words,
+        "follows": follows,
+        "request": context["request"],
+    }

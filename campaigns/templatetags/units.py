@@ -5,14 +5,21 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from django import template
+from msgspec.structs import replace
 
-from rules.dice import Need, ladder
-from rules.profiles import Model, Unit, Weapon
-from rules.saves import save_rating
-from rules.special import find_rule, not_automated
-from rules.weapons import is_melee, missing_cells
+from campaigns.rosters.stat_lines import type_name
+from rules.campaign.costs import Price
+from rules.core.dice import Need, ladder
+from rules.core.profiles import Model, Unit, Weapon
+from rules.core.weapons import is_melee, missing_cells
+from rules.rulebook import STANDARD_RULEBOOK, Rulebook
+from rules.special.changes import Applied
+from rules.system.saves import Protection
+from rules.system.squads import Figure, TableUnit
+from rules.system.systems import system_of
 
 register = template.Library()
+register.filter(type_name)
 
 PENS = range(11)
 STATS = {
@@ -39,6 +46,8 @@ class Stat(NamedTuple):
     label: str
     title: str
     value: int | str | None
+    listed: int | str | None = None
+    """What its profile says, if a rule has changed it."""
 
 
 @register.filter
@@ -48,51 +57,92 @@ def points(value: float) -> str:
 
 
 @register.inclusion_tag("partials/unit_card.html")
-def unit_card(unit: Unit, position: int | None = None) -> dict[str, Any]:
-    """Models that share a stat line are listed above one table. `position` gives the anchor `#unit-N`."""
+def unit_card(
+    unit: Unit,
+    position: int | None = None,
+    rulebook: Rulebook | None = None,
+    on_table: TableUnit | None = None,
+    price: Price | None = None,
+) -> dict[str, Any]:
+    """Models that share a stat line are listed above one table. `position` gives the anchor `#unit-N`.
+
+    Stats are as the effects with no condition leave them, with those in force on the unit `on_table`.
+    """
+    rulebook = rulebook or STANDARD_RULEBOOK
     lines: dict[tuple[Stat, ...], list[Model]] = {}
-    for model in unit.models:
-        lines.setdefault(_stats(unit, model), []).append(model)
-    weapons = dict.fromkeys(weapon for model in unit.models for weapon in model.weapons)
+    weapons: dict[Weapon, None] = {}
+    # One model of each entry is enough to see what its rules make of it.
+    samples = replace(unit, models=tuple(replace(model, count=1) for model in unit.models))
+    figures = list((on_table or TableUnit("", 0, samples, rulebook)).entries())
+    bearers = on_table.living if on_table else figures
+    shared = tuple({one: None for f in bearers for one in f.changes.projected if not one.effect.enemy})
+    for listed, figure in zip(unit.models, figures, strict=True):
+        if count := listed.count - sum(0 <= n - figure.index < listed.count for n in figure.unit.away):
+            model = replace(_as_it_stands(figure, shared), count=count)
+            lines.setdefault(_stats(unit, model, listed), []).append(model)
+            weapons |= dict.fromkeys(listed.weapons)
     return {
         "unit": unit,
+        "price": price,
         "anchor": "" if position is None else f"unit-{position}",
         "kind": unit.type.replace("_", " "),
         "gaps": list(dict.fromkeys(STATS[stat][0] for _, stat in unit.missing_stats())),
         "lines": [
-            {"stats": stats, "saves": _saves(unit, models[0]), "entries": [_entry(m) for m in models]}
+            {
+                "stats": stats,
+                "saves": _saves(unit, models[0], rulebook),
+                "entries": [_entry(m, rulebook) for m in models],
+            }
             for stats, models in lines.items()
         ],
-        "weapons": [weapon_row(weapon) for weapon in sorted(weapons, key=is_melee)],
-        "rules": _rules(unit.rules),
+        "weapons": [weapon_row(weapon, rulebook=rulebook) for weapon in sorted(weapons, key=is_melee)],
+        "rules": _rules(unit.rules, rulebook),
     }
 
 
-def weapon_row(weapon: Weapon, source: str = "") -> dict[str, Any]:
-    return {"weapon": weapon, "cells": _cells(weapon), "rules": _rules(weapon.rules), "source": source}
+def weapon_row(weapon: Weapon, source: str = "", rulebook: Rulebook = STANDARD_RULEBOOK) -> dict[str, Any]:
+    return {
+        "weapon": weapon,
+        "cells": _cells(weapon),
+        "rules": _rules(weapon.rules, rulebook),
+        "source": source,
+    }
 
 
-def _stats(unit: Unit, model: Model) -> tuple[Stat, ...]:
+def _as_it_stands(figure: Figure, shared: tuple[Applied, ...]) -> Model:
+    """Returns its profile under its own effects, and those that other models give the whole unit."""
+    changes = figure.changes_with(None, shared)
+    changed = (name for name in changes.stats & STATS.keys() if isinstance(getattr(figure.listed, name), int))
+    return replace(figure.model, **{name: figure.stat(name, changes) for name in {*changed, "iv"}})
+
+
+def _stats(unit: Unit, model: Model, listed: Model) -> tuple[Stat, ...]:
     extras = [stat for stat in ("move", "capacity", "iv") if getattr(model, stat)]
     shown = {*unit.stats_of(model), *(extras if unit.is_vehicle else ["iv"])}
-    return tuple(Stat(*names, getattr(model, stat)) for stat, names in STATS.items() if stat in shown)
+    values = ((names, getattr(model, s), getattr(listed, s)) for s, names in STATS.items() if s in shown)
+    return tuple(Stat(*names, now, None if was == now else was) for names, now, was in values)
 
 
-def _saves(unit: Unit, model: Model) -> list[tuple[str, Need]]:
+def _saves(unit: Unit, model: Model, rulebook: Rulebook) -> list[tuple[str, Need]]:
     """Runs of Pen that leave the same save."""
     if unit.is_vehicle or model.av is None:
         return []
-    needs = [ladder(save_rating(model.av, model.iv, pen)) for pen in PENS]
+    in_the_open = Protection(model, "shooting", model.av, model.iv, cover=None, jinks=False, named=False)
+    needs = [ladder(system_of(rulebook.ruleset).save(in_the_open, pen)[0]) for pen in PENS]
     runs = [(need, list(pens)) for need, pens in groupby(PENS, needs.__getitem__)]
     return [(f"{pens[0]}\N{EN DASH}{pens[-1]}" if pens[1:] else str(pens[0]), need) for need, pens in runs]
 
 
-def _entry(model: Model) -> dict[str, Any]:
+def _entry(model: Model, rulebook: Rulebook) -> dict[str, Any]:
     carried = Counter(weapon.name for weapon in model.weapons)
     gear = [
         name if count == 1 else f"{count} \N{MULTIPLICATION SIGN} {name}" for name, count in carried.items()
     ]
-    return {"model": model, "gear": [*gear, *filter(None, [model.armour])], "rules": _rules(model.rules)}
+    return {
+        "model": model,
+        "gear": [*gear, *filter(None, [model.armour])],
+        "rules": _rules(model.rules, rulebook),
+    }
 
 
 def _cells(weapon: Weapon) -> list[int | str | None]:
@@ -107,6 +157,11 @@ def _cells(weapon: Weapon) -> list[int | str | None]:
     return [weapon.type, reach, weapon.s, weapon.pen]
 
 
-def _rules(spellings: tuple[str, ...]) -> dict[str, Any] | None:
-    played = [(name, rule.summary) for name in dict.fromkeys(spellings) if (rule := find_rule(name))]
-    return {"played": played, "unknown": not_automated(spellings)} if spellings else None
+def _rules(spellings: tuple[str, ...], rulebook: Rulebook) -> dict[str, Any] | None:
+    special = rulebook.special
+    known: dict[str, list[tuple[str, str]]] = {"played": [], "reminder": [], "no_effect": []}
+    for name in dict.fromkeys(spellings):
+        if rule := special.find(name):
+            # One that grants an unknown rule is itself played, and that rule is listed as unknown.
+            known.get(special.status_of(name), known["played"]).append((name, rule.summary or rule.reminder))
+    return {**known, "unknown": special.not_automated(spellings)} if spellings else None

@@ -18,11 +18,13 @@ from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
 
+from campaigns.http.callers import account_of
+from campaigns.http.statuses import status_of
 from campaigns.models import User
-from campaigns.services import outages, rates
-from campaigns.services.callers import account_of
-from campaigns.services.errors import DATABASE_DOWN, Forbidden, NotFound, ServiceError, status_of
-from campaigns.services.seats import Viewer, Visitor
+from campaigns.narration.faults import fault_in_words
+from campaigns.services import outages
+from campaigns.services.battles.seats import Viewer, Visitor
+from campaigns.services.errors import DATABASE_DOWN, Forbidden, NotFound, ServiceError
 from rules.errors import BadInput, Refusal
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -58,9 +60,9 @@ def viewer_of(request: HttpRequest) -> Viewer:
     return Visitor(account_of(request), tuple(request.session.get(WATCHED, ())))
 
 
-def sign_up_policy(request: HttpRequest) -> dict[str, bool]:
+def sign_up_policy(request: HttpRequest) -> dict[str, bool | str]:
     """A context processor."""
-    return {"invite_only": settings.INVITE_ONLY}
+    return {"invite_only": settings.INVITE_ONLY, "server_command": settings.COMMAND}
 
 
 def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
@@ -96,20 +98,19 @@ def _guarded(view: View, access: Literal["public", "watching", "signed_in", "sit
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
             if access not in ("public", "watching") and not request.user.is_authenticated:
-                return _to_login(request)
+                return to_login(request)
             if access == "site_admin" and not user_of(request).is_admin:
                 raise Forbidden("Only a site admin can do that.")
             if "\x00" in request.path:  # PostgreSQL cannot even look for such an id.
                 raise NotFound
-            rates.count(request)
             response = view(request, *args, **kwargs)
             return (
                 _wrong_method(request, response) if isinstance(response, HttpResponseNotAllowed) else response
             )
         except (ServiceError, BadInput, Refusal) as error:
             if access == "watching" and isinstance(error, NotFound | Forbidden) and request.user.is_anonymous:
-                return _to_login(request)
-            return error_page(request, status_of(error), str(error))
+                return to_login(request)
+            return error_page(request, status_of(error), fault_in_words(error))
         except (OperationalError, InterfaceError) as error:
             return error_page(request, 503, outages.explain(error) or DATABASE_DOWN)
 
@@ -123,7 +124,7 @@ def _wrong_method(request: HttpRequest, blank: HttpResponse) -> HttpResponse:
     return response
 
 
-def _to_login(request: HttpRequest) -> HttpResponse:
+def to_login(request: HttpRequest) -> HttpResponse:
     if "HX-Request" not in request.headers:
         # A form's own address may be no page to come back to. The table keeps its entries, and says so.
         if request.method == "POST" and "X-Live" not in request.headers and (page := _page_before(request)):

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django import forms
+from django.utils.text import capfirst
 
-from campaigns.services.errors import TooMany, status_of
+from campaigns.http.statuses import status_of
+from campaigns.narration.faults import fault_in_words
+from campaigns.services.errors import TooMany
 from rules.errors import BadInput
 
 
@@ -29,7 +32,15 @@ class Form(forms.Form):
             if on is None and error.field in self.fields:
                 self.add_error(error.field, _sentence(str(self[error.field].label), error.message))
             else:
-                self.add_error(on, f"{source} was not accepted: {error}" if source else str(error))
+                told = [fault_in_words(fault) for fault in error.faults]
+                if source and error.others:
+                    told = [
+                        f"{source} was not accepted. Mend these, then send it again.",
+                        *map(capfirst, told),
+                    ]
+                elif source:
+                    told = [f"{source} was not accepted: {told[0]}"]
+                self.add_error(on, forms.ValidationError(told))
         except TooMany as error:
             self._refused_with = status_of(error)
             self.add_error(None, error.message)

@@ -3,10 +3,10 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from campaigns.services import armies
+from campaigns.services.armies import armies
 
 from .access import public, user_of
-from .duties import summaries
+from .campaigns.duties import summaries
 
 CAMPAIGNS_SHOWN = 4
 

@@ -2,6 +2,7 @@ import argparse
 import getpass
 import sys
 
+from fluffhammer import shell
 from fluffhammer.console import CommandError
 from rules.errors import BadInput
 
@@ -19,10 +20,10 @@ def run(args: argparse.Namespace) -> int:
 
     boot.migrate()
 
-    from django.db import transaction
+    from django.db import DatabaseError, transaction
 
     from campaigns.models.account import User
-    from campaigns.services import tokens
+    from campaigns.services.accounts import tokens
 
     try:
         name = User.objects.free_name(args.name)  # Before anyone types a password for nothing.
@@ -32,15 +33,17 @@ def run(args: argparse.Namespace) -> int:
             secret = tokens.issue(user, "adduser")[1] if args.token else None
     except BadInput as error:
         raise CommandError(f"The name {error.message}.") from None
+    except DatabaseError as error:
+        raise boot.unusable(error) from None
     print(f"Added {user.username}{', a site admin' if user.is_admin else ''}.")
     if secret:
-        print("It has no password until `fluffhammer resetlink NAME` gives it one. Its API token is:")
+        print(f"It has no password until `{shell.command()} resetlink NAME` gives it one. Its API token is:")
         print(secret)
     return 0
 
 
 def _password() -> str:
-    from campaigns.services.accounts import MAX_PASSWORD_LENGTH, check_new_password
+    from campaigns.services.accounts.logins import MAX_PASSWORD_LENGTH, check_new_password
 
     try:
         if sys.stdin.isatty():

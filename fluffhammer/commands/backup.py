@@ -24,11 +24,12 @@ def run(args: argparse.Namespace) -> int:
         database = str(connection.settings_dict["NAME"])
         if connection.vendor == "sqlite" and str(path.resolve()).startswith(str(Path(database).resolve())):
             raise CommandError(f"{path}: is the database itself, or one of its files")
-        # Or a nightly job with the wrong settings would replace a good backup with an empty one.
-        if not backups.has_data():
-            raise CommandError(
-                f"There is nothing to back up in {database}. Check FLUFFHAMMER_DATA_DIR and DATABASE_URL."
-            )
-        backups.write(path)
+        with backups.even_if_read_only():
+            # Or a nightly job with the wrong settings would replace a good backup with an empty one.
+            if not backups.has_data():
+                raise CommandError(
+                    f"There is nothing to back up in {database}. Check FLUFFHAMMER_DATA_DIR and DATABASE_URL."
+                )
+            backups.write(path)
     print(f"Backed up to {path}. Keep it private: it holds password hashes and unrevealed dice seeds.")
     return 0

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..console import one_line, reading
+from fluffhammer.console import one_line, reading
 
 if TYPE_CHECKING:
     from campaigns.rosters import Armoury, Imported

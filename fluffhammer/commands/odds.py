@@ -10,8 +10,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from fluffhammer.odds_report import report
+    from rules.core.shapes import plain
     from rules.odds import scenario_odds
-    from rules.shapes import plain
 
     report(args.file, lambda scenario: plain(scenario_odds(scenario)), as_json=args.json)
     return 0

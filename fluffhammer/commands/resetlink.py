@@ -17,8 +17,9 @@ def run(args: argparse.Namespace) -> int:
     from django.conf import settings
     from django.utils import timezone
 
+    from campaigns.http.account_links import path_of
     from campaigns.models import User
-    from campaigns.services import resets
+    from campaigns.services.accounts import resets
 
     owner = User.objects.named(args.name).first()
     if owner is None:
@@ -29,5 +30,5 @@ def run(args: argparse.Namespace) -> int:
     )
     if not settings.PUBLIC_URL:
         print("If the server has another address or port, put that in its place.")
-    print(link.at(settings.PUBLIC_URL or "http://127.0.0.1:8000"))
+    print((settings.PUBLIC_URL or "http://127.0.0.1:8000") + path_of(link))
     return 0

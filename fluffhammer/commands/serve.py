@@ -1,17 +1,16 @@
 import argparse
 import os
-import shlex
-import shutil
-import sys
-from contextlib import nullcontext
+from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
+from fluffhammer import shell
 from fluffhammer.console import CommandError
 
 if TYPE_CHECKING:
-    from fluffhammer.server import Address
+    from fluffhammer.addresses import Address
 
-HELP = "run the server, with a worker for simulations"
+HELP = "run the server, with a worker for simulations and webhooks"
 
 MAX_PORT = 65535
 MAX_PROCESSES = 4
@@ -27,26 +26,36 @@ def run(args: argparse.Namespace) -> int:
     from django.conf import settings
     from django.db import connection
 
-    from fluffhammer import boot, children, server
+    from fluffhammer import addresses, boot, children
 
     if not 0 <= args.port <= MAX_PORT:
         raise CommandError(f"--port: use a number up to {MAX_PORT}")
-    address = server.free_address(args.host, args.port)
+    listener = addresses.listen(args.host, args.port)
+    address = addresses.address_of(listener)
     if args.demo:
         _switch_to_demo()
     boot.migrate()
     boot.check()
-    greeting = "\n".join([*_addresses(address), "", *_accounts(args.demo), "Press Ctrl+C to stop."])
+    greeting = "\n".join([*_addresses(address), "", *_accounts(address, args.demo), "Press Ctrl+C to stop."])
     connection.close()
     # SQLite has one writer at a time, and within one process they can queue fairly.
     processes = 1 if connection.vendor == "sqlite" else min(os.cpu_count() or 1, MAX_PROCESSES)
-    with nullcontext() if settings.REDIS_URL else children.embedded_worker():
-        server.serve(address, processes=processes, when_ready=lambda: print(greeting, flush=True))
+    from fluffhammer import server  # Its refusals are pages, which need Django set up.
+
+    children.exit_on_signals()
+    with listener, ExitStack() as running:
+        if not settings.REDIS_URL:
+            running.enter_context(children.kept_running("The simulation worker", children.embedded_worker))
+        for _ in range(processes - 1):
+            running.enter_context(
+                children.kept_running("A web process", partial(children.web_process, listener))
+            )
+        server.serve(listener, when_ready=partial(print, greeting, flush=True))
     return 0
 
 
 def _switch_to_demo() -> None:
-    """Through the environment, which child processes inherit. A real league's data is never touched."""
+    """Through the environment, which child processes inherit. A real campaign's data is never touched."""
     from fluffhammer import boot, environment
 
     with boot.settings_errors():
@@ -67,30 +76,33 @@ def _addresses(address: "Address") -> list[str]:
         lines += [f"On the same network, open {other.url}" for other in address.from_the_network]
     lines.append(f"Its data folder is {settings.DATA_DIR}")
     if settings.REDIS_URL:
-        lines.append(f"Simulations wait for a worker: {_command()} worker")
+        lines.append(f"Simulations wait for a worker: {shell.command()} worker")
     return lines
 
 
-def _accounts(demo: bool) -> list[str]:
-    from campaigns.models import User
+def _accounts(address: "Address", demo: bool) -> list[str]:
+    from django.conf import settings
+    from django.db import OperationalError
+
+    from campaigns.http.account_links import first_admin_path
+    from campaigns.services.accounts import admins
 
     if demo:
-        from campaigns.services.demo import set_up
+        from campaigns.services.demo.demo import set_up
 
         logins = [f"  name: {name}  password: {password}" for name, password in set_up()]
         return ["This is the demo. Log in with:", *logins, ""]
-    if User.objects.exists():
+    try:
+        token = admins.offer()
+    except OperationalError:  # A full disk has had its warning, and pages can still be read.
+        token = None
+    if token is None:
         return []
+    site = settings.PUBLIC_URL or address.from_here.url.rstrip("/")
     return [
-        "There are no accounts yet. Sign up at the address above, or make a site admin with:",
-        f"  {_command()} adduser NAME --admin",
+        "This site has no admin yet. To become it, open this link. It works once, for a day:",
+        f"  {site}{first_admin_path(token)}",
+        "Or make one with:",
+        f"  {shell.command()} adduser NAME --admin",
         "",
     ]
-
-
-def _command() -> str:
-    """As it must be typed: scripts/serve leaves the command in a virtual environment, off the PATH."""
-    on_path = shutil.which("fluffhammer")
-    if on_path and os.path.realpath(on_path) == os.path.realpath(sys.argv[0]):
-        return "fluffhammer"
-    return f"{shlex.quote(sys.executable)} -m fluffhammer"

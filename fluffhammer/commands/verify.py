@@ -4,20 +4,20 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
+from fluffhammer.console import CommandError, one_line
 from rules.errors import BadInput
 
-from ..console import CommandError, one_line
-
 if TYPE_CHECKING:
-    from campaigns.ledger.report import Attacks, Check, CheckName, Report, StreamReport
+    from campaigns.ledger.audit.report import Attacks, Check, CheckName, Report, StreamReport
 
 HELP = "audit an exported log: exit 0 if it is sound, 1 for a finding, 2 if it cannot be read"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="an exported log; - for standard input")
+    parser.add_argument("file", metavar="FILE", help="an exported log or archive; - for standard input")
     parser.add_argument(
         "--receipt", metavar="R", action="append", default=[], help="STREAM:SEQ:HASH; may be repeated"
     )
@@ -25,9 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from campaigns.ledger.audit import audit, lines_of
+    from campaigns.ledger import archive
+    from campaigns.ledger.audit.export import audit, lines_of
     from campaigns.ledger.chain import read_receipt
-    from rules.shapes import plain
+    from rules.core.shapes import plain
 
     try:
         receipts = [read_receipt(text) for text in args.receipt]
@@ -36,7 +37,9 @@ def run(args: argparse.Namespace) -> int:
     name, source = ("standard input", sys.stdin.fileno()) if args.file == "-" else (args.file, args.file)
     try:
         with open(source, "rb") as file:
-            report = audit(lines_of(file), receipts)
+            zipped = file.seekable() and file.peek().startswith(archive.ZIP)
+            with archive.Archive(file).open(archive.LOG) if zipped else nullcontext(file) as log:
+                report = audit(lines_of(log), receipts)
     except OSError as error:
         raise CommandError(f"{name}: cannot be read: {(error.strerror or str(error)).lower()}") from None
     except BadInput as error:
@@ -58,7 +61,7 @@ def _summary(report: "Report") -> Iterator[str]:
         yield _attacks(report.attacks)
         for one in report.players:
             counts = f"overrides {one.overrides:,}, adjustments {one.adjustments:,}, undos {one.undos:,}"
-            yield f"  {one.player or f'Seat {one.seat}'}: {counts}"
+            yield f"  {one.player or f'Seat {one.seat}'}: {counts}, flags {one.flags:,}"
         yield ""
         yield from (f"Finding in {finding.stream}: {finding.detail}" for finding in report.findings)
     if bad := report.first_bad:
@@ -72,7 +75,7 @@ def _summary(report: "Report") -> Iterator[str]:
 
 
 def _checks(checks: "dict[CheckName, Check]") -> Iterator[str]:
-    from campaigns.ledger.report import TITLES
+    from campaigns.ledger.audit.report import TITLES
 
     for name, check in checks.items():
         if name != "stored_state":
@@ -95,11 +98,14 @@ def _stream(stream: "StreamReport") -> Iterator[str]:
     game = f" (game {stream.game})" if stream.game else ""
     yield f"{stream.kind.capitalize()} {stream.stream}{game}, events: {stream.events:,}"
     yield from _checks(stream.checks)
+    if stream.attested_debriefs:
+        yield f"  Debriefs: {stream.attested_debriefs:,} attested, and checked only for bounds"
     if stream.kind == "campaign":
         return
     yield _attacks(stream.attacks)
     for seat in stream.seats:
         lists = {"overrides": seat.overrides, "adjustments": seat.adjustments, "undos": seat.undos}
+        lists["flags"] = seat.flags
         parts = [f"{name} at {', '.join(map(str, seqs))}" for name, seqs in lists.items() if seqs]
         who = f"Seat {seat.seat}" + f" ({seat.player})" * bool(seat.player)
-        yield f"  {who}: {'; '.join(parts) or 'no overrides, adjustments or undos'}"
+        yield f"  {who}: {'; '.join(parts) or 'no overrides, adjustments, undos or flags'}"

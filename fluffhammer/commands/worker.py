@@ -1,9 +1,10 @@
 import argparse
 import os
 
+from fluffhammer import shell
 from fluffhammer.console import CommandError
 
-HELP = "run a worker for simulations, where the server uses Redis"
+HELP = "run a worker for simulations and webhooks, where the server uses Redis"
 
 MAX_CONCURRENCY = 256
 
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     if not settings.REDIS_URL:
         raise CommandError(
             "REDIS_URL: is not set. Give it the value that the server has, such as redis://HOST:6379/0. "
-            "Without Redis, `fluffhammer serve` runs a worker of its own."
+            f"Without Redis, `{shell.command()} serve` runs a worker of its own."
         )
     print(f"Working on simulations, {concurrency} at a time. Press Ctrl+C to stop.", flush=True)
     return celery.work_on_redis(settings.REDIS_URL, concurrency)
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 def _check() -> int:
     from django.db import DatabaseError
 
-    from campaigns.services import workers
+    from campaigns.jobs import workers
 
     try:
         found = workers.any_on_this_computer()

@@ -1,17 +1,21 @@
 """Who fires which weapon."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from ..dice import half
+from ..core.dice import half
+from ..core.profiles import MAX_MODELS, Name, Record, Weapon
+from ..core.traits import AttackTraits
+from ..core.weapons import WeaponType, is_melee, missing_cells, parse_strength, parse_type, reach
 from ..errors import Impossible
-from ..profiles import MAX_MODELS, Name, Record, Weapon
-from ..special import AttackTraits, attack_traits_of, for_shots
-from ..squad import Figure, Squad
-from ..weapons import WeaponType, is_melee, missing_cells, parse_type, reach
+from ..revisions import Fix
+from ..rulebook import Rulebook
+from ..special.changes import Changes
+from ..system.matchup import Defence
+from ..system.squads import Figure, Squad
 
 
 class WeaponChoice(Record, frozen=True, kw_only=True):
@@ -27,6 +31,13 @@ class Gun(NamedTuple):
     bs: int
     traits: AttackTraits
     type: WeaponType
+    changes: Changes
+    relentless: bool
+    crewman: Figure | None = None
+    """Who aims an artillery gun."""
+    defence: Defence | None = None
+    unlisted: Weapon | None = None
+    """The profile of a psychic power that is not among its bearer's weapons."""
 
     @property
     def is_template(self) -> bool:
@@ -39,24 +50,37 @@ class Gun(NamedTuple):
         return self.weapon.min_range <= inches <= limit
 
 
-@lru_cache(maxsize=1024)
-def _ranged(
-    weapons: tuple[Weapon, ...], rules: tuple[str, ...]
-) -> dict[int, tuple[AttackTraits, WeaponType]]:
-    return {
-        position: (attack_traits_of(for_shots(rules) + weapon.rules), parse_type(weapon.type or ""))
-        for position, weapon in enumerate(weapons)
-        if not missing_cells(weapon) and not is_melee(weapon)
-    }
+def with_changes(weapon: Weapon, changes: Changes) -> Weapon:
+    """With its Pen and range as effects leave them. A Template's range stays, and a new Pen has no old AP."""
+    if not changes.stats:
+        return weapon
+    inches = changes.stat("weapon_range", weapon.range) if isinstance(weapon.range, int) else weapon.range
+    pen = changes.stat("weapon_pen", weapon.pen or 0)
+    return replace(weapon, range=inches, pen=pen, ap=weapon.ap if pen == (weapon.pen or 0) else None)
+
+
+def gun_of(figure: Figure, position: int, weapon: Weapon) -> Gun:
+    """With the effects that have no condition."""
+    changes = figure.changes_with(weapon, shooting=True)
+    return Gun(
+        figure,
+        position,
+        with_changes(weapon, changes),
+        figure.model.bs or 0,
+        changes.attack_traits,
+        parse_type(weapon.type or ""),
+        changes,
+        figure.traits.relentless,
+    )
 
 
 def guns_of(figure: Figure) -> list[Gun]:
-    """Every ranged profile that the model could still fire."""
-    ranged, bs = _ranged(figure.model.weapons, figure.rules), figure.model.bs or 0
+    """Every ranged profile that the model could still fire. A witchfire is cast, and so is not one."""
     return [
-        Gun(figure, place, weapon, bs, *ranged[place])
+        gun_of(figure, place, weapon)
         for place, weapon in figure.weapons()
-        if place in ranged
+        if not (is_melee(weapon) or missing_cells(weapon))
+        if not (weapon.rules and figure.special.traits_of(weapon.rules).warp_charge)
     ]
 
 
@@ -65,7 +89,7 @@ class _Loadout:
 
     def __init__(self, squad: Squad) -> None:
         self.living = squad.living
-        crew = [f for f in squad.figures if f.troop.unit.type == "artillery" and not f.is_gun]
+        crew = [f for f in squad.figures if f.unit.profile.type == "artillery" and not f.is_gun]
         self.crew, self.crewless = [figure for figure in crew if figure.wounds], not crew
         self.taken: dict[Figure, list[Gun]] = {}
         self.manning: set[Figure] = set()
@@ -78,7 +102,7 @@ class _Loadout:
         return not taken or all(mount(other.position) != mount(gun.position) for other in taken)
 
     def has_room(self, gun: Gun) -> bool:
-        bearer, allowance = gun.bearer, gun.bearer.troop.type.weapons
+        bearer, allowance = gun.bearer, gun.bearer.weapons_fired
         if bearer in self.manning or (gun.traits.grenade and self.thrown):
             return False
         if bearer.is_gun and not self.crewless and self._idle_crewman() is None:
@@ -91,7 +115,7 @@ class _Loadout:
     def take(self, gun: Gun) -> None:
         if gun.bearer.is_gun and (crewman := self._idle_crewman()):
             self.manning.add(crewman)
-            gun = gun._replace(bs=crewman.model.bs or 0)
+            gun = gun._replace(bs=crewman.model.bs or 0, crewman=crewman)
         self.thrown |= gun.traits.grenade
         self.taken.setdefault(gun.bearer, []).append(gun)
         self.guns.append(gun)
@@ -99,20 +123,27 @@ class _Loadout:
 
 def _arms_alike(one: Figure, other: Figure) -> bool:
     """Models of one entry choose alike, unless weapons have been lost or guns need their crew."""
-    troop = one.troop
-    same = other.model is one.model and other.troop is troop
-    return same and not troop.effects and troop.unit.type != "artillery"
+    unit = one.unit
+    same = other.model is one.model and other.unit is unit
+    return same and not unit.effects and unit.profile.type != "artillery"
 
 
-def first_guns(squad: Squad, within: int | None = None, *, overwatch: bool = False) -> list[Gun]:
+def guns_are_silent(rulebook: Rulebook, *, overwatch: bool, moved: bool) -> bool:
+    """Whether artillery pieces hold their fire, which leaves their crews free."""
+    return (overwatch or moved) and rulebook.has(Fix.ARTILLERY_STANDS)
+
+
+def first_guns(
+    squad: Squad, within: int | None = None, *, overwatch: bool = False, moved: bool = False
+) -> list[Gun]:
     """Each model's first ranged weapons, as many as it may fire; with `within`, the first that reach."""
     loadout = _Loadout(squad)
     last: Figure | None = None
     pieces = [figure for figure in loadout.living if figure.is_gun]
-    for figure in pieces + [figure for figure in loadout.living if not figure.is_gun]:
+    manned = [] if guns_are_silent(squad.rulebook, overwatch=overwatch, moved=moved) else pieces
+    for figure in manned + [figure for figure in loadout.living if not figure.is_gun]:
         if last and _arms_alike(last, figure) and not loadout.thrown:
-            for _, position, weapon, bs, traits, kind in loadout.taken.get(last, ()):
-                loadout.guns.append(Gun(figure, position, weapon, bs, traits, kind))
+            loadout.guns += [Gun(figure, *gun[1:]) for gun in loadout.taken.get(last, ())]
             continue
         last = figure
         for gun in guns_of(figure):
@@ -165,3 +196,10 @@ def chosen_guns(squad: Squad, choices: Sequence[WeaponChoice]) -> tuple[list[Gun
 def _claim(choice: WeaponChoice, copies: list[Gun]) -> tuple[bool, bool, int]:
     bearers = {gun.bearer for gun in copies}
     return choice.count is None, not any(bearer.is_gun for bearer in bearers), len(bearers)
+
+
+def through_fire_points(guns: list[Gun], room: int) -> list[Gun]:
+    """The guns of so many models, the strongest first."""
+    strongest = sorted(guns, key=lambda gun: -parse_strength(gun.weapon.s or 0).of(gun.bearer.model.s or 0))
+    firers = list(dict.fromkeys(gun.bearer for gun in strongest))[:room]
+    return [gun for gun in guns if gun.bearer in firers]

@@ -1,22 +1,24 @@
 """Hits on vehicles: penetration, saves and the damage table."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from .. import vehicles
-from ..dice import FACES, Need
-from ..squad import Figure, Squad, Troop
-from ..vehicles import DAMAGE_TABLE, GLANCE, NOTHING, WRECKED, Penetration
+from ..core.dice import FACES, Need
+from ..revisions import Fix
+from ..system import vehicles
+from ..system.squads import Figure, Squad, TableUnit
+from ..system.vehicles import GLANCE, NOTHING, WRECKED, Condition, Harm, Penetration
 from .questions import NeedRoll
 from .referee import Referee, Tested, Wreck, describe
 from .volley import (
     Exposure,
     Volley,
     Wound,
+    always_immobilises,
     damage_result,
     facing_struck,
-    fixed_result,
     ordinary_wound,
     table_modifier,
     to_penetrate,
@@ -34,12 +36,18 @@ _METHODS = {
 }
 
 
+def penetration_in_words(vehicle: Figure, volley: Volley, exposure: Exposure) -> str:
+    """Such as "S 3 + D6 against front armour 14"."""
+    roll, facing = to_penetrate(vehicle, volley, exposure), facing_struck(vehicle, volley, exposure)
+    return _METHODS[roll.method].format(strength=roll.strength, armour=f"{facing} armour {roll.armour}")
+
+
 class Hull:
     """One volley's hits on a vehicle or a squadron, and what they came to."""
 
     def __init__(self, referee: Referee, volley: Volley, target: Squad, exposure: Exposure) -> None:
         self.referee, self.volley, self.target, self.exposure = referee, volley, target, exposure
-        self.firer = volley.shots[0].bearers[0].troop
+        self.firer = volley.shots[0].bearers[0].unit
         self.lone = target.living[0] if len(target.living) == 1 else None
         self.telling = self.unsaved = self.score = 0
         self.results: list[int] = []
@@ -48,13 +56,21 @@ class Hull:
         """A lone vehicle takes every hit of a weapon, even once it is destroyed."""
         return self.lone or next(iter(self.target.living), None)
 
+    def _defences(self, vehicle: Figure) -> object:
+        """Equal for vehicles that save alike."""
+        return self.volley.stat_of(vehicle, "iv"), self.volley.meeting(vehicle).roll("save")
+
     def take(self, hits: int) -> None:
         if self.volley.traits.destroyer:
             self._destroyer(hits)
             return
         while hits and (vehicle := self._nearest()):
             kinds = {
-                (to_penetrate(v, self.volley, self.exposure), v.iv, v.traits.open_topped)
+                (
+                    to_penetrate(v, self.volley, self.exposure),
+                    self._defences(v),
+                    self.volley.meeting(v).traits.open_topped,
+                )
                 for v in self.target.living
             }
             batch = 1 if len(kinds) > 1 else hits
@@ -67,26 +83,48 @@ class Hull:
         if not margins or not (vehicle := self._nearest()):
             return
         saved = self._saves(vehicle, ordinary_wound(self.volley), len(margins))
-        if saved.counted:
+        real = self.referee.rulebook.has(Fix.COUNTS_ARE_OF_DICE)
+        if saved.counted and real:
+            saved = self._which_failed(vehicle, margins, saved.passes.count(False))
+        elif saved.counted:
             # A count does not say which hits were saved. The lightest fail: the doubt goes to the defender.
             margins = sorted(margins)
         unsaved = [margin for margin, passed in zip(margins, saved.passes, strict=True) if not passed]
         self.unsaved += len(unsaved)
-        rolled = 0 if fixed_result(self.volley) else len(unsaved)
-        text = "; ".join(dict.fromkeys(self._table_line(vehicle, margin) for margin in unsaved))
+        rolled = 0 if always_immobilises(self.volley) else len(unsaved)
+        lines = [self._table_line(vehicle, margin) for margin in unsaved]
+        # Where the hits differ, each die has its own line, in order.
+        text = "; ".join(lines if real and len(set(lines)) > 1 else dict.fromkeys(lines))
         faces = self.referee.faces("damage", self.firer, rolled, f"Damage: {text}", self.volley.weapon)
         for margin, face in zip(unsaved, faces or [1] * len(unsaved), strict=True):
             if struck := self._nearest():
                 self.score += 1 if margin == GLANCE else 2
-                result = damage_result(struck, self.volley, margin, face, self.referee.ruleset)
+                result = damage_result(struck, self.volley, margin, face, self.referee.rulebook)
                 self.results.append(
                     apply_result(self.referee, struck, result, self.firer, self.volley.weapon)
                 )
 
+    def _which_failed(self, vehicle: Figure, margins: Sequence[int], failed: int) -> Tested:
+        """Returns which hits a count of failed saves let through, asking about the worst kind first."""
+        kinds = [min(margin, vehicles.TELLING_MARGIN) for margin in margins]
+        through, lighter = Counter[int](), len(kinds)
+        for kind, hits in sorted(Counter(kinds).items(), reverse=True):
+            lighter -= hits
+            by = f"{kind}{' or more' * (kind == vehicles.TELLING_MARGIN)}"
+            text = f"How many of the failed saves were against a penetration by {by}?"
+            fewest, most = max(0, failed - lighter), min(failed, hits)
+            through[kind] = self.referee.unsaved(vehicle.unit, self.volley.weapon, text, hits, fewest, most)
+            failed -= through[kind]
+        passes = []
+        for kind in kinds:
+            passes.append(through[kind] <= 0)
+            through[kind] -= 1
+        return Tested(passes, counted=True)
+
     def _table_line(self, vehicle: Figure, margin: int) -> str:
         if margin == GLANCE:
             return "a glance, D3 for 1, 3 or 5"
-        modifier = table_modifier(vehicle, self.volley, margin, self.referee.ruleset)
+        modifier = table_modifier(vehicle, self.volley, margin, self.referee.rulebook)
         return f"a penetration by {margin} at Pen {self.volley.pen}, D6{f'{modifier:+}' if modifier else ''}"
 
     def _saves(self, vehicle: Figure, wound: Wound, count: int) -> Tested:
@@ -95,8 +133,8 @@ class Hull:
             if count:
                 self.referee.certain("save", self.volley.weapon, count, "No save is possible")
             return Tested([False] * count)
-        troop, weapon = self.target.lead, self.volley.weapon
-        return self.referee.test("save", troop, count, save.need, save.why, weapon, counted="failed")
+        unit, weapon = self.target.lead, self.volley.weapon
+        return self.referee.test("save", unit, count, save.need, save.why, weapon, counted="failed")
 
     def _destroyer(self, hits: int) -> None:
         referee, weapon = self.referee, self.volley.weapon
@@ -108,7 +146,7 @@ class Hull:
 
     def _tear(self, wound: Wound, count: int) -> None:
         while count and (living := self.target.living):
-            batch = 1 if len({vehicle.iv for vehicle in living}) > 1 else count
+            batch = 1 if len(set(map(self._defences, living))) > 1 else count
             count -= batch
             for _ in range(self._saves(living[0], wound, batch).passes.count(False)):
                 if struck := next(iter(self.target.living), None):
@@ -121,8 +159,7 @@ class Hull:
 
     def _penetrate(self, vehicle: Figure, hits: int) -> list[int]:
         roll = to_penetrate(vehicle, self.volley, self.exposure)
-        facing = facing_struck(vehicle, self.volley, self.exposure)
-        text = _METHODS[roll.method].format(strength=roll.strength, armour=f"{facing} armour {roll.armour}")
+        text = penetration_in_words(vehicle, self.volley, self.exposure)
         if roll.best_margin == NOTHING:
             self.referee.certain("penetrate", self.volley.weapon, 0, f"{text} can do no harm")
             self.referee.note(
@@ -172,64 +209,62 @@ class Hull:
         return margins, answer.by == "counts"
 
 
-def apply_result(referee: Referee, vehicle: Figure, result: int, roller: Troop, weapon: str = "") -> int:
+def harm_to(vehicle: Figure, result: int) -> Harm:
+    """Returns what that row of the damage table would do to it now."""
+    condition = Condition(bool(vehicle.weapons()), is_zooming(vehicle), vehicle.has("immobilised"))
+    return vehicle.unit.system.harm_of(result, vehicle.traits, condition, vehicle.unit.rulebook)
+
+
+def apply_result(referee: Referee, vehicle: Figure, result: int, roller: TableUnit, weapon: str = "") -> int:
     """One row of the damage table. Returns the row that it turned out to be."""
-    troop = vehicle.troop
+    unit = vehicle.unit
     mounts = {vehicle.mount(position): (position, w) for position, w in reversed(vehicle.weapons())}
-    if result == vehicles.WEAPON_DESTROYED and not mounts:
-        result = vehicles.DRIVE_DESTROYED
-    referee.note(troop, f"{vehicle.name}: result {result}, {DAMAGE_TABLE[result].name}", "result", weapon)
-    if result >= WRECKED:
+    harm = harm_to(vehicle, result)
+    result = harm.result
+    if row := unit.system.damage_table.get(result):
+        referee.note(unit, f"{vehicle.name}: result {result}, {row.name}", "result", weapon)
+    if harm.destroys:
         wreck(referee, vehicle, result)
-    if not vehicle.wounds:
+    elif vehicle.wounds:
+        lose_hull_points(referee, vehicle, harm.hull_points)
+    if harm.effect is None or not vehicle.wounds:
         return result
-    lose_hull_points(referee, vehicle, vehicles.hull_points_lost(result, referee.ruleset))
-    if not vehicle.wounds:
-        return result
-    until = referee.clock.end_of_next_turn(troop.side)
-    if result == vehicles.WEAPON_DAMAGED:
-        vehicle.gain("weapon_damaged", until)
-    elif result == vehicles.WEAPON_DESTROYED:
+    if harm.effect == "weapon_destroyed":
         carried = sorted(mounts.values(), key=lambda pair: pair[0])
         names = [w.profile_of or w.name for _, w in carried]
-        pick = _at_random(referee, roller, names, weapon)
+        pick = referee.at_random(
+            roller, len(names), f"Which weapon is lost, in order: {', '.join(names)}", weapon
+        )
         vehicle.gain("weapon_destroyed", value=carried[pick][0])
-        referee.note(troop, f"{vehicle.name} loses its {names[pick]}", weapon=weapon)
-    elif result == vehicles.DRIVE_DAMAGED:
-        vehicle.gain("drive_damaged", until)
-    elif result == vehicles.CREW_COMPROMISED:
-        vehicle.gain("crew_compromised")
-    elif not is_zooming(vehicle):
-        vehicle.gain("immobilised")
-    elif (
-        referee.faces("crash", troop, 1, "A zooming flyer crashes on 1-2", weapon)[0]
-        <= vehicles.CRASHES_UP_TO
-    ):
+        referee.note(unit, f"{vehicle.name} loses its {names[pick]}", weapon=weapon)
+    elif harm.may_crash and _crashes(referee, unit, weapon):
         wreck(referee, vehicle, WRECKED)
-    else:
-        vehicle.gain("drive_damaged", until)
+    elif not (harm.wears_off and not harm.may_crash and _shrugs_off(referee, vehicle, weapon)):
+        vehicle.gain(harm.effect, referee.clock.end_of_next_turn(unit.side) if harm.wears_off else None)
     return result
 
 
-def _at_random(referee: Referee, roller: Troop, names: list[str], weapon: str) -> int:
-    """A fair pick with D6s: the dice are digits, rolled again if they fall in the uneven remainder."""
-    dice = next(number for number in range(4) if 6**number >= len(names))
-    share = 6**dice // len(names)
-    text = f"Which weapon is lost, in order: {', '.join(names)}"
-    while True:
-        faces = referee.faces("random_weapon", roller, dice, text, weapon)
-        pick = sum((face - 1) * 6**place for place, face in enumerate(reversed(faces))) // share
-        if pick < len(names):
-            return int(pick)
+def _shrugs_off(referee: Referee, vehicle: Figure, weapon: str) -> bool:
+    need, why = vehicle.traits.steady_on, f"{vehicle.name} may shrug off the result"
+    return need <= max(FACES) and bool(
+        referee.test("steady", vehicle.unit, 1, Need(need), why, weapon).passed
+    )
+
+
+def _crashes(referee: Referee, flyer: TableUnit, weapon: str) -> bool:
+    return (
+        referee.faces("crash", flyer, 1, "A zooming flyer crashes on 1-2", weapon)[0]
+        <= vehicles.CRASHES_UP_TO
+    )
 
 
 def is_zooming(vehicle: Figure) -> bool:
-    return vehicle.troop.unit.type == "flyer" and not vehicle.has("hovering")
+    return vehicle.unit.profile.type == "flyer" and not vehicle.has("hovering")
 
 
 def lose_hull_points(referee: Referee, vehicle: Figure, points: int) -> None:
     if points >= vehicle.wounds:
-        referee.note(vehicle.troop, f"{vehicle.name} has no hull points left, and is wrecked", "result")
+        referee.note(vehicle.unit, f"{vehicle.name} has no hull points left, and is wrecked", "result")
         wreck(referee, vehicle, WRECKED)
     else:
         vehicle.wounds -= points

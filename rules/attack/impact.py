@@ -2,9 +2,12 @@
 
 from typing import Literal
 
-from ..dice import Amount
-from ..ram import ram_pen, ram_strength
-from ..squad import Figure
+from ..core.dice import Amount
+from ..core.profiles import Facing
+from ..special.conditions import Circumstances
+from ..system.matchup import Matchup
+from ..system.ram import ram_pen, ram_strength
+from ..system.squads import Figure, Squad
 from .volley import Shots, Volley
 
 
@@ -19,6 +22,10 @@ def impact(
     return automatic_hits(Volley(name, kind, (), strength, pen), source, hits)
 
 
-def ram_hit(vehicle: Figure, inches: int, hits: int = 1) -> Volley:
-    strength = ram_strength(vehicle.armour("front"), tank=vehicle.traits.tank)
-    return impact("Ram", vehicle, strength, ram_pen(inches), hits, "ram")
+def ram_hit(vehicle: Figure, inches: int, struck: Squad, facing: Facing = "front") -> Volley:
+    matchup = Matchup(Squad([vehicle.unit], [vehicle]), struck, Circumstances("ram", inches, moved=True))
+    changes, defence = matchup.use(vehicle, None, facing)
+    strength = ram_strength(
+        vehicle.stat("front", changes) + changes.traits.ram_bonus, tank=changes.traits.tank
+    )
+    return impact("Ram", vehicle, strength, ram_pen(inches), kind="ram").under(changes, defence)

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..dice import Amount, Reroll, half, parse_amount
-from ..profiles import Facing, Weapon
-from ..ruleset import Ruleset
-from ..special import Traits, attack_traits_of, traits_of
-from ..squad import Figure, Squad
-from ..weapons import is_melee, missing_cells, parse_strength, parse_type
-from ..wounding import melee_pen
+from ..core.dice import Amount, Reroll, parse_amount
+from ..core.profiles import Facing, Weapon
+from ..core.traits import Traits
+from ..core.weapons import MAX_STRENGTH, is_melee, missing_cells, parse_strength, parse_type
+from ..revisions import Fix
+from ..rulebook import Rulebook
+from ..special.changes import Changes
+from ..special.conditions import Circumstances
+from ..special.notes import Bearing, Note
+from ..system.matchup import Defence, Matchup
+from ..system.squads import Figure, Squad
+from .firing import with_changes
 from .shooting import gathered, unplayed_rules
-from .volley import Engagement, Exposure, Shots, Volley, within_limits
+from .volley import Engagement, Exposure, Shots, Volley, noted, within_limits
 
 HAMMER_STEP = 11
 ATTACKS_PER_SWEEP = 3
@@ -30,6 +35,27 @@ class Round(NamedTuple):
     """Names to prefer to a model's first melee weapon."""
     disordered: bool = False
     """It charged several units at once."""
+    matchup: Matchup | None = None
+    """Set by `against`. Without it, only effects that have no condition hold."""
+
+    def against(self, attacker: Squad, target: Squad, *, moved: bool | None = None) -> "Round":
+        moved = attacker.lead.value("moved") > 0 if moved is None else moved
+        now = Circumstances("strike", charged=self.charged, moved=moved, first_round=self.first)
+        return self._replace(matchup=Matchup(attacker, target, now))
+
+    def use(
+        self, figure: Figure, weapon: Weapon | None, facing: Facing = "rear"
+    ) -> tuple[Changes, Defence | None]:
+        """What the model's rules come to with this weapon, and the target's defence."""
+        if self.matchup is None:
+            return figure.changes_with(weapon), None
+        return self.matchup.use(
+            figure, weapon, "front" if self.matchup.target.lead.profile.type == "walker" else facing
+        )
+
+    def notes(self, figure: Figure, changes: Changes) -> tuple[Note, ...]:
+        vehicle = self.matchup is not None and self.matchup.target.is_vehicle
+        return noted(figure, changes, Bearing(True, vehicle, self.has_impetus, self.first))
 
     @property
     def has_impetus(self) -> bool:
@@ -37,14 +63,38 @@ class Round(NamedTuple):
         return self.charged and not self.disordered
 
 
+def _is_grenade(figure: Figure, weapon: Weapon) -> bool:
+    """One that is placed by hand, as a Blast is not."""
+    traits = figure.special.traits_of(weapon.rules)
+    return traits.grenade and not traits.blast and figure.unit.rulebook.has(Fix.MELEE_GRENADES)
+
+
 def melee_weapons(figure: Figure) -> list[Weapon]:
-    return [weapon for _, weapon in figure.weapons() if not missing_cells(weapon) and is_melee(weapon)]
+    usable = (weapon for _, weapon in figure.weapons() if not missing_cells(weapon))
+    return [weapon for weapon in usable if is_melee(weapon) or _is_grenade(figure, weapon)]
+
+
+def takes_grenades(target: Squad) -> bool:
+    """Whether a grenade can be used on it in melee."""
+    return target.is_vehicle or target.lead.type.monster or not target.rulebook.has(Fix.MELEE_GRENADES)
+
+
+def grenades_misused(squad: Squad, names: Sequence[str], target: Squad) -> str:
+    """A complaint, or nothing."""
+    for figure in squad.living if names and not takes_grenades(target) else ():
+        if figure.special.traits_of((weapon := weapon_in_hand(figure, names)).rules).grenade:
+            return (
+                f"{weapon.name} strikes only vehicles and monstrous creatures, and {target.name} is neither."
+            )
+    return ""
 
 
 def weapon_in_hand(figure: Figure, preferred: Sequence[str] = ()) -> Weapon:
     weapons = [*melee_weapons(figure), BARE_HANDS]
     named = (weapon for name in preferred for weapon in weapons if weapon.name.casefold() == name.casefold())
-    return next(named, None) or next(weapon for weapon in weapons if not traits_of(weapon.rules).grenade)
+    return next(named, None) or next(
+        weapon for weapon in weapons if not figure.special.traits_of(weapon.rules).grenade
+    )
 
 
 def weapons_lacked(squad: Squad, names: Sequence[str]) -> str:
@@ -58,49 +108,54 @@ def weapons_lacked(squad: Squad, names: Sequence[str]) -> str:
 
 def _wielding(figure: Figure, weapon: Weapon) -> Traits:
     """A rule counts for a blow whether the model or its weapon lists it."""
-    return traits_of(figure.rules + weapon.rules)
+    return figure.changes_with(weapon).traits
 
 
 def may_sweep(figure: Figure) -> bool:
     granted = any(_wielding(figure, weapon).sweep for weapon in (*melee_weapons(figure), BARE_HANDS))
-    return granted or figure.troop.type.monster or figure.troop.unit.type == "walker"
+    return granted or figure.unit.type.monster or figure.unit.profile.type == "walker"
 
 
 def _has_second_weapon(figure: Figure, weapon: Weapon) -> bool:
     """A weapon in each hand, pistols included. Specialist Weapons pair only with each other."""
-    used = traits_of(weapon.rules)
+    used = figure.special.traits_of(weapon.rules)
     if used.two_handed:
         return False
     held = {
-        figure.mount(position): traits_of(other.rules)
+        figure.mount(position): figure.special.traits_of(other.rules)
         for position, other in figure.weapons()
         if other.type
         and parse_type(other.type).kind in ("Melee", "Pistol")
-        and not traits_of(other.rules).two_handed
-        and not traits_of(other.rules).grenade
+        and not figure.special.traits_of(other.rules).two_handed
+        and not figure.special.traits_of(other.rules).grenade
     }
     return not used.grenade and sum(other.specialist == used.specialist for other in held.values()) >= 2
 
 
 def attacks_of(figure: Figure, weapon: Weapon, this_round: Round) -> Amount:
-    if traits_of(weapon.rules).grenade:
+    if figure.special.traits_of(weapon.rules).grenade:
         return Amount(1)
-    bonus, traits = int(_has_second_weapon(figure, weapon)), _wielding(figure, weapon)
+    changes = this_round.use(figure, weapon)[0]
+    bonus, traits = int(_has_second_weapon(figure, weapon)), changes.traits
     if this_round.has_impetus:
         bonus += 2 if traits.rage else 1
     elif this_round.was_charged and traits.counter_attack:
         bonus += 1
-    profile = parse_amount(figure.model.a or 0)
+    profile = changes.amount("a", parse_amount(figure.listed.a or 0))
+    if traits.rampage and not this_round.disordered and (not profile.dice or profile.sides == 3):
+        profile = profile._replace(dice=profile.dice + 1, sides=3)
     return profile._replace(plus=profile.plus + bonus)
 
 
-def _step(figure: Figure, weapon: Weapon, this_round: Round) -> int:
-    too_big = figure.troop.type.monster or figure.is_vehicle
-    if _wielding(figure, weapon).unwieldy and not too_big:
+def _step(figure: Figure, changes: Changes, this_round: Round) -> int:
+    too_big = figure.unit.type.monster or figure.is_vehicle
+    if changes.traits.unwieldy and not too_big:
         return 1
-    if this_round.slowed and not traits_of(figure.rules + _weapon_names(figure)).assault_grenades:
+    if this_round.slowed and not (
+        figure.traits.assault_grenades or figure.special.traits_of(_weapon_names(figure)).assault_grenades
+    ):
         return 1
-    return max(1, figure.initiative)
+    return 1 if figure.has("concussed") else max(1, figure.stat("i", changes))
 
 
 def _weapon_names(figure: Figure) -> tuple[str, ...]:
@@ -108,72 +163,98 @@ def _weapon_names(figure: Figure) -> tuple[str, ...]:
     return tuple(weapon.name for weapon in figure.model.weapons)
 
 
-def blow(figure: Figure, weapon: Weapon, this_round: Round, ruleset: Ruleset) -> Volley:
+def blow(figure: Figure, weapon: Weapon, this_round: Round, rulebook: Rulebook) -> Volley:
     """What one hit from this model is, with no shots yet."""
-    traits = attack_traits_of(figure.rules + weapon.rules)
-    listed = parse_strength(weapon.s or 0)
-    furious = this_round.has_impetus and _wielding(figure, weapon).furious_charge
-    strength = listed.of(figure.model.s or 0, bonus=int(furious))
-    monstrous = figure.troop.type.monster or _wielding(figure, weapon).smash
+    changes, defence = this_round.use(figure, weapon)
+    traits, listed = changes.attack_traits, parse_strength(weapon.s or 0)
+    furious = this_round.has_impetus and changes.traits.furious_charge and not _is_grenade(figure, weapon)
+    strength = listed.of(figure.stat("s", changes), bonus=int(furious))
+    if "weapon_s" in changes.stats:
+        strength = min(MAX_STRENGTH, changes.stat("weapon_s", listed.of(figure.stat("s", changes))) + furious)
+    system, monstrous = figure.unit.system, figure.unit.type.monster or changes.traits.smash
+    pen = system.pen_of(with_changes(weapon, changes))
     return Volley(
         weapon.name,
         "melee",
         (),
         strength,
-        melee_pen(weapon.pen or 0, strength, ruleset, monstrous=monstrous),
+        system.melee_pen(pen, strength, monstrous, rulebook),
         traits.with_(
             destroyer=listed.destroyer or traits.destroyer, hatred=False, template=False, gets_hot=False
         ),
         listed.amount._replace(plus=0),
         facing="rear",
-        step=_step(figure, weapon, this_round),
-        edge=(weapon.pen or 0, monstrous) if listed.amount.dice else None,
-    )
+        step=_step(figure, changes, this_round),
+        edge=(pen, monstrous) if listed.amount.dice else None,
+    ).under(changes, defence)
 
 
 def can_strike(figure: Figure) -> bool:
-    fights = figure.troop.unit.type not in ("vehicle", "flyer") and not figure.is_gun
+    fights = figure.unit.profile.type not in ("vehicle", "flyer") and not figure.is_gun
     return fights and bool(figure.model.ws)
 
 
-def blows_of(figure: Figure, this_round: Round, ruleset: Ruleset) -> tuple[Volley, Shots, list[Figure]]:
+def blows_of(figure: Figure, this_round: Round, rulebook: Rulebook) -> tuple[Volley, Shots, list[Figure]]:
     weapon = weapon_in_hand(figure, this_round.weapons)
-    traits = attack_traits_of(figure.rules + weapon.rules)
+    changes = this_round.use(figure, weapon)[0]
+    traits, change = changes.attack_traits, changes.roll("hit")
     hates = traits.hatred and this_round.first
     reroll: Reroll = "fails" if hates else "ones" if traits.rerolls_ones else "none"
+    # A model that only lists Tesla has it for its guns.
+    given = (
+        any(one.effect.grant for one in changes.own)
+        or figure.special.traits_of(weapon.rules).extra_hits_on_six
+    )
     shots = Shots(
         (),
         attacks_of(figure, weapon, this_round),
         "ws",
-        figure.model.ws or 0,
+        figure.stat("ws", changes),
         reroll=reroll,
-        one_reroll=traits.master_crafted and not hates,
-        extra_hits_on_six=attack_traits_of(weapon.rules).extra_hits_on_six,
+        one_reroll=traits.master_crafted and "fails" not in (reroll, change.reroll),
+        extra_hits_on_six=traits.extra_hits_on_six if given else 0,
+        change=change,
+        notes=this_round.notes(figure, changes),
     )
-    return blow(figure, weapon, this_round, ruleset), shots, [figure]
+    return blow(figure, weapon, this_round, rulebook), shots, [figure]
 
 
-def hammer_of_wrath(chargers: Sequence[Figure], facing: Facing | None = None) -> list[Volley]:
-    """Unmodified Strength and Pen of half that, even from a monster, on the facing touched."""
-    automatic = Shots((), Amount(1), "automatic", why="Hammer of Wrath")
+def hammer_of_wrath(
+    chargers: Sequence[Figure], this_round: Round, facing: Facing | None = None, touched: Facing = "front"
+) -> list[Volley]:
+    """One hit of the model's own Strength, on the facing touched."""
     parts = []
     for figure in chargers:
-        if figure.traits.hammer_of_wrath and not figure.is_gun:
-            strength = figure.model.s or 0
-            volley = Volley(
-                "Hammer of Wrath", "melee", (), strength, half(strength), facing=facing, step=HAMMER_STEP
-            )
-            parts.append((volley, automatic, [figure]))
+        changes, defence = this_round.use(figure, None, facing or touched)
+        if changes.traits.hammer_of_wrath and not figure.is_gun:
+            strength = figure.stat("s", changes)
+            pen = figure.unit.system.hammer_pen(strength)
+            volley = Volley("Hammer of Wrath", "melee", (), strength, pen, facing=facing, step=HAMMER_STEP)
+            felt = {one.source for one in changes.own if one.effect.stat == "s" or one.effect.roll == "wound"}
+            notes = tuple(note for note in this_round.notes(figure, changes) if note.rule in felt)
+            automatic = Shots((), Amount(1), "automatic", why="Hammer of Wrath", notes=notes)
+            parts.append((volley.under(changes, defence), automatic, [figure]))
     return gathered(parts)
 
 
+def _lot_of(figure: Figure) -> object:
+    """The same for models that strike alike: those of one entry, unless something may have befallen one."""
+    return figure if figure.unit.effects else (figure.unit, id(figure.model))
+
+
 def plan_strike(
-    attacker: Squad, target: Squad, this_round: Round, ruleset: Ruleset, exposure: Exposure
+    attacker: Squad, target: Squad, this_round: Round, rulebook: Rulebook, exposure: Exposure
 ) -> Engagement:
     """All of a unit's blows on one target, with none back and no Sweep."""
+    this_round = this_round if this_round.matchup else this_round.against(attacker, target.crew())
     fighters = [figure for figure in attacker.living if can_strike(figure)]
-    blows = gathered([blows_of(figure, this_round, ruleset) for figure in fighters])
-    hammers = hammer_of_wrath(attacker.living) if this_round.charged else []
+    lots = [_lot_of(figure) for figure in fighters]
+    samples = dict(zip(lots, fighters, strict=True))
+    alike = {lot: blows_of(figure, this_round, rulebook)[:2] for lot, figure in samples.items()}
+    blows = gathered([(*alike[lot], [figure]) for lot, figure in zip(lots, fighters, strict=True)])
+    hammers = (
+        hammer_of_wrath(attacker.living, this_round, touched=exposure.facing) if this_round.charged else []
+    )
     volleys = hammers + sorted(blows, key=lambda volley: -volley.step)
-    used = [rule for figure in fighters for rule in weapon_in_hand(figure, this_round.weapons).rules]
+    used = [rule for figure in samples.values() for rule in weapon_in_hand(figure, this_round.weapons).rules]
     return Engagement(within_limits(volleys), target.crew(), exposure, unplayed_rules(fighters, used, target))

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from ..core.profiles import MAX_NAME, MAX_UNITS, Record
 from ..errors import BadInput
-from ..profiles import MAX_NAME, MAX_UNITS, Record
 
 MAX_POOL = 20_000
 
@@ -34,6 +34,15 @@ class NeedRoll(Question, frozen=True, kw_only=True, tag="roll"):
     """Dice are used one at a time, in order, so fewer faces may be given; more are asked for if needed."""
     lowest: int = 1
     """These are dice already counted as successes, so none can be lower."""
+    fewest: int = 0
+    most: int | None = None
+    """The counts that are possible, where not all are from 0 to `dice`."""
+    count_only: bool = False
+    """It settles what an earlier count left in doubt, so there is nothing to roll. `auto` is `fewest`."""
+
+    @property
+    def possible_counts(self) -> range:
+        return range(self.fewest, 1 + (self.dice if self.most is None else self.most))
 
 
 class Option(Record, frozen=True, kw_only=True):
@@ -90,6 +99,10 @@ def untold(need: NeedRoll, entry: Entry) -> list[str]:
 def typed_roll(need: NeedRoll, entry: Entry) -> Answer:
     """Refuses what the dice could not have shown."""
     what = f"the {need.step.replace('_', ' ')} roll{f' for {need.weapon}' if need.weapon else ''}"
+    if need.count_only:
+        if entry.count is None or entry.count not in need.possible_counts:
+            raise BadInput("count", f"{need.text} The dice so far allow {need.fewest} to {need.most}")
+        return Answer(by="counts", count=entry.count)
     if entry.faces is not None:
         if len(entry.faces) > need.dice or len(entry.faces) < (1 if need.at_most else need.dice):
             raise BadInput("faces", f"{what} is {_dice(need.dice)}, not {len(entry.faces)}")
@@ -106,6 +119,9 @@ def typed_roll(need: NeedRoll, entry: Entry) -> Answer:
         raise BadInput(
             "count", f"{what} is only {_dice(need.dice)}, so {entry.count} cannot have {need.counted}"
         )
+    if entry.count not in need.possible_counts:
+        cause = "the other wounds come to models with no such roll"
+        raise BadInput("count", f"only {_dice(need.most or 0)} can have {need.counted} in {what}: {cause}")
     sixes, ones = entry.sixes or 0, entry.ones or 0
     if sixes > entry.count:
         raise BadInput("sixes", f"{sixes} sixes is more than the {entry.count} that {need.counted}")

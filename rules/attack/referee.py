@@ -4,16 +4,21 @@ Each pool's size follows from the one before, so an action is played from its st
 arrives. The server's dice, the players' and the audit's all come through here.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from ..clock import Clock
-from ..dice import Amount, Need
+from ..core.clock import Clock
+from ..core.dice import Amount, Need, RollChange
+from ..core.rule_shapes import SpecialRule
 from ..errors import BadInput
-from ..ruleset import Ruleset
-from ..squad import Figure, Troop
+from ..revisions import Fix
+from ..rulebook import Rulebook
+from ..special.notes import Note, notes_on_roll, sentences
+from ..system.matchup import together
+from ..system.morale import lowest_two, passes
+from ..system.squads import Figure, Squad, TableUnit
 from .questions import Answer, Entry, NeedChoice, NeedRoll, Option, typed_choice, typed_roll, untold
-from .working import Happening, Step, Tally, step_of
+from .working import Happening, Returned, Step, Tally, step_of
 
 YES_OR_NO = (Option(value="yes", label="Yes"), Option(value="no", label="No"))
 
@@ -31,6 +36,8 @@ class Wreck(NamedTuple):
     vehicle: Figure
     result: int
     crashed: bool = False
+    by: str = ""
+    """The unit that destroyed it."""
 
 
 class Tested(NamedTuple):
@@ -54,7 +61,7 @@ class Tested(NamedTuple):
 class Referee:
     def __init__(
         self,
-        ruleset: Ruleset,
+        rulebook: Rulebook,
         clock: Clock,
         *,
         dice: Callable[[], int],
@@ -63,20 +70,26 @@ class Referee:
         replying: bool = False,
         typed: bool = False,
         asks: Callable[[NeedChoice], bool] = lambda question: False,
+        witness: Callable[[NeedChoice, Entry | None, Answer], None] = lambda *chosen: None,
     ) -> None:
         """`answers` were given on an earlier run; `entries` are new, and not yet matched to a question.
 
-        With `replying`, the first of them was given with its question in view.
+        With `replying`, the first of them was given with its question in view. `witness` is told of each new
+        choice, and of any entry that made it.
         """
-        self.ruleset = ruleset
+        self.rulebook = rulebook
         self.clock = clock
         self.typed = typed
         self.asks = asks
+        self._witness = witness
         self.answers = list(answers)
         self.entries = list(entries)
         self.working: list[Step] = []
         self.tallies: list[Tally] = []
         self.wrecks: list[Wreck] = []
+        self.inflicted: dict[tuple[str, SpecialRule], Squad] = {}
+        """The rules that attacks have put on each unit, which take hold when the action ends."""
+        self.returned: list[Returned] = []
         self._dice = dice
         self._asked = 0
         self._replying_to = len(answers) if replying else None
@@ -117,14 +130,18 @@ class Referee:
                 None if by_server else self._entry(need.step, need.weapon, lambda entry: entry.pick is None)
             )
             if entry and not entry.auto:
+                if self._asked != self._replying_to and self._order_matters(need, entry):
+                    raise Paused(need, f"You entered {entry.count}, but the order of the dice matters here.")
                 answer = self._checked(need, lambda: typed_roll(need, entry))
                 if self._asked != self._replying_to and (faces := untold(need, entry)):
                     raise Paused(
                         need, f"You entered {entry.count}, but the {' and '.join(faces)} matter here."
                     )
                 return answer
-            if entry is None and not by_server and (self.typed or need.lowest > 1):
+            if entry is None and not by_server and (self.typed or need.lowest > 1 or need.count_only):
                 raise Paused(need)
+            if need.count_only:
+                return Answer(by="counts", count=need.fewest)
             if need.lowest > 1:
                 raise Paused(need, "These dice are on the table already, so the server cannot roll them.")
             self._has_drawn = True
@@ -134,15 +151,41 @@ class Referee:
 
         return self._next(fresh)
 
+    def _order_matters(self, need: NeedRoll, entry: Entry) -> bool:
+        """Returns whether this is a count, for dice that must be given one by one."""
+        counted = entry.faces is None and entry.count is not None
+        return counted and need.at_most and not need.counted and self.rulebook.has(Fix.COUNTS_ARE_OF_DICE)
+
+    def unsaved(self, unit: TableUnit, weapon: str, text: str, among: int, fewest: int, most: int) -> int:
+        """Returns how many of these went unsaved, and asks only if a count of saves left that in doubt."""
+        if fewest == most:
+            return most
+        need = NeedRoll(
+            step="unsaved",
+            side=unit.side,
+            unit=unit.id,
+            text=text,
+            weapon=weapon,
+            dice=among,
+            counted="failed",
+            fewest=fewest,
+            most=most,
+            count_only=True,
+        )
+        return self.roll(need).count
+
     def choose(self, need: NeedChoice) -> Answer:
         def fresh() -> Answer:
             asked = self.asks(need)
             entry = self._entry(need.step, need.weapon, lambda entry: asked or entry.pick is not None)
             if entry and not entry.auto:
-                return self._checked(need, lambda: typed_choice(need, entry))
-            if entry is None and asked:
+                answer = self._checked(need, lambda: typed_choice(need, entry))
+            elif entry is None and asked:
                 raise Paused(need)
-            return Answer(by="default", pick=need.default, count=need.default_count)
+            else:
+                answer = Answer(by="default", pick=need.default, count=need.default_count)
+            self._witness(need, entry, answer)
+            return answer
 
         return self._next(fresh)
 
@@ -157,11 +200,11 @@ class Referee:
 
         self._next(fresh)
 
-    def agrees(self, step: str, troop: Troop, text: str, *, default: bool = False) -> bool:
+    def agrees(self, step: str, unit: TableUnit, text: str, *, default: bool = False) -> bool:
         need = NeedChoice(
             step=step,
-            side=troop.side,
-            unit=troop.id,
+            side=unit.side,
+            unit=unit.id,
             text=text,
             options=YES_OR_NO,
             default=("yes" if default else "no",),
@@ -169,14 +212,14 @@ class Referee:
         return self.choose(need).pick == ("yes",)
 
     def note(
-        self, troop: Troop, text: str, step: str = "note", weapon: str = "", value: int | None = None
+        self, unit: TableUnit, text: str, step: str = "note", weapon: str = "", value: int | None = None
     ) -> None:
-        self.working.append(Step(step=step, unit=troop.id, text=text, weapon=weapon, value=value))
+        self.working.append(Step(step=step, unit=unit.id, text=text, weapon=weapon, value=value))
 
     def tell(
         self,
         happened: Happening,
-        troop: Troop,
+        unit: TableUnit,
         text: str,
         *about: str,
         value: int | None = None,
@@ -187,7 +230,7 @@ class Referee:
         self.working.append(
             Step(
                 step=step,
-                unit=troop.id,
+                unit=unit.id,
                 text=text,
                 weapon=weapon,
                 happened=happened,
@@ -196,22 +239,43 @@ class Referee:
             )
         )
 
-    def faces(self, step: str, troop: Troop, dice: int, text: str, weapon: str = "") -> tuple[int, ...]:
+    def faces(self, step: str, unit: TableUnit, dice: int, text: str, weapon: str = "") -> tuple[int, ...]:
         """Dice whose faces matter, written into the working."""
         if not dice:
             return ()
-        question = NeedRoll(step=step, side=troop.side, unit=troop.id, text=text, weapon=weapon, dice=dice)
+        question = NeedRoll(step=step, side=unit.side, unit=unit.id, text=text, weapon=weapon, dice=dice)
         answer = self.roll(question)
         self.working.append(step_of(question, answer))
         return answer.faces
 
-    def amount(self, step: str, troop: Troop, amount: Amount, text: str, weapon: str = "") -> int:
-        return amount.total(self.faces(step, troop, amount.dice, f"{text}: {amount}", weapon))
+    def amount(self, step: str, unit: TableUnit, amount: Amount, text: str, weapon: str = "") -> int:
+        return amount.total(self.faces(step, unit, amount.dice, f"{text}: {amount}", weapon))
+
+    def changed(self, step: str, unit: TableUnit, dice: int, change: RollChange, text: str) -> int:
+        """The total of so many D6, with any extra ones rolled and the best kept."""
+        if not change.extra_dice:
+            return self.amount(step, unit, Amount(0, dice), text)
+        rolled = dice + change.extra_dice
+        return sum(sorted(self.faces(step, unit, rolled, f"{text}: the best {dice} of {rolled}D6"))[-dice:])
+
+    def name_rules(self, unit: TableUnit, notes: Iterable[Note], weapon: str = "") -> None:
+        """A line for the special rules that change the dice that follow."""
+        if named := sentences(notes):
+            text = "; ".join(named.values())
+            self.working.append(
+                Step(step="rules", unit=unit.id, text=text, weapon=weapon, about=tuple(named))
+            )
+
+    def change_to(self, roll: str, squad: Squad, other: Squad | None = None) -> RollChange:
+        """What special rules do to a roll that the squad makes as one. It names them in the working."""
+        changes = together(squad, other)
+        self.name_rules(squad.lead, notes_on_roll(changes, roll))
+        return changes.roll(roll)
 
     def test(
         self,
         step: str,
-        troop: Troop,
+        unit: TableUnit,
         dice: int,
         need: Need,
         why: str,
@@ -228,8 +292,8 @@ class Referee:
         only_sixes = need.first == 6
         question = NeedRoll(
             step=step,
-            side=troop.side,
-            unit=troop.id,
+            side=unit.side,
+            unit=unit.id,
             text=text,
             weapon=weapon,
             dice=dice,
@@ -249,6 +313,29 @@ class Referee:
         self.working.append(step_of(question, answer, passed=tested.passed, need=need.first, again=again))
         return tested
 
+    def passing(self, step: str, figures: list[Figure], need: Need, why: str, rule: str) -> list[Figure]:
+        """Returns the models that pass, with a die for each."""
+        tested = self.test(step, figures[0].unit, len(figures), need, why, rule)
+        return [figure for figure, passed in zip(figures, tested.passes, strict=True) if passed]
+
+    def at_or_under(self, question: NeedRoll, leadership: int) -> bool:
+        """Returns whether a Leadership test is passed."""
+        answer = self.roll(question)
+        passed = bool(answer.count) if answer.by == "counts" else passes(lowest_two(answer.faces), leadership)
+        self.working.append(step_of(question, answer, passed=int(passed)))
+        return passed
+
+    def at_random(self, unit: TableUnit, among: int, text: str, weapon: str) -> int:
+        """Returns a fair pick from 0. The D6s are digits, rolled again if they fall in the remainder."""
+        dice = next(number for number in range(4) if 6**number >= among)
+        while True:
+            faces = self.faces("random_weapon", unit, dice, text, weapon)
+            pick = sum((face - 1) * 6**place for place, face in enumerate(reversed(faces))) // (
+                6**dice // among
+            )
+            if pick < among:
+                return int(pick)
+
     def roll_again(self, first: NeedRoll, answer: Answer, dice: int, why: str) -> tuple[int, ...]:
         """Second dice come from wherever the first did."""
         if not dice:
@@ -267,18 +354,18 @@ class Referee:
         self, question: NeedRoll, answer: Answer, need: Need, one_reroll: bool
     ) -> tuple[Tested, tuple[int, ...]]:
         finals = list(answer.faces)
-        passes = [face >= need.first for face in finals]
+        made = [face >= need.first for face in finals]
         seconds = {die: number for die, face in enumerate(finals) if (number := need.after(face))}
-        misses = [die for die, passed in enumerate(passes) if not passed]
+        misses = [die for die, passed in enumerate(made) if not passed]
         if one_reroll and misses:
             # The re-roll goes where it helps: on a miss with no second die, or else in place of a worse one.
             seconds[next((die for die in misses if die not in seconds), misses[0])] = need.first
         numbers = "/".join(f"{number}+" for number in dict.fromkeys(seconds[die] for die in sorted(seconds)))
         again = self.roll_again(question, answer, len(seconds), f"Roll again, needing {numbers}")
         for die, face in zip(sorted(seconds), again, strict=True):
-            finals[die], passes[die] = face, face >= seconds[die]
+            finals[die], made[die] = face, face >= seconds[die]
         sixes, ones = (tuple(die for die, face in enumerate(finals) if face == shown) for shown in (6, 1))
-        return Tested(passes, sixes, ones), again
+        return Tested(made, sixes, ones), again
 
 
 def describe(step: str, need: Need, why: str) -> str:

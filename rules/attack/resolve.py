@@ -4,14 +4,26 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ..dice import Need
-from ..squad import Figure, Squad, Troop
-from ..vehicles import GLANCE
+from ..core.dice import Need
+from ..core.effects import Effect
+from ..system.squads import Figure, Squad, TableUnit
+from ..system.vehicles import GLANCE
 from .hits import roll_to_hit
 from .hull import Hull
 from .impact import impact
 from .referee import Referee, describe
-from .volley import Engagement, Exposure, Volley, Wound, ordinary_wound, to_wound, wound_on_a_six
+from .volley import (
+    Engagement,
+    Exposure,
+    FollowUp,
+    Volley,
+    Wound,
+    follow_up,
+    notes_on,
+    ordinary_wound,
+    to_wound,
+    wound_on_a_six,
+)
 from .working import Tally
 from .wounds import Allocation
 
@@ -27,17 +39,29 @@ def resolve(referee: Referee, engagement: Engagement) -> bool:
             tally = resolve_volley(referee, volley, engagement.target, engagement.exposure, overheated)
             pins |= volley.traits.pinning and bool(tally.unsaved)
     for firer in overheated:
-        _gets_hot(referee, firer)
+        gets_hot(referee, firer)
     return pins
 
 
 @contextmanager
-def tallied(referee: Referee, attacker: Troop, target: Squad, weapon: str) -> Iterator[dict[str, Any]]:
-    """Records what the target loses inside the block, with whatever figures the block adds."""
-    everyone = [figure for troop in target.troops for figure in troop.living]
+def tallied(
+    referee: Referee, attacker: TableUnit, target: Squad, weapon: str, only: Figure | None = None
+) -> Iterator[dict[str, Any]]:
+    """Records what the target loses inside the block, with whatever figures the block adds.
+
+    `only` is the one model that can come to harm, which saves counting a large unit for each of its own.
+    """
+    everyone = [only] if only else [figure for unit in target.units for figure in unit.living]
     before = sum(figure.wounds for figure in everyone)
     figures: dict[str, Any] = {}
+    wrecked = len(referee.wrecks)
     yield figures
+    referee.wrecks[wrecked:] = [wreck._replace(by=attacker.id) for wreck in referee.wrecks[wrecked:]]
+    for figure in everyone:
+        if figure.changes.returns and not figure.wounds:
+            figure.unit.effects.append(
+                Effect(name="fallen", until=referee.clock.tick, model=figure.index, by=attacker.id)
+            )
     lost = before - sum(figure.wounds for figure in everyone)
     figures = {"score": lost, "lost": lost, "casualties": sum(not f.wounds for f in everyone)} | figures
     referee.tallies.append(Tally(attacker=attacker.id, target=target.lead.id, weapon=weapon, **figures))
@@ -53,7 +77,8 @@ def resolve_volley(
     stays_on_models: bool = False,
 ) -> Tally:
     """With `stays_on_models`, the hits are shared evenly among the target's models and none passes on."""
-    attacker = volley.shots[0].bearers[0].troop
+    attacker = volley.shots[0].bearers[0].unit
+    referee.name_rules(attacker, notes_on(volley, target), volley.weapon)
     with tallied(referee, attacker, target, volley.weapon) as figures:
         rolled = [roll_to_hit(referee, volley, shots, target) for shots in volley.shots]
         hits = sum(pool.hits for pool in rolled)
@@ -62,7 +87,7 @@ def resolve_volley(
             overheated += [firer for pool in rolled for firer in pool.overheated]
         if hits and volley.strength_dice.dice:
             extra = referee.amount("strength", attacker, volley.strength_dice, "Strength", volley.weapon)
-            volley = volley.with_rolled_strength(extra, referee.ruleset)
+            volley = volley.with_rolled_strength(extra, referee.rulebook)
         if target.is_vehicle:
             hull = Hull(referee, volley, target, exposure)
             hull.take(hits)
@@ -72,8 +97,31 @@ def resolve_volley(
         else:
             living = target.living
             struck = [living[hit % len(living)] for hit in range(hits)] if stays_on_models else None
-            figures["wounds"], figures["unsaved"] = _wound(referee, volley, hits, target, exposure, struck)
+            before = sum(figure.wounds for figure in living)
+            wounds, unsaved = _wound(referee, volley, hits, target, exposure, struck)
+            if (more := follow_up(volley)) and target.living and not stays_on_models:
+                again = _more_hits(referee, more, attacker, before - sum(figure.wounds for figure in living))
+                wounded, through = (
+                    _wound(referee, more.volley, again, target, exposure, None) if again else (0, 0)
+                )
+                wounds, unsaved = wounds + wounded, unsaved + through
+            figures.update(wounds=wounds, unsaved=unsaved)
+        for rule in volley.inflicting:
+            if rule.inflicts and figures["hits" if rule.inflicts.after == "hit" else "unsaved"]:
+                referee.inflicted[target.lead.id, rule] = Squad(target.units)
     return referee.tallies[-1]
+
+
+def _more_hits(referee: Referee, more: FollowUp, attacker: TableUnit, lost: int) -> int:
+    weapon = more.volley.weapon
+    if more.on > 1:
+        lost = referee.test(
+            "follow_up", attacker, lost, Need(more.on), "Each wound cuts deeper", weapon
+        ).passed
+    hits = referee.amount("shots", attacker, more.each.times(lost), "More wounds", weapon)
+    if hits:
+        referee.note(attacker, f"The wounds lost bring {hits} more", weapon=weapon)
+    return hits
 
 
 def _wound(
@@ -84,13 +132,15 @@ def _wound(
     exposure: Exposure,
     struck: Sequence[Figure] | None,
 ) -> tuple[int, int]:
-    attacker = volley.shots[0].bearers[0].troop
+    attacker = volley.shots[0].bearers[0].unit
     need, why = to_wound(volley, target)
     if hits and not need.possible:
         referee.certain("wound", volley.weapon, 0, describe("wound", need, why))
         referee.note(attacker, describe("wound", need, why), "wound", volley.weapon)
         return 0, 0
     ordinary, special = ordinary_wound(volley), wound_on_a_six(volley)
+    if need.first <= 1:
+        return hits, Allocation(referee, volley, ordinary, hits, target, exposure).resolve()
     tested = referee.test(
         "wound", attacker, hits, need, why, volley.weapon, also=("sixes",) if special != ordinary else ()
     )
@@ -104,18 +154,21 @@ def _wound(
     return tested.passed, unsaved
 
 
-def _gets_hot(referee: Referee, firer: Figure) -> None:
+def gets_hot(referee: Referee, firer: Figure) -> None:
+    """Plays one roll of 1 by this firer."""
     if firer.is_gun:
-        firer = next((crewman for crewman in firer.troop.living if not crewman.is_gun), firer)
+        firer = next((crewman for crewman in firer.unit.living if not crewman.is_gun), firer)
     if not firer.wounds:
         return
-    troop, volley = firer.troop, impact("Gets Hot", firer, 0, 0)
-    alone = Squad([troop], [firer])
-    referee.note(troop, f"The gun of {firer.name} gets hot", weapon=volley.weapon)
-    with tallied(referee, troop, alone, volley.weapon):
+    unit, volley = firer.unit, impact("Gets Hot", firer, 0, 0)
+    alone = Squad([unit], [firer])
+    referee.note(unit, f"The gun of {firer.name} gets hot", weapon=volley.weapon)
+    # A wreck may explode among its squadron, and guns are lost with their crew.
+    spreads = firer.is_vehicle or unit.profile.type == "artillery"
+    with tallied(referee, unit, alone, volley.weapon, None if spreads else firer):
         if not firer.is_vehicle:
             Allocation(referee, volley, Wound(0), 1, alone, Exposure()).resolve()
         elif not referee.test(
-            "gets_hot", troop, 1, Need(VEHICLE_STAYS_COOL_FROM), "Unharmed", volley.weapon
+            "gets_hot", unit, 1, Need(VEHICLE_STAYS_COOL_FROM), "Unharmed", volley.weapon
         ).passed:
             Hull(referee, volley, alone, Exposure()).suffer([GLANCE])

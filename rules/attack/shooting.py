@@ -3,17 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..cover import protective_cover, skill_through_cover, visual_cover
-from ..dice import Amount, Reroll
-from ..profiles import Facing
-from ..special import not_automated
-from ..squad import Figure, Squad
-from ..weapons import parse_strength
-from .firing import Gun
-from .volley import Engagement, Exposure, Shots, Volley, ignores_cover, within_limits
+from ..core.dice import Amount, Reroll
+from ..core.profiles import Facing
+from ..core.weapons import parse_strength
+from ..revisions import Fix
+from ..special.changes import Changes
+from ..special.conditions import Circumstances
+from ..special.notes import Bearing
+from ..system.cover import Cover, Shelter
+from ..system.matchup import Defence, Matchup
+from ..system.squads import Figure, Squad
+from .firing import Gun, guns_are_silent, with_changes
+from .volley import Engagement, Exposure, Shots, Volley, ignores_cover, noted, within_limits
 
 COMBAT_SPEED = 6
 OVERWATCH_TEMPLATE_HITS = Amount(0, 1, 3)
+_NO_CHANGES = Changes(())
 
 
 class Situation(NamedTuple):
@@ -28,18 +33,23 @@ class Situation(NamedTuple):
     """The players have overridden whatever stops these weapons firing."""
     still: tuple[str, ...] = ()
     """Units of the firing squad that took no part in its move."""
+    charged: bool = False
+    """Only a scenario can say so of a unit that shoots."""
 
 
 def exposure_of(
     target: Squad, visual: int, protective: int, facing: Facing = "front", *, night: bool = False
 ) -> Exposure:
     """From the terrain's full values, and whether the target has gone to ground or is jinking."""
-    down = target.has("gone_to_ground")
+    hidden, down = (target.anyone("stealth"), target.anyone("shrouded")), target.has("gone_to_ground")
+    cover = target.lead.system.cover_of(Shelter(visual, protective, _NO_CHANGES, *hidden, night, down))
     return Exposure(
-        visual=visual_cover(visual, stealthy=target.anyone("stealth"), night=night, gone_to_ground=down),
-        protective=protective_cover(protective, gone_to_ground=down),
+        visual=cover.visual,
+        protective=cover.protective,
         facing=facing,
         jink=target.has("jinking") and target.may_jink,
+        terrain=(visual, protective),
+        night=night,
     )
 
 
@@ -47,34 +57,45 @@ def unplayed_rules(
     attackers: Sequence[Figure], weapon_rules: Sequence[str], target: Squad
 ) -> tuple[str, ...]:
     listed = {figure.rules: None for figure in (*attackers, *target.living)}
-    return not_automated([*weapon_rules, *(rule for rules in listed for rule in rules)])
+    return target.lead.rulebook.special.not_automated(
+        [*weapon_rules, *(rule for rules in listed for rule in rules)]
+    )
 
 
 def bars_charge(gun: Gun) -> bool:
-    return gun.type.kind not in ("Assault", "Pistol") and not gun.bearer.traits.relentless
+    return gun.type.kind not in ("Assault", "Pistol") and not gun.relentless
 
 
 def _moved(bearer: Figure, situation: Situation) -> int:
     """A squadron leaves the immobilised behind, so they fire as still."""
-    left_behind = bearer.has("immobilised") and any(not f.has("immobilised") for f in bearer.troop.living)
-    return 0 if left_behind or bearer.troop.id in situation.still else situation.moved
+    left_behind = bearer.has("immobilised") and any(not f.has("immobilised") for f in bearer.unit.living)
+    return 0 if left_behind or bearer.unit.id in situation.still else situation.moved
 
 
 def _on_the_move(gun: Gun, situation: Situation) -> bool:
-    return _moved(gun.bearer, situation) > 0 and not gun.bearer.traits.relentless
+    return _moved(gun.bearer, situation) > 0 and not gun.relentless
 
 
-def _uses_marker(gun: Gun) -> bool:
+def uses_marker(gun: Gun) -> bool:
     return gun.traits.blast or gun.is_template or gun.type.kind == "Bomb"
 
 
 def full_speed_weapons(vehicle: Figure, moved: int) -> int | None:
     """How many weapons a vehicle fires at full BS after moving so far. None is all."""
-    if not moved or vehicle.troop.unit.type != "vehicle" or vehicle.traits.heavy:
+    if (
+        not moved
+        or vehicle.unit.profile.type != "vehicle"
+        or vehicle.traits.heavy
+        or vehicle.traits.super_heavy
+    ):
         return None
     if vehicle.traits.fast:
-        return None if moved <= COMBAT_SPEED else 2
-    return 1 if moved <= COMBAT_SPEED else 0
+        return None if moved <= COMBAT_SPEED else 2 + vehicle.traits.machine_spirit
+    return (moved <= COMBAT_SPEED) + vehicle.traits.machine_spirit
+
+
+def _among(gun: Gun, guns: list[Gun]) -> bool:
+    return any(gun is one for one in guns)
 
 
 def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situation: Situation) -> str:
@@ -82,9 +103,11 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
     bearer = gun.bearer
     if situation.overwatch:
         return "Overwatch"
+    if gun.traits.snap_fires:
+        return "by a special rule"
     if situation.jolted:
         return "from a speeding transport"
-    for effect in ("gone_to_ground", "falling_back", "jinking"):
+    for effect in ("gone_to_ground", "falling_back", "jinking", "regrouped"):
         if attacker.has(effect):
             return effect.replace("_", " ")
     if bearer.is_vehicle and (bearer.has("weapon_damaged") or bearer.has("crew_compromised")):
@@ -94,10 +117,14 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
     if gun.type.kind == "Heavy" and _on_the_move(gun, situation):
         return "Heavy, after moving"
     if bearer.is_vehicle:
-        if mates[0].type.kind == "Ordnance" and gun is not mates[0]:
+        if (
+            mates[0].type.kind == "Ordnance"
+            and not bearer.traits.super_heavy
+            and not _among(gun, mates[: 1 + bearer.traits.machine_spirit])
+        ):
             return "beside Ordnance"
         allowed = full_speed_weapons(bearer, _moved(bearer, situation))
-        if allowed is not None and not any(gun is mate for mate in mates[:allowed]):
+        if allowed is not None and not _among(gun, mates[:allowed]):
             return f'after moving {situation.moved}"'
     return ""
 
@@ -106,13 +133,18 @@ def _cannot_fire(gun: Gun, target: Squad, situation: Situation) -> str:
     kind = gun.type.kind
     if situation.regardless or (situation.overwatch and gun.is_template):
         return ""
+    moved = bool(_moved(gun.bearer, situation))
+    if gun.bearer.is_gun and guns_are_silent(
+        gun.bearer.unit.rulebook, overwatch=situation.overwatch, moved=moved
+    ):
+        return "is an artillery gun, and its unit moved"
     if not gun.reaches(situation.inches, halved=kind == "Salvo" and _on_the_move(gun, situation)):
         return "is out of range"
-    if kind == "Ordnance" and _moved(gun.bearer, situation) and not gun.bearer.is_vehicle:
+    if kind == "Ordnance" and moved and not gun.bearer.is_vehicle:
         return "is Ordnance, and its unit moved"
-    if target.zooming and _uses_marker(gun):
+    if target.zooming and uses_marker(gun):
         return "cannot hit a zooming flyer"
-    if gun.bs == 0 and not _uses_marker(gun):
+    if not (gun.bs or (gun.crewman or gun.bearer).listed.bs or uses_marker(gun)):
         return "has a firer of BS 0"
     return ""
 
@@ -128,23 +160,37 @@ def _shots_each(gun: Gun, situation: Situation) -> Amount:
 
 def _shots(gun: Gun, snap: str, situation: Situation, exposure: Exposure) -> Shots | None:
     """One weapon's shots, or None where it would have to snap fire and cannot."""
-    traits, each = gun.traits, _shots_each(gun, situation)
+    traits, each = gun.traits, gun.changes.amount("weapon_shots", _shots_each(gun, situation))
+    change = gun.changes.roll("hit")
     reroll: Reroll = "fails" if traits.twin_linked else "ones" if traits.rerolls_ones else "none"
     if situation.overwatch and gun.is_template:
         return Shots((), OVERWATCH_TEMPLATE_HITS, "automatic", why="a Template in Overwatch")
-    cannot_snap = _uses_marker(gun) or (gun.type.kind == "Ordnance" and not gun.bearer.is_vehicle)
-    if snap and cannot_snap and not situation.regardless:
+    cannot_snap = uses_marker(gun) or (gun.type.kind == "Ordnance" and not gun.bearer.is_vehicle)
+    if snap and (cannot_snap or traits.always_hits) and not situation.regardless:
         return None
-    if _uses_marker(gun):
-        return Shots((), each, "marker", gun.bs, reroll=reroll, one_reroll=traits.master_crafted)
+    if uses_marker(gun):
+        return Shots(
+            (), each, "marker", gun.bs, reroll=reroll, one_reroll=traits.master_crafted, change=change
+        )
+    if traits.always_hits:
+        return Shots((), each, "automatic", why=gun.weapon.name)
     if snap:
-        skill, why = 1, f"Snap shots ({snap}), BS 1"
+        skill = max(1, gun.changes.traits.snap_bs)
+        why, change = f"Snap shots ({snap}), BS {skill}", change._replace(add=0)
     else:
-        visual = 0 if ignores_cover(traits) else exposure.visual
-        skill = skill_through_cover(gun.bs, visual, situation.inches)
+        visual = (
+            0
+            if ignores_cover(traits)
+            else gun.defence.cover[0]
+            if gun.defence and gun.defence.cover
+            else exposure.visual
+        )
+        skill = gun.bearer.unit.system.skill_through_cover(gun.bs, visual, situation.inches)
         why = f"BS {skill}" if skill == gun.bs else f"BS {gun.bs} - cover {gun.bs - skill} = {skill}"
-    one_reroll = traits.master_crafted and reroll != "fails"
-    return Shots((), each, "bs", skill, why, reroll, one_reroll, 0 if snap else traits.extra_hits_on_six)
+    one_reroll = traits.master_crafted and "fails" not in (reroll, change.reroll)
+    return Shots(
+        (), each, "bs", skill, why, reroll, one_reroll, 0 if snap else traits.extra_hits_on_six, change
+    )
 
 
 def volley_of(gun: Gun, situation: Situation) -> Volley:
@@ -155,14 +201,60 @@ def volley_of(gun: Gun, situation: Situation) -> Volley:
         weapon.name,
         "shooting",
         (),
-        strength.of(gun.bearer.model.s or 0),
-        weapon.pen or 0,
+        gun.changes.stat("weapon_s", strength.of(gun.bearer.stat("s", gun.changes))),
+        gun.bearer.unit.system.pen_of(weapon),
         traits.with_(destroyer=strength.destroyer or traits.destroyer, template=gun.is_template),
         strength.amount._replace(plus=0),
         "sum" if melts else "higher" if gun.type.kind == "Ordnance" else "one",
         situation.under_marker,
         "side" if traits.barrage else None,
-    )
+    ).under(gun.changes, gun.defence)
+
+
+def _cover(matchup: Matchup, defence: Defence, exposure: Exposure) -> Cover:
+    """An effect on cover counts for the whole unit if any of its models has it, as Stealth does."""
+    target = Changes(one for figure in matchup.targets for one in defence.changes(figure).own)
+    down, (visual, protective) = matchup.target.has("gone_to_ground"), exposure.terrain
+    night = exposure.night and not (matchup.attacker.anyone("night_vision") or target.traits.illuminated)
+    hidden = target.traits.stealth, target.traits.shrouded
+    return matchup.target.lead.system.cover_of(Shelter(visual, protective, target, *hidden, night, down))
+
+
+def _aimed(guns: Sequence[Gun], matchup: Matchup, exposure: Exposure) -> list[Gun]:
+    """These guns, with every effect of either unit that holds in this attack."""
+    aimed, covers = [], dict[Defence, Cover]()
+    for gun in guns:
+        listed, facing = (
+            gun.unlisted or gun.bearer.listed.weapons[gun.position],
+            "side" if gun.traits.barrage else exposure.facing,
+        )
+        changes, defence = matchup.use(gun.bearer, listed, facing)
+        assert defence
+        if defence not in covers:
+            covers[defence] = _cover(matchup, defence, exposure)
+        aim = matchup.use(gun.crewman, listed, facing)[0] if gun.crewman else changes
+        aimed.append(
+            gun._replace(
+                weapon=with_changes(listed, changes),
+                bs=(gun.crewman or gun.bearer).stat("bs", aim),
+                traits=changes.attack_traits,
+                changes=changes,
+                relentless=changes.traits.relentless,
+                defence=defence._replace(cover=covers[defence]),
+            )
+        )
+    evasions = {
+        tuple(
+            (f.stat("i", changes := gun.defence.changes(f)), f.stat("av", changes)) for f in matchup.targets
+        )
+        for gun in aimed
+        if gun.defence
+    }
+    if len(evasions) > 1:
+        return [
+            gun._replace(defence=gun.defence and gun.defence._replace(spends_evasion=True)) for gun in aimed
+        ]
+    return aimed
 
 
 def gathered(parts: Sequence[tuple[Volley, Shots, Sequence[Figure]]]) -> list[Volley]:
@@ -190,10 +282,24 @@ def plan_shooting(
     for gun in guns:
         # Models of one entry fire alike, so each is worked out once. Vehicles are damaged one by one.
         bearer = gun.bearer
-        lot = bearer if bearer.is_vehicle else bearer.troop
+        lot = bearer if bearer.is_vehicle else bearer.unit
         alike.setdefault((lot, id(bearer.model), gun.position, gun.bs), []).append(gun)
-    able = []
-    for group in alike.values():
+    groups, able = list(alike.values()), []
+    now = Circumstances(
+        "shoot",
+        situation.inches,
+        situation.charged,
+        situation.moved > 0,
+        situation.overwatch,
+        night=exposure.night,
+    )
+    if (matchup := Matchup(attacker, target, now)).varies:
+        firsts = _aimed([group[0] for group in groups], matchup, exposure)
+        groups = [
+            [first._replace(bearer=gun.bearer) for gun in group]
+            for first, group in zip(firsts, groups, strict=True)
+        ]
+    for group in groups:
         if cause := _cannot_fire(group[0], target, situation):
             notes[f"{group[0].weapon.name} {cause}."] = None
         else:
@@ -210,11 +316,16 @@ def plan_shooting(
         gun = group[0]
         snap = _snap_cause(gun, mates[gun.bearer], attacker, target, situation)
         if shots := _shots(gun, snap, situation, exposure):
+            if named := noted(gun.bearer, gun.changes, Bearing(False, target.is_vehicle)):
+                shots = shots._replace(notes=named)
             parts.append((volley_of(gun, situation), shots, [one.bearer for one in group]))
             fired += group
         else:
             notes[f"{gun.weapon.name} cannot snap fire ({snap})."] = None
-    unplayed = unplayed_rules(attacker.living, [rule for gun in fired for rule in gun.weapon.rules], target)
+    firers = (
+        [gun.bearer for gun in fired] if attacker.rulebook.has(Fix.RULES_IN_THE_WORKING) else attacker.living
+    )
+    unplayed = unplayed_rules(firers, [rule for gun in fired for rule in gun.weapon.rules], target)
     # A named weapon is finished before the next, even where its bearers' rules make two volleys of it.
     names = [volley.weapon for volley, _, _ in parts]
     volleys = sorted(gathered(parts), key=lambda volley: names.index(volley.weapon))

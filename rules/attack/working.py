@@ -2,14 +2,24 @@
 
 from typing import Literal
 
-from ..profiles import Record
+from ..core.profiles import Record
 from .questions import Answer, NeedRoll
 
 Happening = Literal[
     "arrived",
     "stayed_in_reserve",
+    "deep_struck",
+    "did_not_scatter",
+    "misplaced",
+    "delayed_by_mishap",
+    "lost_in_mishap",
+    "outflanked_left",
+    "outflanked_right",
+    "outflanked_either",
     "ran",
     "got_out",
+    "back_aboard",
+    "split_off",
     "went_to_ground",
     "jinked",
     "pinned",
@@ -29,6 +39,25 @@ Happening = Literal[
     "broke_away",
     "failed_to_break_away",
     "halted",
+    "returned",
+    "regained",
+    "used_ability",
+    "ability_failed",
+    "switched",
+    "afflicted",
+    "afraid",
+    "dice_to_cast",
+    "dice_to_deny",
+    "too_few_dice",
+    "manifested",
+    "not_manifested",
+    "denied",
+    "not_denied",
+    "by_hand",
+    "perils",
+    "surged",
+    "drained",
+    "forgot_power",
 ]
 
 
@@ -54,6 +83,10 @@ class Step(Record, frozen=True, kw_only=True):
     """The other units, or the models, that it happened to."""
     value: int | None = None
     """The inches, margin, hits or AV that a line without dice settles."""
+    side: int | None = None
+    """Whose dice they were, where they were no unit's."""
+    hour: int = 0
+    """The direction of a scatter, from 1 to 12. 12 is straight away from its side's table edge."""
 
 
 def step_of(
@@ -96,3 +129,18 @@ class Tally(Record, frozen=True, kw_only=True):
     """Towards a combat's result: wounds lost, or 1 a glance and 2 a penetration."""
     results: tuple[int, ...] = ()
     """Rows of the vehicle damage table."""
+    destroyed_by: str = ""
+    """For an explosion or a crash, whose `attacker` is the vehicle: the unit that destroyed it."""
+
+    @property
+    def credited(self) -> str:
+        """The unit whose kills these are, if the target is its enemy."""
+        return self.destroyed_by or self.attacker
+
+
+class Returned(Record, frozen=True, kw_only=True):
+    """Fallen models that got up again, each with one wound. They are nobody's kills."""
+
+    unit: str
+    models: int
+    felled_by: str = ""

@@ -7,14 +7,15 @@ from random import Random
 from ..attack.firing import first_guns
 from ..attack.questions import Entry
 from ..errors import BadInput, Refusal
-from ..movement import allowance
-from ..squad import Squad
+from ..system.movement import allowance
+from ..system.squads import Squad
 from . import commands as c
+from .actions.turn import unfought
+from .legal import legal_actions
 from .perform import rehearse
 from .preview import suggested_weapons
 from .state import ANYONE, Battle
 from .table import Table, locks
-from .turn import unfought
 
 GAPS = (30, 20, 12, 9, 6)
 """Inches between the armies in each game turn."""
@@ -43,34 +44,32 @@ def _ideas(table: Table, squads: list[Squad], rng: Random) -> Iterator[c.AnyActi
     """In the order of a turn. The first that the rules allow is played."""
     clock = table.clock
     present = [s for s in squads if not (table.place_of(s).reserve or table.place_of(s).inside)]
-    ours = [squad for squad in present if squad.lead.side == clock.side]
     theirs = [squad for squad in present if squad.lead.side != clock.side]
-    free = [squad for squad in ours if not table.is_locked(squad)]
-    gap = GAPS[min(clock.game_turn, len(GAPS)) - 1]
-    if clock.phase == "movement":
-        for squad in squads:
-            if squad.lead.side == clock.side and table.place_of(squad).reserve:
-                yield c.Arrive(unit=squad.lead.id, dice="server", ask=False)
-        for squad in free:
-            advances = gap > GAPS[2] and not squad.has("moved") and _is_brawler(squad)
-            if advances and (inches := allowance(squad, table.ruleset).inches):
-                yield c.Move(unit=squad.lead.id, distance=inches, dice="server", ask=False)
-    if clock.phase != "assault":
-        exposed = [squad for squad in theirs if not table.is_locked(squad)]
-        for squad in free:
-            if not squad.has("fired"):
-                yield from _shots(squad, exposed, gap, rng)
+    legal, gap = legal_actions(table), GAPS[min(clock.game_turn, len(GAPS)) - 1]
+
+    def able_to(kind: str) -> list[Squad]:
+        return [squad for squad in squads if squad.lead.side == clock.side and kind in legal[squad.lead.id]]
+
+    for squad in able_to("arrive"):
+        yield c.Arrive(unit=squad.lead.id, dice="server", ask=False)
+    for squad in able_to("move") if clock.phase == "movement" and gap > GAPS[2] else ():
+        if _is_brawler(squad) and (inches := allowance(squad, table.rulebook).inches):
+            yield c.Move(unit=squad.lead.id, distance=inches, dice="server", ask=False)
+    exposed = [squad for squad in theirs if not table.is_locked(squad)]
+    for squad in able_to("shoot"):
+        if not table.place_of(squad).inside:
+            yield from _shots(squad, exposed, gap, rng)
     soft = [squad for squad in theirs if not squad.is_vehicle]
-    for squad in free if soft and gap <= GAPS[2] else ():
-        if _is_brawler(squad) and not squad.has("declared_charge"):
+    for squad in able_to("charge") if soft and gap <= GAPS[2] else ():
+        if _is_brawler(squad):
             target, inches = rng.choice(soft).lead.id, rng.randint(3, min(gap, 9))
             yield c.Charge(attacker=squad.lead.id, target=target, distance=inches, dice="server", ask=False)
-    for squad in ours:
-        if table.place_of(squad).engaged and not squad.has("fought"):
-            yield c.Fight(unit=squad.lead.id, dice="server", ask=False)
+    for squad in able_to("fight"):
+        yield c.Fight(unit=squad.lead.id, dice="server", ask=False)
     # A point for each enemy unit destroyed, and one a turn for holding the field.
     destroyed = sum(p.side != clock.side and not table.state(p.id).models_left for p in table.pins.values())
-    if (owed := destroyed + clock.game_turn - 1 - table.outcome.points[clock.side]) > 0:
+    owed = destroyed + clock.game_turn - 1 - table.outcome.points[clock.side]
+    if owed > 0 and table.battle.setup.mission is None:
         yield c.AddPoints(side=clock.side, points=owed)
     if not unfought(table):
         yield c.NextTurn(dice="server", ask=False)

@@ -1,14 +1,15 @@
-"""What one player may not do alone: anything that takes back dice, or rewrites the other's units."""
+"""What one player may not do alone: take back dice, rewrite the other's units, or change a rule."""
 
-from ..effects import HANDICAPS
+from ..core.effects import HANDICAPS
 from ..errors import Impossible
-from .commands import Adjust, Cancel, CatchUp, Undo
+from .actions.turn import shaken
+from .checklist import needs_consent
+from .commands import Adjust, Cancel, CatchUp, NameWarlord, SettleStep, Teach, Undo
+from .one_sided import may_contest
+from .parts import pins_of
 from .perform import rehearse
-from .state import Battle, Change, Request, Seat, UnitState
+from .state import Battle, Change, Request, Seat, UnitState, Wanted
 from .table import Table
-from .turn import shaken
-
-Wanted = Undo | Cancel | Adjust | CatchUp
 
 
 def check_target(battle: Battle, command: Undo | Cancel) -> None:
@@ -44,31 +45,45 @@ def _owes_a_test(battle: Battle, seat: Seat) -> bool:
 
 def is_needed(battle: Battle, seat: Seat, command: Wanted) -> bool:
     """Also refuses a command that could not be carried out even with consent."""
-    now, sides = battle.progress, {pin.id: pin.side for pin in battle.setup.units}
+    now, pins = battle.progress, pins_of(battle)
     if isinstance(command, Undo | Cancel):
         check_target(battle, command)
         if isinstance(command, Cancel) and now.pending:
-            needed = now.pending.dice_shown or now.pending.seat.sides != seat.sides
+            needed = now.pending.dice_shown or not seat.is_with(now.pending.seat)
+        elif may_contest(now.standing, seat):
+            needed = False
         else:
-            needed = now.standing is None or now.standing.shared or now.standing.seat.sides != seat.sides
+            needed = now.standing is None or now.standing.shared or not seat.is_with(now.standing.seat)
     else:
-        rehearse(battle, seat, command)
-        if isinstance(command, CatchUp):
-            theirs = any(not seat.runs(sides[loss.unit]) for loss in command.losses)
+        play = rehearse(battle, seat, command)
+        if isinstance(command, Teach):
+            needed = True
+        elif isinstance(command, SettleStep | NameWarlord):
+            needed = needs_consent(Table(battle), seat, command)
+        elif isinstance(command, CatchUp):
+            theirs = any(not seat.runs_unit(pins[loss.unit]) for loss in command.losses)
             needed = theirs or (command.turns > 0 and _owes_a_test(battle, seat))
         else:
+            play.must_not_be_an_allys(command.unit)
             over = battle.board.outcome.status != "playing"
-            needed = over or not seat.runs(sides[command.unit]) or _helps_itself(battle, seat, command)
+            needed = over or not seat.runs_unit(pins[command.unit]) or _helps_itself(battle, seat, command)
     return needed and not seat.speaks_for_both
+
+
+def may_agree(seat: Seat, request: Request) -> bool:
+    return seat.speaks_for_both or seat.opposes(request.seat)
 
 
 def in_view(battle: Battle, command: Wanted) -> Change:
     """What must not have changed by the time consent is given."""
     if isinstance(command, Adjust):
-        state = battle.board.units[command.unit]
+        if (state := battle.board.units.get(command.unit)) is None:
+            return Change()
         effects = state.effects if command.effects is not None else ()
         engaged = state.engaged if command.disengage else ()
         return Change(units=(UnitState(id=state.id, wounds=state.wounds, effects=effects, engaged=engaged),))
+    if isinstance(command, SettleStep | NameWarlord):
+        return Change(tick=battle.board.tick)
     return Change(tick=battle.board.clock.end_of_turn) if isinstance(command, CatchUp) else Change()
 
 

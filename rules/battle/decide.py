@@ -5,19 +5,25 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from ..attack.questions import Entry, NeedChoice
+from ..attack.questions import Answer, Entry, NeedChoice
 from ..attack.referee import Paused, Referee
 from ..attack.working import Step
 from ..errors import BadInput, Impossible, NotYours, Refusal
-from ..special import not_automated
-from ..squad import Troop
+from ..revisions import Fix
+from ..system.squads import TableUnit
 from . import commands as c
 from . import consent
 from . import events as e
+from .actions.objectives import keep_score, scoring_fields
+from .actions.rolls import roll_dice
+from .one_sided import acts_of, contested, may_contest
+from .ownership import wants_asking
 from .perform import asks, perform
 from .play import Play
-from .state import Battle, Pending, Request, Seat, Standing
-from .their_choice import usurped
+from .state import Battle, Flag, Pending, Request, Seat, Standing, Wanted
+from .table import Table
+from .their_choice import RULE, Witness, chooses, usurped
+from .their_fields import in_fields
 
 MAX_OPEN_REQUESTS = 20
 
@@ -30,13 +36,21 @@ def decide(
     dice: Callable[[int], int],
     before: Callable[[int], Battle],
 ) -> e.AnyDecided:
-    """`dice(n)` is the server's die n. `before(seq)` is the battle just before that event, for an undo.
+    """`dice(n)` is the server's die n. `before(seq)` is the battle just before that event.
 
     It raises BadInput or a Refusal, but never once it has drawn a die: an error would give the die away.
     """
     if not (seat.sides or seat.organizer):
         raise NotYours("not_a_player", "Only a player or an organizer may add to this battle.")
     return _Decision(battle, command, seat, dice, before).event()
+
+
+def flags_of(battle: Battle, seat: Seat, action: c.Action) -> list[Flag]:
+    """What an action is flagged for as it is declared. Its answers may add more."""
+    if seat.speaks_for_both or not battle.rulebook.has(Fix.FLAGS):
+        return []
+    table = Table(battle)
+    return [flag.made_by(seat) for flag in (*in_fields(table, seat, action), *acts_of(table, seat, action))]
 
 
 class _Decision:
@@ -53,13 +67,19 @@ class _Decision:
         self.dice, self.before = dice, before
         self.rolled: list[int] = []
         self.request: int | None = None
+        self.flagging = battle.rulebook.has(Fix.FLAGS)
+        self.own_flags: list[Flag] = []
+        """For the command itself, whatever it goes on to play."""
 
-    def _common(self) -> dict[str, Any]:
+    def _common(self, flags: Sequence[Flag] = ()) -> dict[str, Any]:
+        flags = [*self.own_flags, *flags]
         return {
             "seat": self.seat,
             "command": self.command,
             "rolled": tuple(self.rolled),
             "request": self.request,
+            "flags": tuple(dict.fromkeys(flag.code for flag in flags)),
+            "flagged": tuple(dict.fromkeys(flags)),
         }
 
     def event(self) -> e.AnyDecided:
@@ -69,23 +89,50 @@ class _Decision:
                 raise BadInput("about", f"the log has only {self.now.seq} events")
             return e.NoteAdded(**self._common())
         if isinstance(command, c.SetChoices):
-            if not self.seat.runs(command.side):
-                raise NotYours("not_your_side", "Those are your opponent's standing choices.")
-            first, second = self.now.choices
-            choices = (first, command.choices) if command.side else (command.choices, second)
-            return e.ChoicesSet(choices=choices, **self._common())
+            return self._set_choices(command)
         if isinstance(command, c.Reply):
             return self._reply(command)
         if isinstance(command, c.Consent):
             return self._consent(command)
+        if isinstance(command, c.RollDice) and self.now.pending:
+            return self._roll_aside(command)
         if isinstance(command, c.Action):
             self._check_open(command)
-        if isinstance(command, consent.Wanted) and consent.is_needed(self.battle, self.seat, command):
+        if isinstance(command, Wanted) and consent.is_needed(self.battle, self.seat, command):
             return self._ask_consent(command)
         return self._carry_out(command, self.seat)
 
+    def _set_choices(self, command: c.SetChoices) -> e.ChoicesSet:
+        if not self.seat.runs(command.side):
+            raise NotYours("not_your_side", "Those are your opponent's standing choices.")
+        if not self.flagging:
+            self.command = command = replace(command, insists=())
+        if command.side in self.seat.faces:
+            self.own_flags.append(Flag(code="shared_choices", side=command.side).made_by(self.seat))
+        choices, insists = list(self.now.choices), list(self.now.insists)
+        choices[command.side], insists[command.side] = command.choices, command.insists
+        return e.ChoicesSet(
+            choices=(choices[0], choices[1]), insists=(insists[0], insists[1]), **self._common()
+        )
+
+    def _roll_aside(self, command: c.RollDice) -> e.DiceRolled:
+        """Only one question waits at a time, so real dice must come with the command."""
+        battle = self.battle
+        typed = (command.dice or battle.setup.dice) == "typed"
+        given = command.entries[:1]
+        referee = Referee(battle.rulebook, battle.board.clock, dice=self._draw, entries=given, typed=typed)
+        if command.switches:
+            raise BadInput("switches", "cannot be changed while an action is in progress")
+        try:
+            roll_dice(Play(battle, self.seat, command, referee), command)
+        except Paused:
+            raise BadInput("entries", "give the faces with this roll, as an action is in progress") from None
+        return e.DiceRolled(working=tuple(referee.working), **self._common())
+
     def _check_open(self, action: c.Action) -> None:
-        if self.battle.board.outcome.status != "playing" and not isinstance(action, c.Adjust):
+        outcome = self.battle.board.outcome
+        may_follow = isinstance(action, c.Adjust) or (isinstance(action, c.Finish) and outcome.empty_table)
+        if outcome.status != "playing" and not may_follow:
             raise Impossible("battle_over", "This battle is over.")
         if self.now.pending is not None:
             raise Impossible("action_in_progress", "Finish or cancel the action in progress first.")
@@ -96,14 +143,16 @@ class _Decision:
         if isinstance(command, c.Undo):
             earlier = self.before(command.action).progress
             change = self.battle.board.change_to(earlier.board)
+            alone = self.request is None and may_contest(self.now.standing, seat)
+            flags = [Flag(code="undo", side=side).made_by(seat) for side in seat.faces if alone]
             return e.ActionUndone(
-                voids=command.action, change=change, standing=earlier.standing, **self._common()
+                voids=command.action, change=change, standing=earlier.standing, **self._common(flags)
             )
         return self._play(command, seat, None, command.entries)
 
-    def _ask_consent(self, command: consent.Wanted) -> e.ConsentRequested:
+    def _ask_consent(self, command: Wanted) -> e.ConsentRequested:
         waiting = consent.open_requests(self.battle)
-        same = [r for r in waiting if r.command == command and r.seat.sides == self.seat.sides]
+        same = [r for r in waiting if r.command == command and self.seat.is_with(r.seat)]
         if same or len(waiting) >= MAX_OPEN_REQUESTS:
             raise Impossible("already_requested", "That is already waiting for your opponent's answer.")
         wanted = Request(
@@ -119,8 +168,11 @@ class _Decision:
         self.request = request.seq
         if not command.agree:
             return e.ConsentRefused(**self._common())
-        if self.seat.sides == request.seat.sides and not self.seat.speaks_for_both:
+        if not consent.may_agree(self.seat, request):
             raise NotYours("own_request", "Your opponent or an organizer must agree to this.")
+        if len(request.seat.faces) > 1 and not self.seat.speaks_for_both:
+            # Whoever agrees is one of the asker's allies, so the rest are told.
+            self.own_flags.append(Flag(code="ally_agreed", side=1 - self.seat.sides[0], by=self.seat.id))
         if consent.has_lapsed(self.battle, request):
             raise Impossible("request_lapsed", "Play has moved on since this was asked. Ask again.")
         if isinstance(request.command, c.Undo | c.Cancel):
@@ -130,16 +182,17 @@ class _Decision:
         return self._carry_out(request.command, request.seat)
 
     def _reply(self, command: c.Reply) -> e.AnyDecided:
-        """Either player may enter dice. A choice is one side's, but the other may take its default."""
+        """Either player may enter dice. A choice is its unit's player's, but others may take its default."""
         pending = self.now.pending
         if pending is None or command.question not in (None, pending.asked):
             raise Impossible("no_question", "That question has already been answered.")
         question, first = pending.question, command.entries[0]
         if not first.is_for(question.step, question.weapon):
             raise BadInput("entries[0].step", f'the question in hand is "{question.step}": {question.text}')
-        if isinstance(question, NeedChoice) and not (first.auto or self.seat.runs(question.side)):
+        if isinstance(question, NeedChoice) and not (first.auto or chooses(self.battle, self.seat, question)):
+            whose = "ally" if self.seat.runs(question.side) else "opponent"
             raise NotYours(
-                "not_your_choice", "That is your opponent's choice. You may go on with its default."
+                "not_your_choice", f"That is your {whose}'s choice. You may go on with its default."
             )
         if complaint := usurped(self.battle, self.seat, pending.action, command.entries[1:]):
             raise NotYours("not_your_choice", complaint)
@@ -164,9 +217,14 @@ class _Decision:
     def _play(
         self, action: c.AnyAction, seat: Seat, pending: Pending | None, entries: Sequence[Entry]
     ) -> e.AnyDecided:
-        battle = self.battle
+        battle, witness = self.battle, self._witness(action, seat, pending, entries)
+
+        def answered(question: NeedChoice, entry: Entry | None, answer: Answer) -> None:
+            if self.flagging:
+                witness.answered(question, entry, answer, begun=bool(pending or self.rolled))
+
         referee = Referee(
-            battle.setup.ruleset,
+            battle.rulebook,
             battle.board.clock,
             dice=self._draw,
             answers=pending.answers if pending else (),
@@ -174,16 +232,22 @@ class _Decision:
             replying=pending is not None,
             typed=(action.dice or battle.setup.dice) == "typed",
             asks=asks(battle, seat, action),
+            witness=answered,
         )
         play = Play(battle, seat, action, referee)
+        play.before = self.before
         if pending is None or action.override:
             # Refused only when declared: a standing choice that changes later must not halt the action.
             complaint = usurped(battle, seat, action)
-            play.forbid(complaint, "their_choice", complaint)
+            play.forbid(complaint, RULE, complaint)
+        if pending is None and self.request is None:
+            for flag in flags_of(battle, seat, action):
+                witness.declared(flag)
         try:
             perform(play)
             referee.check_all_used()
         except Paused as pause:
+            authors = tuple(map(witness.author_of, referee.entries))
             waiting = Pending(
                 began=pending.began if pending else self.seq,
                 asked=self.seq,
@@ -193,8 +257,11 @@ class _Decision:
                 answers=tuple(referee.answers),
                 entries=tuple(referee.entries),
                 complaint=pause.complaint,
+                flagged=tuple(witness.flags),
+                authors=authors if self.flagging and set(authors) - {seat} else (),
             )
-            return e.ActionPaused(pending=waiting, working=tuple(referee.working), **self._common())
+            working = tuple(referee.working)
+            return e.ActionPaused(pending=waiting, working=working, **self._common(witness.flags))
         except (Refusal, BadInput) as error:
             final = isinstance(error, Refusal) and error.rule != "no_seed"
             if not (self.rolled or (pending and pending.dice_shown and final)):
@@ -202,43 +269,62 @@ class _Decision:
             text = f"It goes no further: {error.message}"
             referee.working.append(Step(step="outcome", unit="", text=text, happened="halted"))
         play.tidy()
-        return self._resolved(play, action)
+        keep_score(play)
+        return self._resolved(play, action, witness.flags)
 
-    def _resolved(self, play: Play, action: c.AnyAction) -> e.AnyDecided:
+    def _witness(
+        self, action: c.AnyAction, seat: Seat, pending: Pending | None, entries: Sequence[Entry]
+    ) -> Witness:
+        if pending is None:
+            return Witness(self.battle, seat, action)
+        earlier = list(zip(pending.entries, pending.authors or [seat] * len(pending.entries), strict=True))
+        authors = earlier + [(entry, self.seat) for entry in entries]
+        return Witness(self.battle, seat, action, pending.flagged, authors, in_view=entries[0])
+
+    def _resolved(self, play: Play, action: c.AnyAction, flags: Sequence[Flag]) -> e.AnyDecided:
         referee = play.referee
+        play.breaches += [e.Breached(rule=RULE, message=wants_asking(f.code)) for f in flags if f.overridden]
         levels = {answer.by for answer in referee.answers} | (
             {"casualties"} if play.entered_casualties else set()
         )
         detail = tuple(level for level in get_args(e.Detail) if level in levels)
         shared = bool(detail) or self.request is not None or isinstance(action, c.Finish | c.Abandon)
-        fields: dict[str, Any] = self._common() | {
+        dice, agreed = bool(set(detail) - {"casualties"}), self.request is not None
+        contestable = () if agreed else contested(flags, play.seat, self.now.standing, dice=dice)
+        fields: dict[str, Any] = self._common(flags) | {
             "declared": None if action is self.command else action,
-            "standing": Standing(seq=self.seq, seat=play.seat, shared=shared),
+            "standing": Standing(seq=self.seq, seat=play.seat, shared=shared, contestable=contestable),
             "tick": play.clock.tick,
             "change": self.battle.board.change_to(play.board()),
             "working": tuple(referee.working),
             "tallies": tuple(referee.tallies),
+            "returned": tuple(referee.returned),
             "breaches": tuple(dict.fromkeys(play.breaches)),
             "detail": detail,
+            **scoring_fields(play),
         }
-        if isinstance(action, c.Attack | c.Fight | c.Ram):
+        if isinstance(action, c.Attack | c.Fight | c.Ram) or (
+            isinstance(action, c.Cast) and play.fired_witchfire
+        ):
             return e.AttackResolved(**fields, **self._attack(play, action))
         if isinstance(action, c.NextPhase | c.NextTurn | c.CatchUp):
-            return e.TurnAdvanced(**fields)
+            return (e.BattleEnded if play.outcome.empty_table else e.TurnAdvanced)(**fields)
         if isinstance(action, c.Finish | c.Abandon):
             return e.BattleEnded(**fields)
         return e.UnitAdjusted(**fields) if isinstance(action, c.Adjust) else e.ActionResolved(**fields)
 
-    def _attack(self, play: Play, action: c.Attack | c.Fight | c.Ram) -> dict[str, Any]:
+    def _attack(self, play: Play, action: c.Attack | c.Fight | c.Ram | c.Cast) -> dict[str, Any]:
         was = self.battle.board.units
         if isinstance(action, c.Fight):
             attacker, target = action.unit, was[was[action.unit].host or action.unit].engaged[0]
         elif isinstance(action, c.Ram):
             attacker, target = action.attacker.partition(".")[0], action.target or action.path[0].unit
+        elif isinstance(action, c.Cast):
+            attacker, target = action.unit, action.target or action.unit
         else:
             attacker, target = action.attacker, action.target
         attacker, target = was[attacker].host or attacker, was[target].host or target
-        direct = isinstance(action, c.Direct)
+        direct = isinstance(action, c.Direct | c.Cast)
         involved = [target, *(tally.target for tally in play.referee.tallies)]
         if not direct:
             involved += [
@@ -249,11 +335,15 @@ class _Decision:
             ]
         if isinstance(action, c.Ram):
             involved += [step.unit for step in action.path]
-        covered = play.state(target) if isinstance(action, c.Shoot) else None
+        covered = play.state(target) if isinstance(action, c.Shoot | c.Cast) else None
         return {
             "attacker": attacker,
             "target": target,
-            "casualties": sum(t.casualties for t in play.referee.tallies if t.target == target or not direct),
+            "casualties": sum(
+                t.casualties
+                for t in play.referee.tallies[play.earlier_tallies :]
+                if t.target == target or not direct
+            ),
             "cover": covered and (covered.visual_cover, covered.protective_cover),
             "not_automated": tuple(dict.fromkeys((*play.not_automated, *self._unplayed(play, involved)))),
         }
@@ -261,12 +351,12 @@ class _Decision:
     def _unplayed(self, play: Play, unit_ids: Sequence[str]) -> tuple[str, ...]:
         """The rules of every model that stood in these units when the attack began."""
         was = self.battle.board.units
-        troops = dict.fromkeys(troop for key in unit_ids for troop in self._with_characters(play, key))
+        units = dict.fromkeys(unit for key in unit_ids for unit in self._with_characters(play, key))
         listed = dict.fromkeys(
-            f.rules for troop in troops for f in troop.figures if was[troop.id].wounds[f.index]
+            f.rules for unit in units for f in unit.figures if was[unit.id].wounds[f.index]
         )
-        return not_automated(rule for rules in listed for rule in rules)
+        return play.rulebook.special.not_automated(rule for rules in listed for rule in rules)
 
-    def _with_characters(self, play: Play, unit_id: str) -> list[Troop]:
+    def _with_characters(self, play: Play, unit_id: str) -> list[TableUnit]:
         units = self.battle.board.units
-        return [play.troop(key) for key, state in units.items() if unit_id in (key, state.host)]
+        return [play.unit(key) for key, state in units.items() if unit_id in (key, state.host)]

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from ..attack.working import Step, Tally
-from ..profiles import Record
+from ..attack.working import Returned, Step, Tally
+from ..core.profiles import Record
+from .board.scoring import Award, Holding
 from .commands import AnyAction, AnyCommand, Choices
-from .state import Change, Pending, Request, Seat, Setup, Standing
+from .state import Change, Flag, Pending, Request, Seat, Setup, Standing
 
 Detail = Literal["server", "faces", "counts", "casualties"]
 
@@ -24,7 +25,14 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
         return str(self.__struct_config__.tag)
 
 
-class BattleOpened(Event, frozen=True, kw_only=True, tag="battle_opened"):
+class Opened(Event, frozen=True, kw_only=True):
+    """A log's first event."""
+
+    stream: str = ""
+    """The log's id, which the ledger fills in. Logs of revision 1 may lack it."""
+
+
+class BattleOpened(Opened, frozen=True, kw_only=True, tag="battle_opened"):
     setup: Setup
     change: Change
 
@@ -51,6 +59,10 @@ class Decided(Event, frozen=True, kw_only=True):
     """The server's dice that this command drew, in order."""
     request: int | None = None
     """The request that this settles."""
+    flags: tuple[str, ...] = ()
+    """The codes of whatever one side settled for the other."""
+    flagged: tuple[Flag, ...] = ()
+    """The same in full."""
 
 
 class Breached(Record, frozen=True, kw_only=True):
@@ -69,10 +81,17 @@ class Resolved(Decided, frozen=True, kw_only=True):
     change: Change = Change()
     working: tuple[Step, ...] = ()
     tallies: tuple[Tally, ...] = ()
+    returned: tuple[Returned, ...] = ()
     breaches: tuple[Breached, ...] = ()
     """What its override let through."""
     detail: tuple[Detail, ...] = ()
     """How its dice were entered."""
+    scored: tuple[Award, ...] = ()
+    """A mission's victory points that it gave, or with negative points took back."""
+    dropped: tuple[Holding, ...] = ()
+    """The relics that it made a unit drop."""
+    ran_out: bool = False
+    """It showed that the mission has no more turns."""
 
     @property
     def action(self) -> AnyAction:
@@ -111,6 +130,12 @@ class ActionPaused(Decided, frozen=True, kw_only=True, tag="action_paused"):
     """So far."""
 
 
+class DiceRolled(Decided, frozen=True, kw_only=True, tag="dice_rolled"):
+    """A `roll` made while another action waits for an answer, which it leaves waiting."""
+
+    working: tuple[Step, ...]
+
+
 class ActionCancelled(Decided, frozen=True, kw_only=True, tag="action_cancelled"):
     began: int
 
@@ -135,6 +160,7 @@ class ConsentRefused(Decided, frozen=True, kw_only=True, tag="consent_refused"):
 
 class ChoicesSet(Decided, frozen=True, kw_only=True, tag="choices_set"):
     choices: tuple[Choices, Choices]
+    insists: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
 
 class NoteAdded(Decided, frozen=True, kw_only=True, tag="note_added"):
@@ -148,6 +174,7 @@ AnyDecided = (
     | UnitAdjusted
     | BattleEnded
     | ActionPaused
+    | DiceRolled
     | ActionCancelled
     | ActionUndone
     | ConsentRequested

@@ -13,11 +13,18 @@ class OutOfPlace(ValueError):
 
 
 def apply(board: Board, change: Change) -> Board:
+    units = board.units | {unit.id: unit for unit in change.units} if change.units else board.units
+    if change.removed:
+        units = {key: unit for key, unit in units.items() if key not in change.removed}
     return Board(
-        units=board.units | {unit.id: unit for unit in change.units} if change.units else board.units,
+        units=units,
         tick=board.tick if change.tick is None else change.tick,
         night=board.night if change.night is None else change.night,
         outcome=change.outcome or board.outcome,
+        taught=board.taught if change.taught is None else change.taught,
+        pregame=change.pregame or board.pregame,
+        scoring=change.scoring or board.scoring,
+        warp=change.warp or board.warp,
     )
 
 
@@ -59,7 +66,7 @@ def _decided(now: Progress, event: e.Decided) -> dict[str, Any]:
     elif isinstance(event, e.ConsentRequested):
         changes = {"requests": (*(r for r in now.requests if r.seq not in event.lapsed), event.wanted)}
     elif isinstance(event, e.ChoicesSet):
-        changes = {"choices": event.choices}
+        changes = {"choices": event.choices, "insists": event.insists}
     else:
         changes = {}
     if event.request is not None:

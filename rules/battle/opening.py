@@ -1,17 +1,22 @@
-"""A battle's first event, which pins both rosters, the ruleset and the engine's revision."""
+"""A battle's first event, which pins both rosters, and its rulebook."""
 
 import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ..core.missions import Mission
+from ..core.profiles import Army, Unit
 from ..errors import Impossible
-from ..profiles import Army, Unit
-from ..ruleset import STANDARD, Ruleset
-from ..squad import fresh_wounds
+from ..rulebook import STANDARD_RULEBOOK, Rulebook
+from ..system.squads import fresh_wounds
+from ..system.systems import check_for_play
 from .commands import DiceMode
 from .events import BattleOpened
-from .state import ENGINE_REVISION, Change, Pinned, Setup, UnitState
+from .state import Change, PinnedUnit, Setup, UnitState
+
+MAX_ALLIES = 2
+"""Further armies on one side."""
 
 
 def unit_id(side: int, position: int) -> str:
@@ -38,19 +43,34 @@ def whole_points(unit: Unit) -> Unit:
 
 def open_battle(
     armies: tuple[Army, Army],
-    ruleset: Ruleset = STANDARD,
+    rulebook: Rulebook = STANDARD_RULEBOOK,
     dice: DiceMode = "server",
     carried_over: Sequence[UnitState] = (),
+    *,
+    allies: tuple[Sequence[Army], Sequence[Army]] = ((), ()),
+    mission: Mission | None = None,
 ) -> BattleOpened:
-    """Units start fresh, but for any `carried_over`."""
+    """Units start fresh, but for any `carried_over`. Allies' units are numbered on from their side's."""
+    check_for_play(rulebook.ruleset)
     units, worn = [], {state.id: state for state in carried_over}
-    for side, army in enumerate(armies):
-        check_ready(army)
-        for position, unit in enumerate(army.units):
+    sides = [(army, *further) for army, further in zip(armies, allies, strict=True)]
+    for side, fielded in enumerate(sides):
+        for army in fielded:
+            check_ready(army)
+        listed = ((number, unit) for number, army in enumerate(fielded) for unit in army.units)
+        for position, (number, unit) in enumerate(listed):
             key = unit_id(side, position)
             absent = worn[key].wounds.count(0) if key in worn else 0
-            units.append(Pinned(id=key, side=side, unit=whole_points(unit), absent=absent))
-    points = (math.ceil(armies[0].total_points), math.ceil(armies[1].total_points))
-    setup = Setup(engine=ENGINE_REVISION, dice=dice, ruleset=ruleset, army_points=points, units=tuple(units))
+            units.append(PinnedUnit(id=key, side=side, unit=whole_points(unit), absent=absent, army=number))
+    first, second = (sum(math.ceil(army.total_points) for army in fielded) for fielded in sides)
+    setup = Setup(
+        engine=rulebook.revision,
+        dice=dice,
+        ruleset=rulebook.ruleset,
+        army_points=(first, second),
+        units=tuple(units),
+        mission=mission,
+    )
     states = (worn.get(pin.id) or UnitState(id=pin.id, wounds=fresh_wounds(pin.unit)) for pin in units)
-    return BattleOpened(setup=setup, change=Change(units=tuple(states)))
+    night = (mission is not None and mission.night_fighting == "always") or None
+    return BattleOpened(setup=setup, change=Change(units=tuple(states), night=night))

@@ -6,21 +6,49 @@ from typing import Any
 
 from ..attack.questions import NeedChoice
 from ..attack.referee import Paused, Referee
-from ..ruleset import Ruleset
-from . import charge, fight, last_word, moves, placement, ramming, shoot, turn
+from ..attack.timed import inflict
+from ..revisions import Fix
+from ..rulebook import Rulebook
 from . import commands as c
+from .actions import (
+    abilities,
+    arriving,
+    by_hand,
+    cast,
+    charge,
+    corrections,
+    fight,
+    game_length,
+    moves,
+    objectives,
+    placement,
+    pregame,
+    ramming,
+    rolls,
+    shoot,
+    splitting,
+    strike,
+    turn,
+    warp_charge,
+)
+from .actions.wrecks import clear_wrecks
+from .ownership import ASK, standing_choice
 from .play import Play
 from .state import Battle, Seat
-from .wrecks import clear_wrecks
 
 _PLAYS: dict[type[c.Action], Callable[[Play, Any], None]] = {
     c.Shoot: shoot.shoot,
     c.GoToGround: shoot.go_to_ground,
     c.Jink: shoot.jink,
     c.TakeCover: shoot.take_cover,
+    c.UseAbility: abilities.use_ability,
+    c.SetSwitches: abilities.set_switches,
+    c.Cast: cast.cast,
+    c.RollWarpCharge: warp_charge.roll_warp_charge,
+    c.GivePowers: warp_charge.give_powers,
     c.Charge: charge.charge,
     c.HitAndRun: charge.hit_and_run,
-    c.Strike: fight.strike,
+    c.Strike: strike.strike,
     c.Fight: fight.fight,
     c.Ram: ramming.ram,
     c.Move: moves.move,
@@ -29,35 +57,44 @@ _PLAYS: dict[type[c.Action], Callable[[Play, Any], None]] = {
     c.Disembark: placement.disembark,
     c.Join: placement.join,
     c.Leave: placement.leave,
+    c.Split: splitting.split,
+    c.Merge: splitting.merge,
+    c.Assign: splitting.assign,
     c.Deploy: placement.deploy,
-    c.Arrive: placement.arrive,
+    c.Arrive: arriving.arrive,
+    c.RollReserves: arriving.roll_reserves,
     c.NextPhase: turn.next_phase,
     c.NextTurn: turn.next_turn,
-    c.Adjust: last_word.adjust,
-    c.CatchUp: last_word.catch_up,
-    c.TakeTest: last_word.take_test,
-    c.AddPoints: last_word.add_points,
-    c.NightFighting: last_word.night_fighting,
-    c.Finish: last_word.finish,
-    c.Abandon: last_word.abandon,
+    c.Adjust: by_hand.adjust,
+    c.CatchUp: by_hand.catch_up,
+    c.TakeTest: by_hand.take_test,
+    c.RollDice: rolls.roll_dice,
+    c.AddPoints: by_hand.add_points,
+    c.TickObjectives: objectives.tick_objectives,
+    c.EndRoll: game_length.end_roll,
+    c.NightFighting: by_hand.night_fighting,
+    c.SettleStep: pregame.settle_step,
+    c.NameWarlord: pregame.name_warlord,
+    c.Teach: by_hand.teach,
+    c.Finish: by_hand.finish,
+    c.Abandon: by_hand.abandon,
 }
 
 
 def asks(battle: Battle, seat: Seat, action: c.Action) -> Callable[[NeedChoice], bool]:
     """Whether a choice is put to a player, or takes its default."""
     wanted = not seat.speaks_for_both if action.ask is None else action.ask
-    choices = battle.progress.choices
-    return lambda question: wanted and getattr(choices[question.side], question.step, "ask") == "ask"
+    return lambda question: wanted and standing_choice(battle, question.side, question.step) == ASK
 
 
 def _no_dice() -> int:
     raise AssertionError("a rehearsal stops at its first roll")
 
 
-def scratch(battle: Battle, seat: Seat, action: c.Action, ruleset: Ruleset | None = None) -> Play:
+def scratch(battle: Battle, seat: Seat, action: c.Action, rulebook: Rulebook | None = None) -> Play:
     """A table on which the action stops at its first roll."""
-    referee = Referee(ruleset or battle.setup.ruleset, battle.board.clock, dice=_no_dice, typed=True)
-    return Play(battle, seat, action, referee, ruleset)
+    referee = Referee(rulebook or battle.rulebook, battle.board.clock, dice=_no_dice, typed=True)
+    return Play(battle, seat, action, referee, rulebook)
 
 
 def rehearse(battle: Battle, seat: Seat, action: c.Action) -> Play:
@@ -75,5 +112,8 @@ def perform(play: Play) -> None:
     play.rehearse = check
     _PLAYS[type(play.action)](play, play.action)
     clear_wrecks(play)
-    if isinstance(play.action, c.Shoot | c.Ram):
+    inflict(play.referee)
+    if isinstance(play.action, c.Shoot | c.Ram | c.Cast):
         turn.count_losses(play)
+    if isinstance(play.action, c.Adjust) and play.rulebook.has(Fix.CORRECTIONS_FOLLOW):
+        corrections.follow_up(play, play.action)

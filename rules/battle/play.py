@@ -3,15 +3,17 @@
 Each action checks everything before it rolls anything, so that a refusal never shows a die.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..attack.questions import NeedChoice, Option
 from ..attack.referee import Referee
 from ..attack.volley import Exposure
-from ..errors import Breach, NotYours
-from ..ruleset import Ruleset
-from ..squad import Figure, Squad
-from .commands import Action, Choices
+from ..core.rule_shapes import RuleEffect
+from ..errors import Breach, Impossible, NotYours
+from ..rulebook import Rulebook
+from ..system.squads import Figure, Squad
+from . import restrictions
+from .commands import Action, Choices, Switch, modifiers_of
 from .events import Breached
 from .state import Battle, Seat
 from .table import Table, model_id
@@ -19,20 +21,54 @@ from .table import Table, model_id
 
 class Play(Table):
     def __init__(
-        self, battle: Battle, seat: Seat, action: Action, referee: Referee, ruleset: Ruleset | None = None
+        self, battle: Battle, seat: Seat, action: Action, referee: Referee, rulebook: Rulebook | None = None
     ) -> None:
-        super().__init__(battle, ruleset)
+        super().__init__(battle, rulebook)
         self.seat = seat
         self.action = action
         self.referee = referee
         self.breaches: list[Breached] = []
         self.not_automated: dict[str, None] = {}
+        self.earlier_tallies = 0
+        """How many of the referee's are from timed rules of a phase that this action ended."""
         self.entered_casualties = False
         """In place of an attack's dice. What follows from them, such as a Pinning test, is still rolled."""
         self.without_dice = False
         """Nothing at all is rolled: the players have played it out already."""
+        self.fired_witchfire = False
+        """A cast came to an attack."""
+        self.before: Callable[[int], Battle] = lambda seq: battle
+        """The battle just before an earlier event."""
         self.rehearse: Callable[[], None] | None = None
         """Checks the action on a scratch table. None on that table itself, where no phase ends in tests."""
+        if action.switches:
+            self._set_switches(action.switches)
+        for unit_id, effects in modifiers_of(action):
+            self._modify(self.squad(unit_id), effects)
+
+    def _set_switches(self, switches: Sequence[Switch]) -> None:
+        for switch in switches:
+            squad = self.squad(switch.unit)
+            offered = {rule.name.casefold(): rule for rule in self.switches_of(squad)}
+            named = self.rulebook.special.find(switch.rule)
+            rule = offered.get(named.name.casefold()) if named else None
+            if rule is None:
+                raise Impossible(
+                    "no_such_switch", f'{squad.name} has no question or aura called "{switch.rule}".'
+                )
+            if switch.on != (rule.name in squad.lead.switched):
+                text = f"{rule.name} {'now applies' if switch.on else 'no longer applies'} to {squad.name}"
+                self.referee.tell("switched", squad.lead, text, value=int(switch.on), weapon=rule.name)
+            for unit in squad.units:
+                unit.effects = [e for e in unit.effects if (e.name, e.rule) != ("switch", rule.name)]
+                if switch.on:
+                    unit.gain("switch", rule=rule.name)
+                unit.refresh(self.auras_on(unit.side))
+
+    def _modify(self, squad: Squad, effects: tuple[RuleEffect, ...]) -> None:
+        for unit in squad.units:
+            unit.modifiers = effects
+            unit.refresh()
 
     def forbid(self, broken: object, rule: str, message: str) -> None:
         if broken:
@@ -41,29 +77,27 @@ class Play(Table):
             self.breaches.append(Breached(rule=rule, message=message))
 
     def own(self, unit_id: str) -> Squad:
-        if not self.seat.runs(self.troop(unit_id).side):
-            raise NotYours("not_your_unit", f"{self.troop(unit_id).name} is your opponent's unit.")
+        unit = self.unit(unit_id)
+        if not self.seat.runs_unit(unit):
+            whose = "ally" if self.seat.runs(unit.side) else "opponent"
+            raise NotYours("not_your_unit", f"{unit.name} is your {whose}'s unit.")
         return self.living(unit_id)
 
+    def must_not_be_an_allys(self, unit_id: str) -> None:
+        """For what a player may do to an opponent's unit, flagged or with consent."""
+        unit = self.unit(unit_id)
+        if self.seat.is_ally_of(unit):
+            raise NotYours("not_your_unit", f"{unit.name} is your ally's unit.")
+
+    def forbid_all(self, broken: restrictions.Broken) -> None:
+        for rule, message in broken:
+            self.forbid(True, rule, message)
+
     def must_be_on_table(self, squad: Squad) -> None:
-        place = self.place_of(squad)
-        self.forbid(place.reserve, "in_reserve", f"{squad.name} is still in reserve.")
-        self.forbid(place.inside, "embarked", f"{squad.name} is inside a transport.")
+        self.forbid_all(restrictions.off_the_table(self, squad))
 
     def must_be_free(self, squad: Squad, verb: str) -> None:
-        """For moving, running and charging."""
-        self.must_be_on_table(squad)
-        self.forbid(
-            self.is_locked(squad), "locked_in_combat", f"{squad.name} is in a combat, and cannot {verb}."
-        )
-        self.forbid(
-            squad.has("gone_to_ground"),
-            "gone_to_ground",
-            f"{squad.name} is gone to ground: it cannot {verb}.",
-        )
-        self.forbid(
-            squad.has("falling_back"), "falling_back", f"{squad.name} is falling back, and cannot {verb}."
-        )
+        self.forbid_all(restrictions.held(self, squad, verb))
 
     def standing(self, squad: Squad) -> Choices:
         return self.battle.progress.choices[squad.lead.side]
@@ -94,19 +128,19 @@ class Play(Table):
         return self.referee.choose(question).count
 
     def check_chris_save(self, named_av: int | None) -> None:
-        off = named_av is not None and not self.ruleset.chris_save
+        off = named_av is not None and not self.rulebook.ruleset.chris_save
         self.forbid(off, "chris_save", "This ruleset does not allow the Chris Save.")
 
     def defended(
         self, squad: Squad, exposure: Exposure, look_out: bool | None, named_av: int | None
     ) -> Exposure:
         """With the defender's say on Look Out, Sir and the Chris Save."""
-        usurped = named_av is not None and not self.seat.runs(squad.lead.side)
+        usurped = named_av is not None and not self.seat.runs_unit(squad.lead)
         self.forbid(usurped, "chris_save", f"Only the player of {squad.name} may name its Chris Save.")
         shielded = len(squad.living) > 1 and any(figure.is_character for figure in squad.living)
         text = f"Do the characters of {squad.name} try Look Out, Sir?"
         looks_out = shielded and self.wants("look_out", squad, look_out, text)
-        if named_av is None and self.ruleset.chris_save and not squad.is_vehicle:
+        if named_av is None and self.rulebook.ruleset.chris_save and not squad.is_vehicle:
             options = {"printed": "As printed"} | {str(av): f"AV {av}" for av in range(11)}
             (named,) = self.pick(
                 "chris_save", squad, f"Chris Save: name the AV of {squad.name}.", options, "printed"

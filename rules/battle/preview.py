@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..attack.firing import WeaponChoice, first_guns, guns_of
+from ..attack.firing import WeaponChoice, first_guns, guns_of, through_fire_points
 from ..attack.volley import Engagement
-from ..cover import POINT_BLANK
-from ..dice import half
-from ..ruleset import Ruleset
-from ..squad import Squad
-from ..weapons import reach
+from ..core.dice import half
+from ..core.weapons import reach
+from ..rulebook import Rulebook
+from ..system.cover import POINT_BLANK
+from ..system.squads import Squad
+from .actions.shoot import aim
+from .actions.strike import square_up
 from .commands import Shoot, Strike
 from .events import Breached
-from .fight import square_up
 from .perform import scratch
-from .shoot import aim
 from .state import ANYONE, Battle
 
 
@@ -26,10 +26,10 @@ class Preview(NamedTuple):
     breaches: tuple[Breached, ...]
 
 
-def preview(battle: Battle, action: Shoot | Strike, ruleset: Ruleset | None = None) -> Preview:
+def preview(battle: Battle, action: Shoot | Strike, rulebook: Rulebook | None = None) -> Preview:
     """Under the battle's ruleset, or another. Raises Impossible where no override would help."""
     action = replace(action, override="preview")
-    play = scratch(battle, ANYONE, action, ruleset)
+    play = scratch(battle, ANYONE, action, rulebook)
     attacker, engagement = aim(play, action)[:2] if isinstance(action, Shoot) else square_up(play, action)
     exposure = engagement.exposure._replace(named_av=action.chris_save)
     return Preview(attacker, engagement._replace(exposure=exposure), tuple(play.breaches))
@@ -49,7 +49,8 @@ def range_bands(attacker: Squad, *, visual_cover: bool = False) -> list[int]:
     return sorted(ends) or [POINT_BLANK]
 
 
-def suggested_weapons(attacker: Squad, inches: int) -> tuple[WeaponChoice, ...]:
-    """Each surviving model's first weapons that reach."""
-    counts = Counter(gun.weapon.name for gun in first_guns(attacker, within=inches))
+def suggested_weapons(attacker: Squad, inches: int, room: int = 0) -> tuple[WeaponChoice, ...]:
+    """Each surviving model's first weapons that reach; with `room`, those of so many models only."""
+    guns = first_guns(attacker, within=inches, moved=bool(attacker.lead.value("moved")))
+    counts = Counter(gun.weapon.name for gun in (through_fire_points(guns, room) if room else guns))
     return tuple(WeaponChoice(name=name, count=count) for name, count in counts.items())

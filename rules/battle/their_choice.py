@@ -1,26 +1,32 @@
-"""A player who wants to be asked is asked: their opponent answers for them only with a reason in the log."""
+"""Questions that one player answers for the other: by an entry, by going on without them, or by not asking.
+
+Each is flagged unless it is the owner's standing choice. Where the owner wants to be asked, it needs an
+override as well.
+"""
 
 from collections.abc import Sequence
 
-from ..attack.questions import Entry
-from . import commands as c
-from .state import Battle, Seat
+from msgspec.structs import replace
 
-_QUESTIONS = {
-    "go_to_ground": "whether to go to ground",
-    "jink": "whether to Jink",
-    "overwatch": "whether to fire Overwatch",
-    "look_out": "about Look Out, Sir",
-    "order": "who dies first",
-    "ram": "how to meet a ram",
-    "duel": "about a duel",
-    "chris_save": "about the Chris Save",
-}
+from ..attack.questions import Answer, Entry, NeedChoice
+from ..attack.referee import Paused
+from ..errors import Breach
+from . import commands as c
+from .ownership import ASK, chose_to_be_asked, standing_choice, wants_asking
+from .parts import pins_of
+from .state import Battle, Flag, Seat
+
+RULE = "their_choice"
+
+
+def chooses(battle: Battle, seat: Seat, question: NeedChoice) -> bool:
+    """Whether the choice is the seat's own: it runs the unit that it is about."""
+    return seat.runs_unit(pins_of(battle)[question.unit]) if seat.others else seat.runs(question.side)
 
 
 def _answers(battle: Battle, seat: Seat, action: c.Action) -> dict[str, bool]:
     """Each question that the action may put to the seat's opponent, and whether its fields answer it."""
-    opposed = {pin.id for pin in battle.setup.units if not seat.runs(pin.side)}
+    opposed = {pin.id for pin in pins_of(battle).values() if not seat.runs_unit(pin)}
 
     def theirs(unit_or_model: str | None) -> bool:
         return (unit_or_model or "").partition(".")[0] in opposed
@@ -56,7 +62,63 @@ def usurped(battle: Battle, seat: Seat, action: c.Action, ahead: Sequence[Entry]
     """Why the seat may not give these answers, or "". `ahead` are sent with a reply, and stand alone."""
     picked = {entry.step for entry in (action.entries if ahead is None else ahead) if entry.pick is not None}
     for step, given in _answers(battle, seat, action).items():
-        wanted = getattr(battle.progress.choices[1 - seat.sides[0]], step, "ask") == "ask"
+        wanted = any(standing_choice(battle, side, step) == ASK for side in seat.faces)
         if wanted and ((given and ahead is None) or picked & {step, ""}):
-            return f"Your opponent wants to be asked {_QUESTIONS[step]}. Leave that to them."
+            return wants_asking(step)
     return ""
+
+
+class Witness:
+    """Watches the answers of one action, and keeps a flag for each that was not its owner's."""
+
+    def __init__(
+        self,
+        battle: Battle,
+        seat: Seat,
+        action: c.Action,
+        flags: Sequence[Flag] = (),
+        authors: Sequence[tuple[Entry, Seat]] = (),
+        in_view: Entry | None = None,
+    ) -> None:
+        """`authors` says who gave each entry. `in_view` is the one given with its question showing."""
+        self.battle, self.seat, self.action = battle, seat, action
+        self.flags = list(flags)
+        self._authors, self._in_view = authors, in_view
+
+    def author_of(self, entry: Entry | None) -> Seat:
+        return next((seat for given, seat in self._authors if given is entry), self.seat)
+
+    def declared(self, flag: Flag) -> None:
+        """Keeps a flag that the action's own fields earn. Raises Breach if it needs an override."""
+        insisted = not flag.unasked and chose_to_be_asked(self.battle, flag.side, flag.code)
+        if insisted and self.action.override is None:
+            raise Breach(RULE, wants_asking(flag.code))
+        self.flags.append(replace(flag, overridden=insisted))
+
+    def answered(self, question: NeedChoice, entry: Entry | None, answer: Answer, *, begun: bool) -> None:
+        """Keeps a flag for an answer that was not its owner's. `begun` says that it is too late to refuse."""
+        author, side, code = self.author_of(entry), question.side, question.step
+        if chooses(self.battle, author, question):
+            self.flags += self._victims(author, question, answer)
+            return
+        usual = (answer.pick, answer.count) == (question.default, question.default_count)
+        if usual and standing_choice(self.battle, side, code) != ASK:
+            return
+        goes_on = entry is not None and entry is self._in_view
+        insisted = not goes_on and chose_to_be_asked(self.battle, side, code)
+        if insisted and not (self.action.override and author.is_with(self.seat)):
+            if begun:
+                raise Paused(question)
+            raise Breach(RULE, wants_asking(code))
+        said = answer.pick if question.options else (str(answer.count),)
+        unasked = answer.by == "default"
+        flag = Flag(
+            code=code, side=side, unit=question.unit, answer=said, unasked=unasked, overridden=insisted
+        )
+        self.flags.append(flag.made_by(author))
+
+    def _victims(self, author: Seat, question: NeedChoice, answer: Answer) -> list[Flag]:
+        """A wreck's player says who stands near it, but the enemy's place is the enemy's word."""
+        named = answer.pick if question.step in ("explosion", "explosion_outer") else ()
+        pins = (pin for pin in pins_of(self.battle).values() if pin.id in named and not author.runs_unit(pin))
+        return [Flag(code="caught", side=pin.side, unit=pin.id).made_by(author) for pin in pins]

@@ -1,39 +1,58 @@
-"""Army against army: attrition at a fixed range, in chunks that have their own seeds."""
+"""Army against army, in chunks that have their own seeds."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from msgspec import Meta, Struct
 
-from ..attack.shooting import Situation
+from ..core.armour_overrides import wearers_in
+from ..core.profiles import Army, Inches, Stat
+from ..core.ruleset import Ruleset
+from ..core.shapes import read
 from ..errors import BadInput
+from ..odds.fights.trials import bits_for
 from ..odds.simulation import MAX_ROLLED_COST, MAX_ROLLED_TRIALS, MAX_SEED
-from ..odds.trials import bits_for, faces
+from ..odds.situation_notes import too_close_to_hide
 from ..odds.wording import unusable_weapons
-from ..profiles import Army, Inches, Stat
 from ..reading import read_army
-from ..ruleset import Ruleset
+from ..rulebook import Rulebook
 from ..scenario import MAX_ROUNDS, UnderMarker, whole_inches
-from ..shapes import read
-from .attrition import Combatant, Field, Force, trade_fire
-from .butchers_bill import HEADINGS, Bill, Roll, figures, new_bill, record_end, record_turn
+from ..system.baseline import ruleset_notes
+from .army_fight.assault import AssaultTrials, Tactics
+from .army_fight.drawn import Drawn
+from .army_fight.plans import CHARGED, INCH, Field, blows_of, fire_of
+from .army_fight.rolled import Rolled
+from .army_fight.targeting import POLICIES, PolicyName
+from .army_fight.trials import Armies, Trials
+from .army_totals import HEADINGS, ArmyNames, Totals, figures, new_totals, record_end, record_turn
 from .figures import ruleset_in
 from .grid import told_apart
-from .targeting import POLICIES, Harm, PolicyName, aim_by, expected_harm
 
 MAX_UNITS = 60
 MAX_MODELS = 600
-CHUNK_COST = 900_000
+CHUNK_COST = 200_000_000
+"""In microseconds of the resolver."""
+MAX_CHUNK = 10_000
+GAIN = 30
+"""Roughly how many times as fast as the resolver the tables are, for the limit on trials."""
+MAX_CELLS = 3_000_000
+"""Past this the tables are dropped between chunks, which changes no result."""
 SIDES = ("army_a", "army_b")
 ATTRITION_NOTE = (
     "This is attrition, with no movement or objectives: every unit stands at one range from every enemy,"
     " and shoots. Nobody charges, embarks, jinks or chooses to go to ground, and explosions catch no one."
 )
+ASSAULT_NOTE = (
+    "The field is a line, with an army at each end and no objectives. A unit that is better at fighting than"
+    " at shooting makes for the nearest enemy that it can harm, at its own pace, and runs or charges. The"
+    " rest advance only until they can shoot. A combat is of one unit against one, and models use their first"
+    " melee weapon. Nobody embarks, jinks, duels or chooses to go to ground, and explosions catch no one."
+)
 
 
 class ArmyFightInputs(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Two whole armies trade fire: attrition, with no movement or objectives."""
+    """Two whole armies trade fire, and with `assault` also close, charge and fight."""
 
     kind: Literal["armies"] = "armies"
     army_a: Army
@@ -45,6 +64,8 @@ class ArmyFightInputs(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 5
     """Game turns."""
     range: Inches = 12
+    """With `assault`, how far apart they begin."""
+    assault: bool = False
     visual_cover: Stat = 0
     protective_cover: Stat = 0
     night_fighting: bool = False
@@ -59,7 +80,9 @@ class ArmyFight:
     Inputs = ArmyFightInputs
     is_exact = False
 
-    def __init__(self, inputs: dict[str, Any]) -> None:
+    def __init__(self, inputs: dict[str, Any], umpire: type[Rolled] = Drawn) -> None:
+        """With `Rolled` as its umpire it rolls every die, for tests and benchmarks to compare."""
+        self._umpire = umpire
         data = whole_inches({key: value for key, value in inputs.items() if value is not None})
         self.armies = [_army(data, side) for side in SIDES]
         # The armies are read already, and may carry an import's warnings.
@@ -69,66 +92,80 @@ class ArmyFight:
         self.units = [[unit for unit in army.units if not unit.missing_stats()] for army in self.armies]
         self.title = " against ".join(army.name for army in self.armies)
         self.in_points = all((unit.points or 0) > 0 for units in self.units for unit in units)
-        situation = Situation(asked.range, under_marker=asked.under_marker)
         self.field = Field(
-            ruleset, situation, asked.visual_cover, asked.protective_cover, asked.night_fighting, asked.morale
+            Rulebook.of(ruleset),
+            asked.range,
+            asked.under_marker,
+            asked.visual_cover,
+            asked.protective_cover,
+            asked.night_fighting,
+            asked.morale,
+            asked.assault,
         )
-        self.rolls = [
-            Roll(name, told_apart(unit.name for unit in units))
+        self.names = [
+            ArmyNames(name, told_apart(unit.name for unit in units))
             for name, units in zip(told_apart(army.name for army in self.armies), self.units, strict=True)
         ]
+        self._tables = self._new_tables()
+        self._tactics: Tactics | None = None
         self._survey()
         if asked.trials > self.max_trials:
-            cause = "every die is rolled, so larger armies and longer fights get fewer"
+            cause = "larger armies and longer fights get fewer"
             raise BadInput("trials", f"is past the limit of {self.max_trials:,} for this fight: {cause}")
 
-    def _forces(self) -> list[Force]:
-        return [
-            [Combatant(unit, self.field, in_points=self.in_points) for unit in units] for units in self.units
-        ]
+    def _new_tables(self) -> Armies:
+        return Armies(
+            self.field, self.units, self.asked.policy, in_points=self.in_points, umpire=self._umpire
+        )
 
     def _survey(self) -> None:
-        """From each unit's opening fire: what is not played, and roughly the microseconds of a trial.
+        """From each unit's opening attacks: what is not played, and roughly the resolver's work in a trial.
 
         It is never timed, so every machine cuts the same chunks.
         """
-        forces, turn = self._forces(), 0
+        tables, field, turn = self._tables, self.field, 0
         self.silent: list[str] = []
         self.not_automated: dict[str, None] = {}
-        for side, roll in enumerate(self.rolls):
-            mark = min(forces[1 - side], key=lambda enemy: enemy.squad.zooming)
-            for firer, name in zip(forces[side], roll.units, strict=True):
+        for side, named in enumerate(self.names):
+            mark = min(
+                (one.squad for one in tables.units[tables.sides[1 - side]]), key=lambda one: one.zooming
+            )
+            for unit, name in zip(tables.units[tables.sides[side]], named.units, strict=True):
                 try:
-                    engagement, _ = firer.plan(mark)
+                    attacks = [
+                        fire_of(field, unit.squad, mark, (1 if field.assault else field.inches) * INCH)[0]
+                    ]
+                    attacks += [blows_of(field, unit.squad, mark, CHARGED)] if field.assault else []
                 except BadInput as error:
                     raise error.inside(SIDES[side]) from None
-                turn += 20 + 4 * firer.models + sum(45 + 3 * v.most_hits for v in engagement.volleys)
-                self.not_automated |= dict.fromkeys(engagement.not_automated)
-                if not engagement.volleys:
-                    self.silent.append(f"{name} ({roll.army})")
+                for attack in attacks:
+                    turn += 20 + 4 * len(unit.entries) + sum(45 + 3 * v.most_hits for v in attack.volleys)
+                    self.not_automated |= dict.fromkeys(attack.not_automated)
+                if not (field.assault or attacks[0].volleys):
+                    self.silent.append(f"{name} ({named.army})")
         cost = 100 + turn * self.asked.rounds
-        self.chunk = max(1, CHUNK_COST // cost)
-        self.max_trials = max(1, min(MAX_ROLLED_TRIALS, MAX_ROLLED_COST // cost))
-
-    @cached_property
-    def _harm(self) -> Harm:
-        return expected_harm(*self._forces())
+        self.chunk = max(1, min(MAX_CHUNK, CHUNK_COST // cost))
+        self.max_trials = max(1, min(MAX_ROLLED_TRIALS, GAIN * MAX_ROLLED_COST // cost))
 
     def chunk_count(self) -> int:
         return -(-self.asked.trials // self.chunk)
 
-    def run(self, index: int) -> Bill:
-        asked, forces = self.asked, self._forces()
-        a, b = forces
-        aim, bill = aim_by(asked.policy, self._harm, a, b), new_bill(forces, asked.rounds)
-        dice = faces(bits_for(asked.seed, index)).__next__
-        for trial in range(index * self.chunk, min((index + 1) * self.chunk, asked.trials)):
-            b_starts = trial % 2 if asked.first == "alternate" else asked.first == "army_b"
-            first, second = (b, a) if b_starts else (a, b)
-            for turn, _ in enumerate(trade_fire(self.field, first, second, aim, asked.rounds, dice)):
-                record_turn(bill, forces, turn)
-            record_end(bill, forces)
-        return bill
+    def run(self, index: int) -> Totals:
+        if self._tables.plans.size > MAX_CELLS:
+            self._tables, self._tactics = self._new_tables(), None
+        asked, tables, bits = self.asked, self._tables, bits_for(self.asked.seed, index)
+        numbers = np.arange(index * self.chunk, min((index + 1) * self.chunk, asked.trials))
+        first = numbers % 2 if asked.first == "alternate" else np.full_like(numbers, asked.first == "army_b")
+        if asked.assault:
+            self._tactics = self._tactics or Tactics(tables)
+            trials: Trials = AssaultTrials(tables, self._tactics, len(numbers), bits)
+        else:
+            trials = Trials(tables, len(numbers), bits)
+        totals = new_totals(tables, asked.rounds)
+        for turn, ended in trials.play(asked.rounds, first):
+            record_turn(totals, trials, turn, ended)
+        record_end(totals, trials)
+        return totals
 
     def merge(self, tally: Any, output: Any) -> Any:
         if isinstance(tally, dict):
@@ -137,10 +174,10 @@ class ArmyFight:
             return [self.merge(*pair) for pair in zip(tally, output, strict=True)]
         return tally + output
 
-    def summarise(self, tally: Bill) -> dict[str, Any]:
+    def summarise(self, tally: Totals) -> dict[str, Any]:
         return {
             "headings": HEADINGS,
-            "figures": figures(tally, self.rolls, self._forces(), in_points=self.in_points),
+            "figures": figures(tally, self.names, self._tables, in_points=self.in_points),
             "trials": tally["trials"],
             "seed": self.asked.seed,
             "setting": self._setting(),
@@ -149,9 +186,11 @@ class ArmyFight:
         }
 
     def _setting(self) -> str:
-        asked, names = self.asked, dict(zip(SIDES, (roll.army for roll in self.rolls), strict=True))
+        asked, names = self.asked, dict(zip(SIDES, (named.army for named in self.names), strict=True))
+        turns = f"{asked.rounds} game turn{'s' * (asked.rounds > 1)}"
         parts = {
-            f'{asked.rounds} game turn{"s" * (asked.rounds > 1)} at {asked.range}"': True,
+            f'{turns} at {asked.range}"': not asked.assault,
+            f'{turns} with assault, from {asked.range}" apart': asked.assault,
             f"targeting: {POLICIES[asked.policy].label.lower()}": True,
             f"first turn: {names.get(asked.first, 'alternating')}": True,
             f"visual cover {asked.visual_cover}": asked.visual_cover,
@@ -163,17 +202,22 @@ class ArmyFight:
         return "; ".join(part for part, applies in parts.items() if applies) + "."
 
     def _notes(self) -> Iterator[str]:
-        yield ATTRITION_NOTE
+        yield ASSAULT_NOTE if self.asked.assault else ATTRITION_NOTE
         policy = POLICIES[self.asked.policy]
         yield f"Targeting: {policy.label.lower()}. {policy.says}"
+        if self.asked.visual_cover or self.asked.night_fighting:
+            closest = 1 if self.asked.assault else self.asked.range
+            yield from too_close_to_hide(self.field.rulebook.ruleset, closest)
         if not self.in_points:
             yield "Not every unit has points, so each wound or hull point counts as one instead."
         yield from unusable_weapons(unit for units in self.units for unit in units)
+        fielded = (unit for army in self.armies for unit in army.units)
+        yield from ruleset_notes(self.field.rulebook.ruleset, wearers_in(fielded))
         if self.silent:
             yield f'Nothing to fire at {self.asked.range}": {", ".join(self.silent)}.'
-        for army, roll in zip(self.armies, self.rolls, strict=True):
+        for army, named in zip(self.armies, self.names, strict=True):
             if gaps := [unit.name for unit in army.units if unit.missing_stats()]:
-                yield f"Left out of {roll.army}, for missing stats: {', '.join(gaps)}."
+                yield f"Left out of {named.army}, for missing stats: {', '.join(gaps)}."
 
 
 def _army(data: dict[str, Any], side: str) -> Army:

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from ..core.profiles import Unit
+from ..core.ruleset import Ruleset
+from ..core.shapes import plain
 from ..errors import BadInput
 from ..odds import scenario_odds
 from ..odds.wording import title_of
-from ..profiles import Unit
-from ..ruleset import Ruleset
 from ..scenario import Attack, read_scenario
-from ..shapes import plain
 from .figures import CHANCE, Figure, figure
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from ..core.profiles import Unit
+from ..core.ruleset import Ruleset
 from ..errors import BadInput
 from ..odds import simulation
 from ..odds.wording import ENDINGS, FLIGHTS, period_of, title_of
-from ..profiles import Unit
-from ..ruleset import Ruleset
 from ..scenario import Attack, read_scenario
 from .figures import CHANCE, Figure, figure
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
+from ..core.ruleset import Ruleset
 from ..errors import BadInput
 from ..reading import read_ruleset
-from ..ruleset import Ruleset
 
 Figure = dict[str, Any]
 CHANCE = "Chance"

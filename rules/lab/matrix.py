@@ -6,14 +6,18 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from ..attack.firing import first_guns
+from ..core.armour_overrides import wearers_in
+from ..core.profiles import Army, Facing, Inches, Record, Stat, Unit
+from ..core.shapes import read
 from ..errors import BadInput
-from ..odds.exact import odds_of
+from ..odds.exact import odds_of, with_fear
+from ..odds.situation_notes import situation_notes
 from ..odds.wording import unusable_weapons
-from ..profiles import Army, Facing, Inches, Record, Stat, Unit
 from ..reading import read_army
+from ..rulebook import Rulebook
 from ..scenario import Attack, Scenario, UnderMarker, engagement_of, whole_inches
-from ..shapes import read
-from ..squad import Squad, Troop, fresh_wounds
+from ..system.baseline import ruleset_notes
+from ..system.squads import Squad, TableUnit, fresh_wounds
 from .compare import Rules
 from .figures import ruleset_in
 from .grid import MODELS, WOUNDS, Cell, Gap, Grid, losses, told_apart
@@ -65,6 +69,7 @@ class Matrix(Grid):
             "Each cell is one attack between units at full strength, with each model's first weapons.",
             "Points removed are the target's points times the share of its wounds or hull points lost.",
             *unusable_weapons(self.attackers),
+            *ruleset_notes(self.ruleset, wearers_in((*self.attackers, *self.targets))),
         ]
 
     def cell(self, *places: int) -> Cell:
@@ -81,12 +86,14 @@ class Matrix(Grid):
         engagement = engagement_of(scenario)
         if not engagement.volleys:
             return self._no_attack(names[0], attacker, engagement.notes)
-        odds = odds_of(engagement, self.ruleset)
-        worth = _worth(odds.mean_wounds / sum(fresh_wounds(target)), attacker, target, names)
-        return Cell([*losses(odds), *worth], odds.not_automated)
+        odds = with_fear(scenario, odds_of(engagement, scenario.rulebook))
+        worth = _worth(
+            (odds.mean_wounds - odds.mean_returned) / sum(fresh_wounds(target)), attacker, target, names
+        )
+        return Cell([*losses(odds), *worth], odds.not_automated, situation_notes(scenario, engagement))
 
     def _squad(self, unit: Unit) -> Squad:
-        return Squad([Troop("unit", 0, unit, self.ruleset)])
+        return Squad([TableUnit("unit", 0, unit, Rulebook.of(self.ruleset))])
 
     def _no_attack(self, name: str, attacker: Unit, causes: tuple[str, ...]) -> Cell:
         if self.attack.kind == "strike":

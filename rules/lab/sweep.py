@@ -3,18 +3,21 @@
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from ..cover import POINT_BLANK
+from ..core.profiles import Record, Short
+from ..core.ruleset import Ruleset
+from ..core.shapes import read
 from ..errors import BadInput
 from ..odds.exact import scenario_odds
-from ..profiles import Record, Short
 from ..reading import ruleset_data
 from ..scenario import Scenario, read_scenario, squads_of
-from ..shapes import read
+from ..system.baseline import is_idle, stock_meaning
+from ..system.systems import STOCK, is_baseline, ram_refusal
 from .compare import Rules
 from .figures import ruleset_in
 from .grid import MODELS, WOUNDS, Cell, Grid, losses
-from .variables import OF_THE_ATTACK, VARIABLES, Value, in_words, varied
+from .variables import OF_THE_ATTACK, OF_THE_RULESET, VARIABLES, Value, in_words, varied
 
 MAX_VALUES = 50
 WIPED_OUT = "Chance to wipe out"
@@ -64,25 +67,39 @@ class Sweep(Grid):
             raise BadInput("what", "matters only to shooting")
         if name in ("pen", "attacker_size") and kind == "ram":
             raise BadInput("what", "does not matter to a ram")
+        if name == "system" and kind == "ram":
+            raise BadInput("what", f"cannot be the game system, as {ram_refusal(STOCK)}")
         if name == "av" and self.scenario.target.is_vehicle:
             raise BadInput("what", "cannot be AV, as a vehicle has none")
 
     def _caveats(self) -> list[str]:
-        notes = []
+        notes = list(self.scenario.override_notes)
         granted = max(figure.traits.iv for figure in squads_of(self.scenario)[1].living)
         if "iv" in self.values and granted:
             notes.append(
                 f"A special rule gives the target IV {granted}, which counts where it is the better."
             )
+        if self.values.keys() & {"attacker_size", "target_size"}:
+            notes.append("A unit grows and shrinks by its most numerous model, then shrinks from the back.")
+        systems = self.values.get("system", [self.scenario.ruleset.system])
+        for ruleset in (replace(self.scenario.ruleset, system=system) for system in systems):
+            notes += self._on_stock(ruleset) if is_baseline(ruleset) else self._on_fluffhammer()
+        return notes
+
+    def _on_stock(self, ruleset: Ruleset) -> list[str]:
+        idle = [n for n in self.values if n in OF_THE_RULESET and is_idle(ruleset, n.partition(".")[0])]
+        return [
+            *filter(None, map(stock_meaning, self.values)),
+            *(f'"{VARIABLES[name].label}" does nothing in stock 7th edition.' for name in idle),
+        ]
+
+    def _on_fluffhammer(self) -> list[str]:
+        notes = []
         if "pen" in self.values and self.scenario.attack.kind == "strike":
             notes.append("The Pen varied is the weapon's. In melee, Strength gives Pen too.")
         may_evade = self.scenario.attack.kind == "shoot" and self.scenario.ruleset.evasion != "off"
         if "av" in self.values and may_evade:
             notes.append("Only a model whose Initiative beats its AV evades, so more AV can cost lives.")
-        if "visual_cover" in self.values:
-            notes.append(f'Visual cover makes no difference at {POINT_BLANK}" or less.')
-        if self.values.keys() & {"attacker_size", "target_size"}:
-            notes.append("A unit grows and shrinks by its most numerous model, then shrinks from the back.")
         return notes
 
     def cell(self, *places: int) -> Cell:

@@ -7,10 +7,10 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from ..attack.melee import BARE_HANDS
-from ..conversion import under_ruleset
-from ..profiles import MAX_INCHES, MAX_MODELS, Model, Unit
-from ..ruleset import STANDARD, Ruleset
+from ..core.profiles import MAX_INCHES, MAX_MODELS, Model, Unit
+from ..core.ruleset import STANDARD, Ruleset
 from ..scenario import Scenario
+from ..system.systems import STOCK, fielded, system_of
 
 Value = bool | int | str
 
@@ -54,9 +54,20 @@ def _ruleset_variables() -> dict[str, Variable]:
 def in_words(value: Value) -> str:
     if isinstance(value, bool):
         return "Yes" if value else "No"
+    if value == STOCK.system:
+        return system_of(STOCK).name
     return str(value).replace("_", " ").capitalize().replace(" pen", " Pen")
 
 
+_OLD_FIELDS = {"av": "save", "iv": "invulnerable"}
+_TABLES = (
+    "av_by_save",
+    "av_by_name",
+    "iv_by_invulnerable",
+    "pen_by_ap",
+    "av_overrides",
+    "pen_overrides",
+)
 _SIZES = range(1, MAX_MODELS + 1)
 OF_THE_ATTACK = ("visual_cover", "protective_cover", "range")
 OF_THE_RULESET = _ruleset_variables()
@@ -78,8 +89,10 @@ def varied(scenario: Scenario, settings: dict[str, Any]) -> Scenario:
         option, _, row = name.partition(".")
         value = getattr(ruleset, option) | {row: settings[name]} if row else settings[name]
         ruleset = replace(ruleset, **{option: value})
-    attacker, target = (_settled(unit, ruleset) for unit in (scenario.attacker, scenario.target))
-    stats = {stat: settings[stat] for stat in ("av", "iv") if stat in settings}
+    # Converted once and for all, so that no table or old value can undo what the sweep then sets.
+    attacker, target = (fielded(unit, ruleset) for unit in (scenario.attacker, scenario.target))
+    stats = {stat: settings[stat] for stat in _OLD_FIELDS if stat in settings}
+    stats |= {_OLD_FIELDS[stat]: None for stat in stats}
     target = replace(target, models=tuple(replace(model, **stats) for model in target.models))
     if "pen" in settings:
         attacker = replace(attacker, models=tuple(_with_pen(m, settings["pen"]) for m in attacker.models))
@@ -89,25 +102,14 @@ def varied(scenario: Scenario, settings: dict[str, Any]) -> Scenario:
         attack=replace(
             scenario.attack, **{name: settings[name] for name in OF_THE_ATTACK if name in settings}
         ),
-        ruleset=replace(ruleset, av_overrides={}, pen_overrides={}),
+        ruleset=replace(ruleset, **{table: getattr(STANDARD, table) for table in _TABLES}),
     )
-
-
-def _settled(unit: Unit, ruleset: Ruleset) -> Unit:
-    """Converted once and for all: with no old values left, no table can undo what the sweep then sets."""
-    models = (
-        replace(
-            model, save=None, invulnerable=None, weapons=tuple(replace(w, ap=None) for w in model.weapons)
-        )
-        for model in under_ruleset(unit, ruleset).models
-    )
-    return replace(unit, models=tuple(models))
 
 
 def _with_pen(model: Model, pen: int) -> Model:
     # Bare hands take the Pen too. As Two-handed they earn no Attack for a second weapon.
     hands = replace(BARE_HANDS, rules=("Two-handed",))
-    weapons = (w if w.pen is None else replace(w, pen=pen) for w in (*model.weapons, hands))
+    weapons = (w if w.pen is None else replace(w, pen=pen, ap=None) for w in (*model.weapons, hands))
     return replace(model, weapons=tuple(weapons))
 
 

@@ -1,14 +1,21 @@
 """The exact odds of one attack: each volley in turn moves the chances of the target's states."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ..attack.timed import return_needs
 from ..attack.volley import (
     Engagement,
     Volley,
     evasion_of,
+    notes_on,
     ordinary_wound,
     to_feel_no_pain,
     to_penetrate,
@@ -16,19 +23,22 @@ from ..attack.volley import (
     to_wound,
     wound_on_a_six,
 )
+from ..core.dice import Need
 from ..errors import BadInput
-from ..ruleset import Ruleset
-from ..scenario import Scenario, engagement_of
-from ..squad import Figure
-from ..vehicles import DAMAGE_TABLE
+from ..rulebook import Rulebook
+from ..scenario import Scenario, engagement_of, fear_cases
+from ..special.notes import sentences
+from ..system.squads import Figure
 from .chain import CALL, Budget, Chances, Places
 from .hulls import Hulls
 from .ranks import Ranks
-from .rolls import mean
+from .rolls import add, mean, times
+from .situation_notes import situation_notes
 from .target import Played, Target, aim_at
 from .wording import unusable_weapons
 
 LOOK_OUT_NOTE = "These odds leave out Look Out, Sir."
+FEAR_NOTE = "The totals include the chance of a failed Fear test. Each weapon is shown as if it is passed."
 
 
 class WeaponOdds(Struct, frozen=True, kw_only=True):
@@ -44,6 +54,8 @@ class WeaponOdds(Struct, frozen=True, kw_only=True):
     to_hit: str
     to_wound: str
     to_save: str
+    rules: tuple[str, ...] = ()
+    """The special rules of either unit that change these numbers, each with what it changes."""
 
 
 class DamageChance(Struct, frozen=True, kw_only=True):
@@ -65,19 +77,50 @@ class Odds(Struct, frozen=True, kw_only=True):
     """Empty unless the target is a vehicle."""
     not_automated: tuple[str, ...]
     notes: tuple[str, ...]
+    stay_down: tuple[float, ...] = ()
+    """As `casualties`, once the fallen have rolled to get up again. Empty if none of them can."""
+
+    @property
+    def mean_returned(self) -> float:
+        """How many of the casualties get up again, on average."""
+        return self.mean_casualties - mean(np.array(self.stay_down)) if self.stay_down else 0.0
 
 
 def scenario_odds(scenario: Scenario) -> Odds:
     if scenario.attack.is_fight:
         raise BadInput("attack.kind", f"a {scenario.attack.kind} has no exact odds: simulate it")
     engagement = engagement_of(scenario)
-    notes = engagement.notes + unusable_weapons([scenario.attacker])
-    return odds_of(engagement._replace(notes=notes), scenario.ruleset)
+    notes = engagement.notes + unusable_weapons([scenario.attacker]) + scenario.override_notes
+    notes += situation_notes(scenario, engagement)
+    return with_fear(scenario, odds_of(engagement._replace(notes=notes), scenario.rulebook))
 
 
-def odds_of(engagement: Engagement, ruleset: Ruleset) -> Odds:
+def with_fear(scenario: Scenario, brave: Odds) -> Odds:
+    """The odds over every way that its Fear tests can go, from those with none failed."""
+    cases = fear_cases(scenario)
+    if len(cases) == 1:
+        return brave
+    each = [
+        odds_of(engagement_of(scenario, afraid), scenario.rulebook) if any(afraid) else brave
+        for afraid in cases
+    ]
+
+    def mixed(figures: Callable[[Odds], Any]) -> Any:
+        return np.dot(list(cases.values()), [figures(odds) for odds in each]).tolist()
+
+    damage = mixed(lambda odds: [row.chance for row in odds.damage])
+    return replace(
+        brave,
+        **{key: tuple(mixed(attrgetter(key))) for key in ("casualties", "wounds", "stay_down")},
+        **{key: mixed(attrgetter(key)) for key in ("mean_casualties", "mean_wounds")},
+        damage=tuple(replace(row, chance=chance) for row, chance in zip(brave.damage, damage, strict=True)),
+        notes=(*brave.notes, FEAR_NOTE),
+    )
+
+
+def odds_of(engagement: Engagement, rulebook: Rulebook) -> Odds:
     """The target is left as it was. Raises BadInput for an attack past the limit of work."""
-    target = target_of(engagement, ruleset)
+    target = target_of(engagement, rulebook)
     mass, steps = target.start(), []
     samples = list({id(figure.model): figure for figure in target.living}.values())
     for volley in engagement.volleys if target.living else ():
@@ -86,29 +129,53 @@ def odds_of(engagement: Engagement, ruleset: Ruleset) -> Odds:
         played = target.play(mass, volley)
         steps.append(_step(volley, target, samples, played, standing))
         mass = played.mass
-    everyone = [figure for troop in engagement.target.troops for figure in troop.living]
+    everyone = [figure for unit in engagement.target.units for figure in unit.living]
     models, wounds = target.losses()
     casualties = _spread(models, mass[0], len(everyone))
     lost = _spread(wounds, mass[0], sum(figure.wounds for figure in everyone))
     results = target.results(mass) if isinstance(target, Hulls) else {}
+    table = engagement.target.lead.system.damage_table
     return Odds(
         casualties=tuple(casualties.tolist()),
         wounds=tuple(lost.tolist()),
         mean_casualties=mean(casualties),
         mean_wounds=mean(lost),
         steps=tuple(steps),
-        damage=tuple(DamageChance(result=r, name=DAMAGE_TABLE[r].name, chance=p) for r, p in results.items()),
+        damage=tuple(DamageChance(result=r, name=table[r].name, chance=p) for r, p in results.items()),
         not_automated=engagement.not_automated,
+        stay_down=_stay_down(target, casualties),
         notes=engagement.notes + (LOOK_OUT_NOTE,) * engagement.exposure.look_out,
     )
 
 
-def target_of(engagement: Engagement, ruleset: Ruleset) -> Target:
-    return (Hulls if engagement.target.is_vehicle else Ranks)(engagement, ruleset, Budget())
+def target_of(engagement: Engagement, rulebook: Rulebook) -> Target:
+    return (Hulls if engagement.target.is_vehicle else Ranks)(engagement, rulebook, Budget())
 
 
 def _spread(losses: Places, chances: Chances, most: int) -> Chances:
     return np.minimum(np.maximum(np.bincount(losses, chances, most + 1), 0.0), 1.0)
+
+
+def _stay_down(target: Target, casualties: Chances) -> tuple[float, ...]:
+    living = target.living
+    if not any(figure.changes.returns for figure in living):
+        return ()
+    chances = np.zeros(len(casualties))
+    for lost in np.flatnonzero(casualties).tolist():
+        target.budget.spend(CALL * (5 + lost) + 1000 * len(living))
+        needs = return_needs(target.squad, living[:lost], living[lost:])
+        down = _failures(tuple(needs.values()))
+        chances[lost - len(needs) :][: len(down)] += casualties[lost] * down
+    return tuple(chances.tolist())
+
+
+@lru_cache(maxsize=512)
+def _failures(needs: tuple[Need, ...]) -> Chances:
+    """The chance of each number of failures, with a die for each of these."""
+    failed = np.ones(1)
+    for need, dice in Counter(needs).items():
+        failed = add(failed, times(np.array([need.chance, 1 - need.chance]), dice))
+    return failed
 
 
 def _listed(texts: Iterable[str]) -> str:
@@ -129,6 +196,7 @@ def _step(
         to_hit=_listed(str(needed.need) if needed else "automatic" for needed in aim),
         to_wound=_wound_text(volley, target),
         to_save=_listed(_save_text(figure, volley, target) for figure in samples),
+        rules=tuple(sentences(notes_on(volley, target.squad)).values()),
     )
 
 
@@ -148,7 +216,7 @@ def _save_text(figure: Figure, volley: Volley, target: Target) -> str:
     save = to_save(figure, volley, ordinary, target.exposure)
     parts = [str(save.need)]
     spent = target.squad.has("evaded") or figure.has("evaded")
-    if not spent and (evasion := evasion_of(figure, volley, target.ruleset)):
+    if not spent and (evasion := evasion_of(figure, volley, target.rulebook)):
         evading = to_save(figure, volley, ordinary, target.exposure, evasion)
         parts += [f"{evading.need} evading"] * (evading.rating > save.rating)
     if six != ordinary and (volley.traits.destroyer or not figure.is_vehicle):

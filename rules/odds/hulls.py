@@ -16,19 +16,11 @@ from ..attack.volley import (
     to_wound,
     wound_on_a_six,
 )
-from ..dice import FACES
-from ..ruleset import Ruleset
-from ..squad import Figure, Squad
-from ..vehicles import (
-    CRASHES_UP_TO,
-    CREW_COMPROMISED,
-    DAMAGE_TABLE,
-    DRIVE_DESTROYED,
-    WEAPON_DAMAGED,
-    WEAPON_DESTROYED,
-    WRECKED,
-    hull_points_lost,
-)
+from ..core.dice import FACES
+from ..core.effects import EffectName
+from ..rulebook import Rulebook
+from ..system.squads import Figure, Squad
+from ..system.vehicles import CRASHES_UP_TO, Condition
 from .chain import CALL, Budget, Chain, Chances, Places, after_hits
 from .rolls import margins, mean, passes_on_six, totals
 from .target import Aim, Played, Target, aim_at
@@ -44,7 +36,7 @@ class Hull(NamedTuple):
     weapon_damaged: bool = False
     crew_compromised: bool = False
     fate: int = 0
-    """The worst of results 6-8 on a lone vehicle."""
+    """The worst result that destroys, on a lone vehicle."""
 
 
 class Move(NamedTuple):
@@ -67,11 +59,12 @@ class Hulls(Target):
     """Row 0 of the mass is the whole of it. Row r, if followed, is the part in which result r never came."""
 
     def __init__(
-        self, engagement: Engagement, ruleset: Ruleset, budget: Budget, *, lasting: bool = False
+        self, engagement: Engagement, rulebook: Rulebook, budget: Budget, *, lasting: bool = False
     ) -> None:
         """`lasting` tells apart damage that only matters when the vehicle fires back."""
-        super().__init__(engagement, ruleset, budget)
+        super().__init__(engagement, rulebook, budget)
         self.lasting = lasting
+        self.system = self.squad.lead.system
         self.lone = len(self.living) == 1
         self.zooming = self.squad.zooming
         self.fresh: dict[int, Hull] = {len(self.living): Hull(len(self.living))}
@@ -79,7 +72,7 @@ class Hulls(Target):
         self.numbers = {self.states[0]: 0}
 
     def start(self) -> Chances:
-        return np.ones((1 if self.lasting else 1 + len(DAMAGE_TABLE), 1))
+        return np.ones((1 if self.lasting else 1 + max(self.system.damage_table), 1))
 
     def standing(self, mass: Chances) -> float:
         return float(sum(p for p, hull in zip(mass[0], self.states, strict=False) if hull.hull_points))
@@ -90,9 +83,15 @@ class Hulls(Target):
         return models, through[models] - [hull.hull_points for hull in self.states]
 
     def results(self, mass: Chances) -> dict[int, float]:
-        """The chance of each result at least once. Of 6-8 on a lone vehicle, only the worst counts."""
-        chances = {result: max(0.0, float((mass[0] - mass[result]).sum())) for result in DAMAGE_TABLE}
-        for fate in (result for result in DAMAGE_TABLE if self.lone and result >= WRECKED):
+        """The chance of each result at least once. Of those that end a lone vehicle, the worst counts."""
+        chances = {
+            result: max(0.0, float((mass[0] - mass[result]).sum())) for result in self.system.damage_table
+        }
+        for fate in (
+            result
+            for result in self.system.damage_table
+            if self.lone and result >= self.system.destroys_from and not self.living[0].traits.super_heavy
+        ):
             chances[fate] = float(mass[0] @ [hull.fate == fate for hull in self.states])
         return chances
 
@@ -110,31 +109,33 @@ class Hulls(Target):
         return hull._replace(hull_points=left) if left > 0 else self._next(hull.place)
 
     def suffer(self, hull: Hull, result: int) -> list[Move]:
-        if result >= WRECKED and self.lone and not self.lasting:
+        traits = self.living[min(hull.place, len(self.living) - 1)].traits
+        condition = Condition(bool(hull.weapons), self.zooming, hull.immobilised)
+        harm = self.system.harm_of(result, traits, condition, self.rulebook)
+        if harm.destroys and self.lone and not self.lasting:
             return [Move(Hull(1, fate=max(result, hull.fate)), 1, result)]
         if not hull.hull_points:
             return [Move(hull, 1)]
-        if result >= WRECKED:
+        if harm.destroys:
             return [Move(self._next(hull.place), 1, result)]
-        if result == WEAPON_DESTROYED and not hull.weapons:
-            result = DRIVE_DESTROYED
-        ends = [(hull, 1.0)]
-        if result == WEAPON_DESTROYED:
+        ends = self._gaining(hull, harm.effect)
+        if harm.may_crash:
+            ends = [(ends[0][0], 1 - CRASHES_UP_TO / 6), (hull._replace(hull_points=0), CRASHES_UP_TO / 6)]
+        return [Move(self._lose(end, harm.hull_points), chance, harm.result) for end, chance in ends]
+
+    def _gaining(self, hull: Hull, effect: EffectName | None) -> list[tuple[Hull, float]]:
+        """The states that the effect can leave, as far as these odds tell states apart."""
+        if effect == "weapon_destroyed":
             picks = range(len(hull.weapons) if self.lasting else 1)
             left = [hull.weapons[:pick] + hull.weapons[pick + 1 :] for pick in picks]
-            ends = [(hull._replace(weapons=weapons), 1 / len(left)) for weapons in left]
-        elif result == DRIVE_DESTROYED:
-            crashes = CRASHES_UP_TO / 6 * self.zooming
-            ends = [
-                (hull._replace(immobilised=not self.zooming), 1 - crashes),
-                (hull._replace(hull_points=0), crashes),
-            ]
-        elif result == WEAPON_DAMAGED and self.lasting:
-            ends = [(hull._replace(weapon_damaged=True), 1)]
-        elif result == CREW_COMPROMISED and self.lasting:
-            ends = [(hull._replace(crew_compromised=True), 1)]
-        cost = hull_points_lost(result, self.ruleset)
-        return [Move(self._lose(end, cost), chance, result) for end, chance in ends if chance]
+            return [(hull._replace(weapons=weapons), 1 / len(left)) for weapons in left]
+        if effect == "immobilised":
+            hull = hull._replace(immobilised=True)
+        elif effect == "weapon_damaged" and self.lasting:
+            hull = hull._replace(weapon_damaged=True)
+        elif effect == "crew_compromised" and self.lasting:
+            hull = hull._replace(crew_compromised=True)
+        return [(hull, 1.0)]
 
     def _blow(self, vehicle: Figure, volley: Volley, wound: Wound) -> Blow:
         self.budget.spend(100 * CALL)
@@ -145,7 +146,7 @@ class Hulls(Target):
         results: dict[int, float] = {}
         for margin, chance in chances.items():
             for face in FACES:
-                result = damage_result(vehicle, volley, margin, face, self.ruleset)
+                result = damage_result(vehicle, volley, margin, face, self.rulebook)
                 results[result] = results.get(result, 0) + chance * unsaved / 6
         return Blow(sum(chances.values()), results, {})
 
@@ -206,10 +207,10 @@ class Hulls(Target):
         self.budget.spend(5 * CALL + 1000 * len(left))
         if hull.immobilised:
             left[0] = copy(left[0])
-            left[0].troop = copy(left[0].troop)
-            left[0].troop.effects = list(left[0].troop.effects)
+            left[0].unit = copy(left[0].unit)
+            left[0].unit.effects = list(left[0].unit.effects)
             left[0].gain("immobilised")
-        return aim_at(volley, Squad(self.squad.troops, left, self.squad.champion))
+        return aim_at(volley, Squad(self.squad.units, left, self.squad.champion))
 
     def _play(self, mass: Chances, volley: Volley, hits: Chances | None) -> Played:
         live = [int(state) for state in np.flatnonzero(mass[0]) if self.states[state].hull_points]

@@ -1,4 +1,4 @@
-"""Troops as a target. Wounds go to the nearest model, so a state is just how many have been lost.
+"""A target that is no vehicle. Wounds go to the nearest model, so a state is how many have been lost.
 
 Where anyone can evade, each state is two: the nearest model's evasion (or the unit's) unspent, and spent.
 """
@@ -9,9 +9,12 @@ import numpy as np
 
 from ..attack.volley import (
     Engagement,
+    FollowUp,
     Volley,
     Wound,
+    dealing,
     evasion_of,
+    follow_up,
     ordinary_wound,
     slays_outright,
     to_feel_no_pain,
@@ -19,21 +22,24 @@ from ..attack.volley import (
     to_wound,
     wound_on_a_six,
 )
-from ..dice import Need
-from ..ruleset import Ruleset
-from ..squad import Figure, Squad
+from ..core.dice import Need
+from ..rulebook import Rulebook
+from ..system.squads import Figure, Squad
 from .chain import CALL, Budget, Chain, Chances, Places, after_hits
-from .rolls import mean, passes_on_six, totals
+from .rolls import either, exactly, for_each, mean, passes_on_six, times, totals
 from .target import Aim, Played, Target, aim_at
 
 
 class Ranks(Target):
     def __init__(
-        self, engagement: Engagement, ruleset: Ruleset, budget: Budget, *, whole: bool = False
+        self, engagement: Engagement, rulebook: Rulebook, budget: Budget, *, whole: bool = False
     ) -> None:
         """`whole` keeps states that the attack cannot reach from its start, for a caller who starts there."""
-        super().__init__(engagement, ruleset, budget)
-        most = sum(v.most_hits * (1 + max(s.extra_hits_on_six for s in v.shots)) for v in engagement.volleys)
+        super().__init__(engagement, rulebook, budget)
+        most = sum(
+            v.most_hits * v.most_per_hit * (1 + max(s.extra_hits_on_six for s in v.shots))
+            for v in engagement.volleys
+        )
         self.abandoned = self._guns_behind_crews()
         """By the crewman with whose death they are lost."""
         behind = {gun for guns in self.abandoned.values() for gun in guns}
@@ -41,12 +47,14 @@ class Ranks(Target):
         """The models that any wound can reach."""
         self.first = [0, *accumulate(figure.wounds for figure in self.exposed)]
         """Wounds lost when each becomes the nearest."""
-        self.per_unit = ruleset.evasion == "per_unit"
-        shot = next((volley for volley in engagement.volleys if volley.kind == "shooting"), None)
+        self.per_unit = rulebook.ruleset.evasion == "per_unit"
+        shots = {
+            volley.defence: volley for volley in engagement.volleys if volley.kind == "shooting"
+        }.values()
         budget.spend(CALL * len(self.exposed) + 200 * self.first[-1])
         self.kinds = [_kind(figure) for figure in self.exposed]
         samples = dict(zip(self.kinds, self.exposed, strict=True))
-        evades = shot is not None and any(evasion_of(figure, shot, ruleset) for figure in samples.values())
+        evades = any(evasion_of(figure, shot, rulebook) for shot in shots for figure in samples.values())
         self.width = 2 if evades else 1
         self.end = self.first[-1] * self.width
         self.size = self.end + self.width
@@ -60,12 +68,12 @@ class Ranks(Target):
 
     def _guns_behind_crews(self) -> dict[Figure, list[Figure]]:
         abandoned = {}
-        for troop in (troop for troop in self.squad.troops if troop.unit.type == "artillery"):
+        for unit in (unit for unit in self.squad.units if unit.profile.type == "artillery"):
             places = {figure: place for place, figure in enumerate(self.living)}
-            crew = [figure for figure in troop.living if not figure.is_gun]
+            crew = [figure for figure in unit.living if not figure.is_gun]
             if crew and all(figure in places for figure in crew):
                 last = max(crew, key=places.__getitem__)
-                abandoned[last] = [f for f in troop.living if places.get(f, len(places)) > places[last]]
+                abandoned[last] = [f for f in unit.living if places.get(f, len(places)) > places[last]]
         return abandoned
 
     def left(self, place: int) -> list[Figure]:
@@ -101,8 +109,9 @@ class Ranks(Target):
 
     def _fate(self, figure: Figure, volley: Volley, wound: Wound) -> tuple[list[float], bool]:
         """The chance that a wound is unsaved, with evasion unspent and spent, and whether it then slays."""
+        volley = dealing(volley, wound)
         felt = 1 - to_feel_no_pain(figure, volley).chance
-        evasions = (evasion_of(figure, volley, self.ruleset), 0)[-self.width :]
+        evasions = (evasion_of(figure, volley, self.rulebook), 0)[-self.width :]
         saves = [to_save(figure, volley, wound, self.exposure, evasion) for evasion in evasions]
         return [(1 - save.need.chance) * felt for save in saves], slays_outright(figure, volley)
 
@@ -136,12 +145,34 @@ class Ranks(Target):
             if key is None or champion or places[count - 1] < self.uniform_from:
                 left = self.left(place)
                 self.budget.spend(5 * CALL + (len(left) + len(volley.shots)) * 1000)
-                squad = Squad(self.squad.troops, left, champion if champion in left else None)
+                squad = Squad(self.squad.units, left, champion if champion in left else None)
                 key = (aim_at(volley, squad), to_wound(volley, squad).need)
             cases.setdefault(key, []).append(place)
         return cases
 
     def _play(self, mass: Chances, volley: Volley, hits: Chances | None) -> Played:
+        played, more = self._play_once(mass, volley, hits), follow_up(volley)
+        return self._followed_up(mass, volley, hits, played, more) if more else played
+
+    def _followed_up(
+        self, mass: Chances, volley: Volley, hits: Chances | None, first: Played, more: FollowUp
+    ) -> Played:
+        """The hits that follow depend on the wounds just lost, so each state is played from by itself."""
+        starts = np.flatnonzero(mass.any(axis=0))
+        self.budget.spend(len(starts) * self.size * 100)
+        ends = self._play_once(np.eye(self.size)[starts], volley, hits).mass
+        lost = np.arange(self.size) // self.width - starts[:, None] // self.width
+        chance = Need(more.on).chance
+        each = either([exactly(0, 1 - chance), for_each(more.each, exactly(1)) * chance])
+        after, wounds, unsaved = np.zeros_like(mass), first.wounds, first.unsaved
+        for number in np.unique(lost[ends > 0]).tolist():
+            again = self._play_once(
+                mass[:, starts] @ (ends * (lost == number)), more.volley, times(each, number)
+            )
+            after, wounds, unsaved = after + again.mass, wounds + again.wounds, unsaved + again.unsaved
+        return Played(after, first.hits, wounds, unsaved)
+
+    def _play_once(self, mass: Chances, volley: Volley, hits: Chances | None) -> Played:
         occupied = mass[:, : self.end].any(axis=0)
         cases = self._cases(volley, list(dict.fromkeys(self.nearest[: self.end][occupied].tolist())))
         ordinary, six = ordinary_wound(volley), wound_on_a_six(volley)
@@ -166,4 +197,4 @@ class Ranks(Target):
 
 def _kind(figure: Figure) -> tuple[int, int, int]:
     """The same for models that take a wound alike."""
-    return id(figure.troop), id(figure.model), figure.initiative if figure.troop.effects else 0
+    return id(figure.unit), id(figure.model), figure.initiative if figure.unit.effects else 0

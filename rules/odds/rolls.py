@@ -11,8 +11,8 @@ from itertools import product
 import numpy as np
 
 from ..attack.volley import Shots, Volley
-from ..dice import FACES, Amount, Need
-from ..vehicles import NOTHING, Penetration
+from ..core.dice import FACES, Amount, Need
+from ..system.vehicles import NOTHING, Penetration
 from .chain import CALL, NEGLIGIBLE, Budget, Chances
 
 NONE: Chances = np.ones(1)

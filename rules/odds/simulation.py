@@ -13,11 +13,12 @@ import numpy as np
 from ..errors import BadInput
 from ..scenario import Scenario
 from .chain import TooLarge
+from .fights.melee import Flight
+from .fights.melee_tables import melee_tables
+from .fights.tables import Tables, attack_tables, firefight_tables
+from .fights.trials import Counts, bits_for, drawn, draws_a_turn, openings, resolver_cost, rolled, turns_of
 from .intervals import mean_interval, mean_of, share_interval
-from .melee import Flight
-from .melee_tables import melee_tables
-from .tables import Tables, attack_tables, firefight_tables
-from .trials import Counts, bits_for, drawn, draws_a_turn, openings, resolver_cost, rolled, turns_of
+from .situation_notes import situation_notes
 from .wording import unusable_weapons
 
 MAX_TRIALS = 1_000_000_000
@@ -96,6 +97,7 @@ def summarise(scenario: Scenario, counts: Counts, seed: int) -> dict[str, Any]:
     engagements, exact = openings(scenario), _method(scenario).tables is not None
     notes = [note for engagement in engagements for note in engagement.notes] + [ROLLED_NOTE] * (not exact)
     notes += unusable_weapons([scenario.attacker, scenario.target][: len(engagements)])
+    notes += scenario.override_notes + situation_notes(scenario, engagements[0])
     return result | {
         "trials": counts["trials"],
         "seed": seed,

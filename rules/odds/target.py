@@ -1,12 +1,12 @@
-"""What the odds need of a target, be it troops or vehicles: its states, and how a volley moves them."""
+"""What the odds need of a target, be it vehicles or other models: its states, and how a volley moves them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..attack.volley import Engagement, Needed, Volley, to_hit
-from ..ruleset import Ruleset
-from ..squad import Squad
+from ..rulebook import Rulebook
+from ..system.squads import Squad
 from .chain import Budget, Chances, Places
 from .rolls import totals, volley_hits
 
@@ -26,11 +26,11 @@ class Played(NamedTuple):
 class Target(ABC):
     """`mass` is a row of chances for each case being followed, with a column for each state."""
 
-    def __init__(self, engagement: Engagement, ruleset: Ruleset, budget: Budget) -> None:
+    def __init__(self, engagement: Engagement, rulebook: Rulebook, budget: Budget) -> None:
         self.squad = engagement.target
         self.exposure = engagement.exposure
         self.living = self.squad.living
-        self.ruleset = ruleset
+        self.rulebook = rulebook
         self.budget = budget
 
     @abstractmethod
@@ -52,7 +52,7 @@ class Target(ABC):
         """`hits` stands in for the roll to hit, where the caller has had to split it into cases."""
         if not volley.strength_dice.dice:
             return self._play(mass, volley, hits)
-        cases = [(self._play(mass, v, hits), chance) for v, chance in by_strength(volley, self.ruleset)]
+        cases = [(self._play(mass, v, hits), chance) for v, chance in by_strength(volley, self.rulebook)]
         after = cases[-1][0].mass * 0
         for case, chance in cases:
             after[:, : case.mass.shape[1]] += case.mass * chance
@@ -69,16 +69,16 @@ class Target(ABC):
 
 def aim_at(volley: Volley, squad: Squad) -> Aim:
     known: dict[tuple[object, ...], Needed | None] = {}
-    keys = [(shots.aim, shots.skill, shots.reroll, shots.why) for shots in volley.shots]
+    keys = [(shots.aim, shots.skill, shots.reroll, shots.why, shots.change) for shots in volley.shots]
     for key, shots in zip(keys, volley.shots, strict=True):
         if key not in known:
-            known[key] = to_hit(shots, squad)
+            known[key] = to_hit(volley, shots, squad)
     return tuple(known[key] for key in keys)
 
 
-def by_strength(volley: Volley, ruleset: Ruleset) -> Iterator[tuple[Volley, float]]:
+def by_strength(volley: Volley, rulebook: Rulebook) -> Iterator[tuple[Volley, float]]:
     cases: dict[Volley, float] = {}
     for rolled, chance in totals(volley.strength_dice):
-        fixed = volley.with_rolled_strength(rolled, ruleset)
+        fixed = volley.with_rolled_strength(rolled, rulebook)
         cases[fixed] = cases.get(fixed, 0) + chance
     return iter(cases.items())

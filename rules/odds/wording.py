@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..profiles import Unit
+from ..core.profiles import Unit
+from ..core.weapons import missing_cells
 from ..scenario import Scenario
-from ..weapons import missing_cells
 
 _TITLES = {
     "shoot": "{} shooting at {}",

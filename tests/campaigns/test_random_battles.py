@@ -4,16 +4,20 @@ import random
 from collections import Counter
 
 from campaigns.ledger import seeds
-from campaigns.ledger.audit import audit
+from campaigns.ledger.audit.export import audit
 from campaigns.ledger.replay import BATTLE
 from campaigns.rosters.starters import STARTERS
-from campaigns.services import armies, battles
+from campaigns.services.armies import armies
+from campaigns.services.battles import battles
 from rules.battle.commands import KINDS
+from rules.battle.parts import whole
+from rules.battle.victory.awards import totals
 from rules.errors import BadInput, Refusal
 from rules.reading import read_ruleset
-from rules.squad import fresh_wounds
+from rules.system.squads import fresh_wounds
 from tests.support.logs import lines
-from tests.support.random_play import RULESETS, random_command
+from tests.support.random_play import RULESETS, TAUGHT, random_command
+from tests.support.random_scoring import SHORT_MISSION
 
 BATTLES = 8
 TRIES = 300
@@ -21,7 +25,8 @@ TRIES = 300
 
 def start(chance, players):
     ids = [armies.from_starter(player, slug).pk for player, slug in zip(players, STARTERS, strict=True)]
-    battle_id = battles.start(players[0], ids, ruleset=read_ruleset(chance.choice(RULESETS))).id
+    ruleset, mission = read_ruleset(chance.choice((*RULESETS, TAUGHT))), chance.choice((None, SHORT_MISSION))
+    battle_id = battles.start(players[0], ids, ruleset=ruleset, mission=mission).id
     return battles.accept(players[1], battle_id).id
 
 
@@ -41,15 +46,20 @@ def play(chance, players, battle_id):
 
 def test_any_battle_keeps_its_wounds_in_bounds_replays_and_passes_its_audit(alice, bob, monkeypatch):
     played = Counter()
-    for number in range(BATTLES):
+    for number in range(4 * BATTLES):
+        # Any change to the rules reshuffles these battles, and a rare kind may need a few more to come up.
+        if number >= BATTLES and set(played) == set(KINDS):
+            break
         chance = random.Random(number)
         monkeypatch.setattr(seeds, "new_seed", lambda chance=chance: chance.randbytes(32).hex())
         players = (alice, bob if number % 2 else alice)
         battle_id = start(chance, players)
         for kind, battle in play(chance, players, battle_id):
             played[kind] += 1
+            if battle.setup.mission:
+                assert totals(battle.board.scoring.awards) == battle.board.outcome.points
             for pin in battle.setup.units:
-                wounds = zip(battle.board.units[pin.id].wounds, fresh_wounds(pin.unit), strict=True)
+                wounds = zip(whole(battle.board.units, pin.id).wounds, fresh_wounds(pin.unit), strict=True)
                 assert all(0 <= left <= full for left, full in wounds)
         log = lines(alice, battle_id)
         assert BATTLE.replay(log[1:]) == battles.get(alice, battle_id).battle == battle

@@ -12,14 +12,15 @@ from django.test.utils import CaptureQueriesContext
 
 from campaigns import store, triggers
 from campaigns.apps import log_is_guarded
-from campaigns.ledger.audit import audit
+from campaigns.ledger.audit.export import audit
 from campaigns.ledger.replay import BATTLE
 from campaigns.models.battle import Battle
 from campaigns.models.event import Checkpoint, Event, Stream
-from campaigns.services import battles, play
+from campaigns.services.battles import battles, play
 from campaigns.services.errors import TooMany
 from rules.errors import BadInput, Refusal
 from tests.support.logs import FINISH, NEXT_TURN, SHOOT, duel, friendly, lines, muster
+from tests.support.triggers import remove_triggers
 
 EVENTS = triggers.TABLE
 COPY = f"SELECT stream_id, seq, type, 'forged' FROM {EVENTS} WHERE true"
@@ -60,7 +61,7 @@ def test_the_database_refuses_to_change_an_event_even_after_a_migration(transact
 
 
 def test_missing_triggers_are_reported_at_start(transactional_db):
-    triggers.remove(connection)
+    remove_triggers(connection)
     assert [problem.id for problem in log_is_guarded(["default"])] == ["fluffhammer.W003"]
     call_command("migrate", verbosity=0)
     assert log_is_guarded(["default"]) == []
@@ -186,7 +187,7 @@ def test_the_audit_finds_stored_state_that_drifted_and_rebuild_mends_it(alice):
 def test_rebuild_never_papers_over_an_edited_event(transactional_db, alice, seq):
     battle = friendly(alice, SHOOT, NEXT_TURN)
     with transaction.atomic():
-        triggers.remove(connection)
+        remove_triggers(connection)
         event = Event.objects.get(seq=seq)
         Event.objects.filter(seq=seq).update(line=event.line + " ")
     with pytest.raises(CommandError, match="cannot be replayed"):

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from campaigns.ledger.replay import BATTLE
 from rules.battle.autoplay import next_command
-from rules.shapes import plain
+from rules.core.shapes import plain
 from tests.compatibility.season import PASSWORD, Player, play_season, run_jobs
 from tests.support.processes import ROOT, Server
 from tests.support.random_play import RULESETS, random_command
@@ -99,26 +99,38 @@ def stock(server):
         Player.signed_up(server, name) for name in ("warden", "red", "blue", "green", "gold")
     )
     red, blue, green, _ = players
-    league = play_season(organizer, players)
+    campaign = play_season(organizer, players)
     battles = friendlies(red, blue)
-    jobs = run_jobs(organizer, league)
+    jobs = run_jobs(organizer, campaign)
     load_catalogue(red)
-    organizer(f"{league}dice/")  # Its counts are stored when they are first asked for.
+    organizer(f"{campaign}dice/")  # Its counts are stored when they are first asked for.
     green("account/delete/", {"password": PASSWORD})
 
     army, rules = f"armies/{red.starter(1)}/", f"rulesets/{organizer('rulesets/')[0]['id']}/"
     seats = [
         member["seat"]
-        for member in organizer(league)["members"]
-        if member["seat"] != organizer(league)["your_seat"]
+        for member in organizer(campaign)["members"]
+        if member["seat"] != organizer(campaign)["your_seat"]
     ]
-    fought = [f"battles/{game['battle']}/" for game in organizer(f"{league}games/") if game["battle"]]
-    of_league = ["", "games/", "standings/", "territories/", *(f"members/{seat}/records/" for seat in seats)]
+    fought = [f"battles/{game['battle']}/" for game in organizer(f"{campaign}games/") if game["battle"]]
+    of_campaign = [
+        "",
+        "games/",
+        "standings/",
+        "territories/",
+        *(f"members/{seat}/records/" for seat in seats),
+    ]
     routes = {
-        organizer: [*(league + route for route in of_league), *fought, *jobs, f"{rules}versions/1/", rules],
+        organizer: [
+            *(campaign + route for route in of_campaign),
+            *fought,
+            *jobs,
+            f"{rules}versions/1/",
+            rules,
+        ],
         red: [army, "armoury/?q=Carbine", *battles, f"{battles[1]}?at=110"],
     }
-    logs = {"campaign": organizer(f"{league}log/")}
+    logs = {"campaign": organizer(f"{campaign}log/")}
     logs |= {f"battle-{number}": red(f"{path}log/") for number, path in enumerate(battles, 1)}
     files = {f"{name}.jsonl.gz": packed(log) for name, log in logs.items()}
     files |= {
@@ -128,7 +140,7 @@ def stock(server):
     return files, {
         "login": {"username": "red", "password": PASSWORD},
         "paused": {"token": red.token, "route": battles[-1]},
-        "campaign": {"token": organizer.token, "route": league},
+        "campaign": {"token": organizer.token, "route": campaign},
         "answers": {
             player.token: {route: lasting(player(route)) for route in mine} for player, mine in routes.items()
         },
@@ -141,6 +153,14 @@ def as_bytes(answer):
 
 def packed(content):
     return gzip.compress(content, mtime=0)
+
+
+def write_folder(folder, files):
+    folder.mkdir(parents=True)
+    for file, content in files.items():
+        (folder / file).write_bytes(content)
+    sums = (f"{hashlib.sha256(content).hexdigest()}  {file}\n" for file, content in sorted(files.items()))
+    (folder / "SHA256SUMS").write_text("".join(sums))
 
 
 def main(name):
@@ -156,11 +176,7 @@ def main(name):
             database.execute("VACUUM INTO ?", [str(copy)])
         files |= {"league.backup": backup.read_bytes(), "fluffhammer.sqlite3.gz": packed(copy.read_bytes())}
     files["record.json.gz"] = packed(as_bytes(record))
-    folder.mkdir(parents=True)
-    for file, content in files.items():
-        (folder / file).write_bytes(content)
-    sums = (f"{hashlib.sha256(content).hexdigest()}  {file}\n" for file, content in sorted(files.items()))
-    (folder / "SHA256SUMS").write_text("".join(sums))
+    write_folder(folder, files)
 
 
 if __name__ == "__main__":

@@ -36,71 +36,71 @@ def play_season(organizer, players):
     rules = organizer("rulesets/", {"name": "Club rules", "ruleset": {"hull_points": "every_hit"}})["id"]
     organizer(f"rulesets/{rules}/", {"ruleset": {"pen_overrides": {"Boltgun": 3}}}, "PATCH")
     terms = {"name": "Winterliga Z\u00fcrich", "time_zone": "Europe/Zurich", "attrition": True}
-    league = f"campaigns/{organizer('campaigns/', terms)['id']}/"
-    organizer(league, {"ruleset": rules, "public": True, "reason": "As agreed."}, "PATCH")
-    seats = _muster(organizer, players, league)
-    _first_round(organizer, players, league, seats)
-    _second_round(organizer, players, league, seats)
-    return league
+    campaign = f"campaigns/{organizer('campaigns/', terms)['id']}/"
+    organizer(campaign, {"ruleset": rules, "public": True, "reason": "As agreed."}, "PATCH")
+    seats = _muster(organizer, players, campaign)
+    _first_round(organizer, players, campaign, seats)
+    _second_round(organizer, players, campaign, seats)
+    return campaign
 
 
-def _muster(organizer, players, league):
-    invitation, seats = organizer(f"{league}invite/")["token"], []
+def _muster(organizer, players, campaign):
+    invitation, seats = organizer(f"{campaign}invite/")["token"], []
     for number, player in enumerate(players):
         seat = player("campaigns/join/", {"token": invitation})["your_seat"]
-        member = player(f"{league}members/{seat}/army/", {"army": player.starter(number)}, "PUT")
-        organizer.act(league, "approve", seat=seat, army=member["proposed_army"])
+        member = player(f"{campaign}members/{seat}/army/", {"army": player.starter(number)}, "PUT")
+        organizer.act(campaign, "approve", seat=seat, army=member["proposed_army"])
         seats.append(seat)
-    guest = organizer(f"{league}members/", {"name": "The Hermit"})["seat"]
-    organizer(f"{league}members/{guest}/army/", {"army": organizer.starter(0)}, "PUT")
-    organizer.act(league, "add_territory", name="Cinder Gate")
-    organizer.act(league, "add_territory", name="Glass Flats")
-    organizer.act(league, "grant_territory", territory=2, holder=guest)
+    guest = organizer(f"{campaign}members/", {"name": "The Hermit"})["seat"]
+    organizer(f"{campaign}members/{guest}/army/", {"army": organizer.starter(0)}, "PUT")
+    organizer.act(campaign, "add_territory", name="Cinder Gate")
+    organizer.act(campaign, "add_territory", name="Glass Flats")
+    organizer.act(campaign, "grant_territory", territory=2, holder=guest)
     return [*seats, guest]
 
 
-def _first_round(organizer, players, league, seats):
+def _first_round(organizer, players, campaign, seats):
     red, blue, green, gold = players
-    organizer.act(league, "open_round", pairings=[seats[:2], [seats[2], seats[4]], [seats[3]]])
-    organizer.act(league, "swap", seats=seats[3:])
-    organizer.act(league, "deadline", round=1, deadline="2027-03-28T21:00:00Z")
-    red.act(league, "stake", game=1, territory=1)
+    organizer.act(campaign, "open_round", pairings=[seats[:2], [seats[2], seats[4]], [seats[3]]])
+    organizer.act(campaign, "swap", seats=seats[3:])
+    organizer.act(campaign, "deadline", round=1, deadline="2027-03-28T21:00:00Z")
+    red.act(campaign, "stake", game=1, territory=1)
 
-    battle = f"battles/{red(f'{league}games/1/battle/', {})['id']}/"
+    battle = f"battles/{red(f'{campaign}games/1/battle/', {})['id']}/"
     blue(f"{battle}contributions/", {"phrase": "Fortune favours the bold"})
     shot = red.act(battle, "shoot", attacker="a1", target="b1", range=12, casualties=9, note="First blood.")
     red.act(battle, "shoot", attacker="a3", target="b3", range=12, ask=False)
     red.act(battle, "finish", points=[5, 2])
-    blue.act(league, "confirm", game=1, report=blue(f"{league}games/1/")["report"])
-    dispute = blue.act(league, "dispute", game=1, attack=shot["event"]["seq"], reason="They were in cover.")
+    blue.act(campaign, "confirm", game=1, report=blue(f"{campaign}games/1/")["report"])
+    dispute = blue.act(campaign, "dispute", game=1, attack=shot["event"]["seq"], reason="They were in cover.")
     ruling = {"verdict": "amend", "dispute": dispute["seq"], "casualties": 8, "reason": "One was."}
-    organizer(f"{league}games/1/rulings/", ruling)
+    organizer(f"{campaign}games/1/rulings/", ruling)
     organizer.act(battle, "adjust", unit="b1", models_left=1)
 
-    green.act(league, "report", game=2, points=[4, 4])
-    gold.act(league, "report", game=2, points=[4, 4])
-    organizer.act(league, "award", seat=seats[1], points=1, supply=500, reason="A painted army.")
-    organizer.act(league, "close_round")
+    green.act(campaign, "report", game=2, points=[4, 4])
+    gold.act(campaign, "report", game=2, points=[4, 4])
+    organizer.act(campaign, "award", seat=seats[1], points=1, supply=500, reason="A painted army.")
+    organizer.act(campaign, "close_round")
 
 
-def _second_round(organizer, players, league, seats):
+def _second_round(organizer, players, campaign, seats):
     blue, green = players[1:3]
-    strength = blue(f"{league}members/{seats[1]}/records/")["strength"]
+    strength = blue(f"{campaign}members/{seats[1]}/records/")["strength"]
     if worn := [number for number, card in enumerate(strength) if 0 in card["wounds"]]:
-        blue.act(league, "reinforce", seat=seats[1], unit=worn[0])
-    organizer.act(league, "open_round", pairings=[[seats[0], seats[2]], [seats[1], seats[3]]])
-    *_, forfeited, unfinished = (game["id"] for game in organizer(f"{league}games/?round=2"))
-    green.act(league, "forfeit", game=forfeited, seats=[seats[2]])
-    extra = organizer.act(league, "challenge", seats=[seats[0], seats[4]])["games"][0]["id"]
-    organizer.act(league, "withdraw", game=extra)
-    green.act(league, "drop", seat=seats[2])
-    battle = f"battles/{blue(f'{league}games/{unfinished}/battle/', {})['id']}/"
+        blue.act(campaign, "reinforce", seat=seats[1], unit=worn[0])
+    organizer.act(campaign, "open_round", pairings=[[seats[0], seats[2]], [seats[1], seats[3]]])
+    *_, forfeited, unfinished = (game["id"] for game in organizer(f"{campaign}games/?round=2"))
+    green.act(campaign, "forfeit", game=forfeited, seats=[seats[2]])
+    extra = organizer.act(campaign, "challenge", seats=[seats[0], seats[4]])["games"][0]["id"]
+    organizer.act(campaign, "withdraw", game=extra)
+    green.act(campaign, "drop", seat=seats[2])
+    battle = f"battles/{blue(f'{campaign}games/{unfinished}/battle/', {})['id']}/"
     blue.act(battle, "shoot", attacker="a3", target="b1", range=12, ask=False)
-    organizer.act(league, "end")
-    organizer.act(league, "end", ended=False)
+    organizer.act(campaign, "end")
+    organizer.act(campaign, "end", ended=False)
 
 
-def run_jobs(player, league):
+def run_jobs(player, campaign):
     """A simulation, and a study of each kind. Gives their routes, once they are done."""
     attacker, target = (player(f"armies/{player.starter(n)}/export/json/")["units"][0] for n in (0, 1))
     studies = [
@@ -109,7 +109,7 @@ def run_jobs(player, league):
         {"kind": "sweep", "scenario": VOLLEY | SHOOT, "vary": [{"what": "av", "values": [5, 6]}]},
         {"kind": "fight", **VOLLEY, "attack": {"kind": "melee", "rounds": 2}, "trials": 500, "seed": 1},
         {"kind": "armies", "army_a": STARTERS[0], "army_b": STARTERS[1], "trials": 200, "seed": 1},
-        {"kind": "reprice", "campaign": league.split("/")[1], "ruleset": {"evasion": "off"}},
+        {"kind": "reprice", "campaign": campaign.split("/")[1], "ruleset": {"evasion": "off"}},
         {"kind": "compare", "before": {}, "after": {"evasion": "off"}},
     ]
     studies[-1]["study"] = studies[0]

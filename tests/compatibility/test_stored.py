@@ -7,18 +7,42 @@ from typing import get_args
 
 import pytest
 
-from campaigns.ledger.audit import audit
+from campaigns.ledger.audit.export import audit
 from rules.battle import commands as battle_commands
 from rules.battle.events import BattleEvent
-from rules.league import commands as league_commands
-from rules.league.events import LeagueEvent
+from rules.campaign import commands as campaign_commands
+from rules.campaign.events import CampaignEvent
 from rules.reading import read_ruleset
 from tests.compatibility.freeze import FROZEN, KEY, KEYED_SHOT
 from tests.compatibility.season import Player, play_season
 from tests.support.processes import run_command
 
-RELEASES = sorted(FROZEN.iterdir())
+RELEASES = sorted(folder for folder in FROZEN.iterdir() if not folder.name.startswith("revision-"))
+LOGS = sorted(log for release in RELEASES for log in release.glob("*.jsonl.gz"))
+UNRELEASED = {
+    "battle": {"cast", "warp_charge", "powers"}
+    | {"roll", "dice_rolled", "reserves"}
+    | {"pregame", "warlord"}
+    | {"objectives", "end_roll"}
+    | {"split", "merge", "assign"}
+    | {"ability", "switch", "teach"},
+    "campaign": {"accept", "adopt_revision", "unstake", "set_allies"}
+    | {"generate_map", "set_map", "edit_territory", "set_gifts", "remove_territory"}
+    | {"add_team", "change_team", "remove_team", "set_team", "team_changed"}
+    | {"adopt_costs", "edit_costs", "costs_changed"}
+    | {"debrief", "agree_debrief", "game_debriefed"}
+    | {"set_growth", "set_growth_entry", "remove_growth_entry", "growth_changed", "unit_grew"}
+    | {"take_honour", "take_scar", "roll_scars", "remove_scar", "buy_item"}
+    | {"plan_chapter", "remove_chapter", "chapter_changed"}
+    | {"propose_rule", "answer_proposal", "rule_proposed", "proposal_answered"},
+}
+"""Added since the last release. The next one freezes them, and empties this."""
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def test_a_released_migration_is_never_edited():
+    text = (FROZEN.parents[2] / "campaigns/migrations/0001_initial.py").read_text("utf-8")
+    assert hashlib.sha256(text.encode()).hexdigest().startswith("52d98b40868ef805370d979403007eaf")
 
 
 def unpacked(path):
@@ -58,10 +82,10 @@ def check_whole(server, release):
     player.act(paused, "finish")
     checks = player(f"{paused}audit/")["streams"][0]["checks"]
     assert {checks[name]["status"] for name in ("chain", "dice", "rules", "stored_state")} == {"passed"}
-    organizer, league = Player(server, record["campaign"]["token"]), record["campaign"]["route"]
-    logs = (unpacked(release / "campaign.jsonl.gz"), organizer(f"{league}log/"))
+    organizer, campaign = Player(server, record["campaign"]["token"]), record["campaign"]["route"]
+    logs = (unpacked(release / "campaign.jsonl.gz"), organizer(f"{campaign}log/"))
     assert lost(*map(headers_and_events, logs)) == []
-    assert organizer.act(league, "open_round")["games"]
+    assert organizer.act(campaign, "open_round")["games"]
 
 
 @each_release
@@ -73,7 +97,7 @@ def test_the_files_are_as_they_were_frozen(release):
 
 def test_every_type_of_event_and_kind_of_command_is_frozen():
     seen = {"battle": set(), "campaign": set()}
-    for log in FROZEN.glob("*/*.jsonl.gz"):
+    for log in LOGS:
         for line in map(json.loads, unpacked(log).splitlines()):
             if "format" in line:
                 stream = seen[line["kind"]]
@@ -81,10 +105,10 @@ def test_every_type_of_event_and_kind_of_command_is_frozen():
                 stream |= {line["type"], line.get("command", {}).get("kind")}
     for name, events, commands in (
         ("battle", BattleEvent, battle_commands),
-        ("campaign", LeagueEvent, league_commands),
+        ("campaign", CampaignEvent, campaign_commands),
     ):
         types = {shape.__struct_config__.tag for shape in get_args(events)}
-        assert (types | set(commands.KINDS)) - seen[name] == set()
+        assert (types | set(commands.KINDS)) - seen[name] == UNRELEASED[name]
 
 
 @each_release
@@ -104,9 +128,7 @@ def test_a_backup_is_restored_and_play_goes_on_in_it(release, server, database, 
     check_whole(server.start(**variables), release)
 
 
-@pytest.mark.parametrize(
-    "log", sorted(FROZEN.glob("*/*.jsonl.gz")), ids=lambda log: f"{log.parent.name}/{log.name}"
-)
+@pytest.mark.parametrize("log", LOGS, ids=lambda log: f"{log.parent.name}/{log.name}")
 def test_an_exported_log_passes_its_audit_with_the_rules_run_again(log):
     report = audit(unpacked(log).splitlines())
     assert report.findings == []

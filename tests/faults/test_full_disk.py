@@ -1,11 +1,11 @@
 """A full disk, as the server sees it: a limit on its own processes makes their writes fail."""
 
-import resource
 import sqlite3
 from contextlib import closing, contextmanager
 
 import psutil
 import psycopg
+import pytest
 from playwright.sync_api import expect
 
 from campaigns.services.outages import DISK_FULL
@@ -20,14 +20,14 @@ REFUSAL = (503, {"code": "unavailable", "detail": DISK_FULL})
 def full_disk(server, largest_file=0):
     parent = psutil.Process(server.process.pid)
     family = [parent, *parent.children(recursive=True)]
-    soft, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
+    soft, hard = parent.rlimit(psutil.RLIMIT_FSIZE)
     for process in family:
-        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (largest_file, hard))
+        process.rlimit(psutil.RLIMIT_FSIZE, (largest_file, hard))
     try:
         yield
     finally:
         for process in family:
-            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (soft, hard))
+            process.rlimit(psutil.RLIMIT_FSIZE, (soft, hard))
 
 
 def query(server, sql):
@@ -35,6 +35,7 @@ def query(server, sql):
         return database.execute(sql).fetchall()
 
 
+@pytest.mark.linux
 def test_a_disk_that_fills_during_play_and_a_job_leaves_nothing_half_written(server):
     # Under the limit, Python would leave bytecode files cut short, for later servers to trip over.
     club = Club(server.start(PYTHONDONTWRITEBYTECODE="1"), battles=2)
@@ -74,6 +75,7 @@ def test_postgresql_running_out_of_room_on_an_actions_last_write_keeps_none_of_i
     club.check_the_books()
 
 
+@pytest.mark.linux
 def test_on_a_full_disk_reading_goes_on_and_every_kind_of_write_names_the_cause(server):
     club = Club(server.start())
     [battle], player, stranger = club.battles, Visitor(server), Visitor(server)
@@ -104,6 +106,7 @@ def test_on_a_full_disk_reading_goes_on_and_every_kind_of_write_names_the_cause(
     assert stranger.log_in()[0] == 302
 
 
+@pytest.mark.linux
 def test_a_phone_says_that_the_disk_is_full_and_sends_what_it_kept_afterwards(server, page, console_errors):
     club = Club(server.start())
     [battle] = club.battles

@@ -12,7 +12,7 @@ def test_twenty_kills_under_sixteen_writers_lose_nothing_and_double_nothing(serv
     with club.playing():
         for kill in range(KILLS):
             club.wait_for_more(201, WRITERS + kill)
-            server.close()  # SIGKILL to the whole group, so the process that is writing gets no warning.
+            server.close()  # Kills the whole family, so the process that is writing gets no warning.
             wait_for(lambda: not listening(server.port), "the port to close")
             server.start(REDIS_URL=redis_url)
     assert set(club.answers) == {201, None}

@@ -1,8 +1,8 @@
 import pytest
 from django.contrib.auth import authenticate
 
-from campaigns.models import ApiToken
-from campaigns.services import tokens
+from campaigns.models.account import ApiToken
+from campaigns.services.accounts import tokens
 from campaigns.services.errors import NotFound, TooMany
 from rules.errors import BadInput
 

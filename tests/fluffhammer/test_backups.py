@@ -8,8 +8,10 @@ import threading
 from contextlib import closing
 
 import pytest
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from tests.support.game import marines
+from tests.support.pictures import upload
 from tests.support.processes import Server, run_command
 
 SHOT = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 24}
@@ -30,14 +32,19 @@ def rows_of(backup):
 
 @pytest.fixture(scope="module")
 def backed_up(tmp_path_factory):
-    """Taken while a player keeps writing notes. Gives the file, a token, a battle and its heads."""
+    """Taken while a player keeps writing notes. Gives the file, a token, a battle, its heads, a picture."""
     folder = tmp_path_factory.mktemp("backed-up")
     with closing(Server(folder)) as server:
         server.start()
         token = server.token("alice")
         call = caller(server, token)
         army = call("armies/", {"name": "Z\u00fcrich", "points": 12.5, "units": [marines(10)]})["id"]
-        call("campaigns/", {"name": "Winter League"})
+        call("missions/", {"name": "Club night"})
+        campaign = f"campaigns/{call('campaigns/', {'name': 'Winter Campaign'})['id']}/"
+        badge = f"/api/v1/{campaign}members/{call(f'{campaign}members/', {'name': 'Ada'})['seat']}/badge/"
+        form, kind = encode_multipart(BOUNDARY, {"file": upload()}), {"Content-Type": MULTIPART_CONTENT}
+        url = server.request(badge, form, token=token, method="PUT", headers=kind)[1]["badge"]["url"]
+        picture = url, server.request(url, token=token)
         battle = f"battles/{call('battles/', {'armies': [army, army]})['id']}/"
         heads, done = [call(f"{battle}actions/", SHOT)["head"]], threading.Event()
 
@@ -51,7 +58,7 @@ def backed_up(tmp_path_factory):
         done.set()
         writer.join()
         assert made.returncode == 0, made.stderr
-    return folder / "league.backup", token, battle, heads
+    return folder / "league.backup", token, battle, heads, picture
 
 
 def test_a_backup_is_private(backed_up):
@@ -62,7 +69,7 @@ def test_a_backup_is_private(backed_up):
 def test_a_restored_battle_has_the_same_head_and_plays_on_from_the_same_seed(
     backed_up, server, database, request
 ):
-    backup, token, battle, heads = backed_up
+    backup, token, battle, heads, (url, picture) = backed_up
     variables = {"DATABASE_URL": request.getfixturevalue("postgres").url} if database == "postgres" else {}
     again = server.data_dir.parent / "again.backup"
     for command, path in (("restore", backup), ("backup", again)):
@@ -74,6 +81,8 @@ def test_a_restored_battle_has_the_same_head_and_plays_on_from_the_same_seed(
     server.start(**variables)
     call = caller(server, token)
     assert call(battle)["head"] in heads
+    assert (server.request(url, token=token), picture[1][8:12]) == (picture, b"WEBP")
+    assert call("missions/")[-1]["name"] == "Club night"
     for command in ({"kind": "next_turn"}, SHOT | {"attacker": "b1", "target": "a1"}, {"kind": "finish"}):
         call(f"{battle}actions/", command)
     checks = call(f"{battle}audit/")["streams"][0]["checks"]

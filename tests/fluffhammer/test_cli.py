@@ -61,9 +61,9 @@ def test_adduser_migrates_checks_the_password_and_refuses_a_taken_name(cli):
 
 def test_a_database_that_is_down_is_one_line_with_no_password(cli):
     ran = cli(
-        "adduser", "alice", "--token", DATABASE_URL=f"postgres://me:hunter2@127.0.0.1:{free_port()}/league"
+        "adduser", "alice", "--token", DATABASE_URL=f"postgres://me:hunter2@127.0.0.1:{free_port()}/campaign"
     )
     assert ran.returncode == 2
-    assert ran.stderr.startswith("Cannot use the database league: ")
+    assert ran.stderr.startswith("Cannot use the database campaign: ")
     assert ran.stderr.count("\n") == 1
     assert "hunter2" not in ran.stderr

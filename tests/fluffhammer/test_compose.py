@@ -54,6 +54,7 @@ def test_only_the_web_server_is_published_and_only_to_this_computer(tmp_path):
     assert ["127.0.0.1" in str(port) for port in services["web"]["ports"]] == [True]
 
 
+@pytest.mark.posix
 @needs_compose
 @pytest.mark.redis
 def test_the_services_play_an_attack_and_a_simulation_and_their_health_checks_tell_the_truth(stack):

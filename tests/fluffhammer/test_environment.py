@@ -23,7 +23,7 @@ def test_the_secret_key_is_made_once_and_kept_private(tmp_path):
         ("REDIS_URL", "localhost:6379"),
         ("FLUFFHAMMER_SECRET_KEY", "hunter2"),
         ("FLUFFHAMMER_PUBLIC_URL", "league.example.org"),
-        ("FLUFFHAMMER_PUBLIC_URL", "https://example.org/league"),
+        ("FLUFFHAMMER_PUBLIC_URL", "https://example.org/campaign"),
         ("FLUFFHAMMER_TIME_ZONE", "Terra/Palace"),
         ("FLUFFHAMMER_DEBUG", "perhaps"),
         ("FLUFFHAMMER_DATA_DIR", f"{__file__}/data"),
@@ -51,6 +51,7 @@ def test_sqlite_is_set_up_to_keep_what_it_acknowledges(db):
     assert connection.transaction_mode == "IMMEDIATE"
 
 
+@pytest.mark.posix
 def test_a_readable_secret_key_is_reported_with_its_cure(settings, tmp_path):
     settings.DATA_DIR = tmp_path
     environment.secret_key(tmp_path)

@@ -26,6 +26,7 @@ def workers(server):
     return []
 
 
+@pytest.mark.posix
 def test_a_new_install_says_how_to_begin_keeps_its_port_and_survives_a_restart(server):
     server.start()
     assert f"{server.url}/" in server.output
@@ -36,14 +37,20 @@ def test_a_new_install_says_how_to_begin_keeps_its_port_and_survives_a_restart(s
     assert second.returncode == 2
     assert f"Port {server.port} is in use" in second.stderr
     token = server.token("alice")
+    [link] = re.findall(rf"{server.url}(/\S+invite=\w+)", server.output)
+    assert server.request(link)[0] == 200
+    claimed = server.request("/api/v1/accounts/first-admin/", {"token": link.partition("=")[2]}, token=token)
+    assert claimed[1]["is_admin"]
     assert server.request("/api/v1/armies/", " " * 30_000_000, token=token)[0] == 413
     server.restart(signal.SIGHUP)
     assert "adduser" not in server.output
     assert server.request("/api/v1/armies/", token=token)[0] == 200
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)
-def test_stopping_the_server_leaves_no_process_behind(server, how):
+@pytest.mark.posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_stopping_the_server_leaves_no_process_behind(server, name):
+    how = signal.Signals[name]
     server.start()
     wait_for(lambda: workers(server), "the worker")
     children = family(server)
@@ -52,6 +59,7 @@ def test_stopping_the_server_leaves_no_process_behind(server, how):
     assert "Traceback" not in server.output
 
 
+@pytest.mark.posix
 def test_the_worker_gives_way_to_play_and_is_out_of_reach_of_ctrl_c(server):
     """Niceness counts only within a session."""
     server.start()
@@ -75,7 +83,7 @@ def test_with_redis_there_is_no_embedded_worker(server, redis_url):
 
 
 def test_the_demo_keeps_clear_of_the_real_database(server):
-    server.start("--demo", DATABASE_URL=f"postgres://127.0.0.1:{free_port()}/league")
+    server.start("--demo", DATABASE_URL=f"postgres://127.0.0.1:{free_port()}/campaign")
     assert "password: " in server.output
     assert server.request("/healthz")[0] == 200
     assert os.listdir(server.data_dir) == ["demo"]

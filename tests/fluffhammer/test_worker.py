@@ -1,15 +1,14 @@
 """Jobs on real workers, behind a real server."""
 
 import contextlib
-import os
-import signal
 import sqlite3
 import subprocess
 
+import psutil
 import pytest
 
 from tests.support.jobs import FIREFIGHT, VOLLEY, in_process, trials_for
-from tests.support.processes import COMMAND, environment, free_port, listening, wait_for
+from tests.support.processes import COMMAND, environment, free_port, kill_family, listening, wait_for
 
 
 class Lab:
@@ -38,7 +37,7 @@ class Lab:
         [holder, *_] = wait_for(
             lambda: self.column("SELECT holder FROM campaigns_chunk WHERE holder != ''"), "a lease"
         )
-        os.kill(int(holder.rpartition(":")[2]), signal.SIGKILL)
+        psutil.Process(int(holder.rpartition(":")[2])).kill()
 
 
 @pytest.fixture
@@ -53,9 +52,7 @@ def spawn():
 
     yield start
     for process in started:
-        if process.poll() is None:
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+        kill_family(process)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +63,7 @@ def test_a_worker_that_cannot_start_says_why(cli, arguments, cause):
     assert (refused.returncode, refused.stderr.startswith(cause)) == (2, True)
 
 
+@pytest.mark.posix
 def test_the_embedded_worker_is_quiet_and_being_killed_changes_no_result(server):
     lab = Lab(server.start())
     assert lab.result(lab.start(VOLLEY, 5000)) == in_process(VOLLEY, 5000, 5)
@@ -79,6 +77,7 @@ def test_the_embedded_worker_is_quiet_and_being_killed_changes_no_result(server)
     assert len(lab.column("SELECT name FROM campaigns_worker")) <= 1  # The killed one could not sign out.
 
 
+@pytest.mark.posix
 @pytest.mark.redis
 def test_jobs_on_redis_outlast_the_loss_of_a_worker_and_of_redis(server, spawn, tmp_path):
     def start_redis():
@@ -109,3 +108,10 @@ def test_jobs_on_redis_outlast_the_loss_of_a_worker_and_of_redis(server, spawn, 
 
     worker.terminate()
     assert (worker.wait(30), lab.read(path)["workers"]) == (0, 0)
+
+
+def test_a_worker_finishes_jobs_where_children_are_spawned(server, spawn, redis_url):
+    lab = Lab(server.start(REDIS_URL=redis_url))
+    code = "import billiard, fluffhammer.cli as cli; billiard.set_start_method('spawn'); cli.main(['worker'])"
+    spawn([COMMAND[0], "-c", code], env=environment(server.data_dir, **server.variables))
+    assert lab.result(lab.start(VOLLEY, 5000)) == in_process(VOLLEY, 5000, 5)

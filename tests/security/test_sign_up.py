@@ -8,8 +8,9 @@ from django.utils import timezone
 from campaigns.models import User
 from campaigns.models.battle import Battle
 from campaigns.models.campaign import Campaign, Member
-from campaigns.services import battles, invitations
-from campaigns.services.leagues import founding, members
+from campaigns.services.accounts import invitations
+from campaigns.services.battles import battles
+from campaigns.services.campaigns import founding, members
 from fluffhammer import environment
 from tests.support.battles import army_of, client_of
 
@@ -26,7 +27,7 @@ def newcomer(password):
 
 @pytest.fixture(params=["campaign-join", "campaign-claim", "battle-join"])
 def link(request, alice):
-    seen = founding.create(alice, {"name": "Winter League"})
+    seen = founding.create(alice, {"name": "Winter Campaign"})
     seat = members.fill_seat(alice, seen.id, "Nadia")
     tokens = {
         "campaign-join": seen.row.live_invite,

@@ -6,6 +6,7 @@ import re
 import zipfile
 from html.parser import HTMLParser
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 import pytest
 from django.apps import apps
@@ -15,8 +16,8 @@ from django.test import Client
 from campaigns import store
 from campaigns.models import User
 from campaigns.models.event import Stream
-from campaigns.services.leagues import members
-from tests.security.install import ARMY, SHOT, TELL, UNIT, populate
+from campaigns.services.campaigns import members
+from tests.security.install import ARMY, SHOT, TELL, UNIT, WEBHOOK_SECRET, marked, populate
 from tests.security.walk import routes
 from tests.support.battles import client_of
 
@@ -31,11 +32,17 @@ BODIES = {
     "api:campaign-actions": {"kind": "add_territory", "name": "Mine now"},
     **{
         key: {"name": "Mine now"}
-        for key in ["api:ruleset", "api:campaign", "api:campaign-member", "api:campaign-members"]
+        for key in [
+            "api:ruleset",
+            "api:mission",
+            "api:campaign",
+            "api:campaign-member",
+            "api:campaign-members",
+        ]
     },
 }
 # Only the player reads these. That nobody else can is for the outsider's walk to show.
-OWNERS_ALONE = {"army_id", "catalogue_id", "entry_id", "ruleset_id", "job_id", "slug"}
+OWNERS_ALONE = {"army_id", "catalogue_id", "entry_id", "ruleset_id", "job_id", "mission_slug", "slug"}
 
 
 class Answer(NamedTuple):
@@ -52,7 +59,7 @@ def answer_of(role, url, response):
         with zipfile.ZipFile(io.BytesIO(body)) as book:
             body = b"".join(map(book.read, book.namelist()))
     media_type = response.get("Content-Type", "").partition(";")[0]
-    return Answer(role, url, response.status_code, media_type, body.decode("utf-8-sig"))
+    return Answer(role, url, response.status_code, media_type, body.decode("utf-8-sig", "replace"))
 
 
 def live_seeds():
@@ -76,9 +83,10 @@ def crawl(django_db_setup, django_db_blocker):
         values = install.ids | install.words | install.links
         answers = []
         for route in routes():
+            query = f"?{urlencode({'name': marked('rule')})}" if route.name.endswith("-rule") else ""
             for url in route.urls(values) if route.name != "api:schema" else ():
                 for role, client in clients.items():
-                    answers.append(answer_of(role, url, client.get(url)))
+                    answers.append(answer_of(role, url, client.get(url + query)))
                     if answers[-1].status == 405 or OWNERS_ALONE & set(route.blanks):
                         break
         seeds = live_seeds()
@@ -91,6 +99,11 @@ def test_no_answer_holds_a_live_seed(crawl):
     assert len(seeds) >= 2
     assert sum(answer.status == 200 for answer in answers) > 200
     assert [answer[:2] for answer in answers if any(seed in answer.text for seed in seeds)] == []
+
+
+def test_no_answer_holds_a_webhooks_url(crawl):
+    assert any("none.invalid" in answer.text for answer in crawl[0])
+    assert [answer[:2] for answer in crawl[0] if WEBHOOK_SECRET in answer.text] == []
 
 
 class Intruders(HTMLParser):
@@ -111,19 +124,26 @@ def has_formula(text, delimiter):
 
 COMES_ALIVE = {
     "text/html": lambda text: Intruders(text).found,
+    "text/calendar": lambda text: re.search(r"(?m)^DESCRIPTION:.*<", text.replace("\r\n ", "")),
     "text/csv": lambda text: has_formula(text, ","),
     "text/tab-separated-values": lambda text: has_formula(text, "\t"),
     "text/markdown": lambda text: re.search(rf"(?<!\\)<{TELL}", text),
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": lambda text: "<f>" in text,
 }
-INERT = {"application/json", "application/toml", "application/x-ndjson", "application/jsonl"}
+INERT = {
+    "application/json",
+    "application/toml",
+    "application/x-ndjson",
+    "application/jsonl",
+    "application/zip",
+}
 
 
 def test_markup_and_formulas_stay_text_in_every_page_and_download(crawl):
-    marked = [answer for answer in crawl[0] if TELL in answer.text]
-    assert {answer.media_type for answer in marked} - INERT == set(COMES_ALIVE)
+    tainted = [answer for answer in crawl[0] if TELL in answer.text]
+    assert {answer.media_type for answer in tainted} - INERT == set(COMES_ALIVE)
     live = [
-        one[:2] for one in marked if one.media_type not in INERT and COMES_ALIVE[one.media_type](one.text)
+        one[:2] for one in tainted if one.media_type not in INERT and COMES_ALIVE[one.media_type](one.text)
     ]
     assert live == []
 

@@ -1,11 +1,12 @@
 """One of everything that the API has a route for, all within one site admin's reach."""
 
 from campaigns.rosters.starters import STARTERS
-from campaigns.services import armoury
+from campaigns.services.armies import armoury
 from tests.support.battles import army_of
+from tests.support.campaigns import club
 from tests.support.game import marines
 from tests.support.jobs import VOLLEY, finish_all
-from tests.support.leagues import club
+from tests.support.pictures import kept
 from tests.support.processes import ROOT
 
 CATALOGUE = (ROOT / "tests/fixtures/rosters/stores.cat").read_bytes()
@@ -23,32 +24,40 @@ class World:
         shot = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12}
         post(f"battles/{battle}/actions", shot)
         post(f"battles/{battle}/share")
-        league = club(admin, admin, rival, public=True, pairing="round_robin")
-        league.fight()
-        dispute = league.do("dispute", rival, game=1, attack=3, reason="Out of sight.")
-        post(f"campaigns/{league.id}/audit")
+        season = club(admin, admin, rival, public=True, pairing="round_robin")
+        season.fight()
+        season.confirm()
+        planned = client.patch(f"/api/v1/campaigns/{season.id}/chapters/2/", {"mission": "supply-drop"})
+        assert planned.status_code < 300, planned.json()
+        dispute = season.do("dispute", rival, game=1, attack=3, reason="Out of sight.")
+        post(f"campaigns/{season.id}/audit")
         self.jobs = {
             "simulations": post("simulations", {"scenario": VOLLEY, "trials": 100, "seed": 1})["id"],
             "studies": post("studies", {"kind": "attack", **VOLLEY})["id"],
         }
         finish_all()
-        challenge = post("battles", {"armies": [army.pk], "dice": "server"})
+        challenge = post("battles", {"armies": [army.pk], "dice": "server", "mission": "supply-drop"})
         self.ids = {
             "account_id": rival.pk,
             "army_id": army.pk,
             "battle_id": battle,
-            "campaign_id": league.id,
+            "campaign_id": season.id,
             "catalogue_id": armoury.load(admin, "stores.cat", CATALOGUE).pk,
             "dispute": dispute.seq,
             "entry_id": armoury.search(admin, "Carbine")[0].id,
             "game": 1,
+            "mission_slug": post("missions", {"name": "Club night"})["slug"],
             "number": 1,
+            "picture_id": kept(admin, season.id).pk,
+            "post_id": post(f"campaigns/{season.id}/posts", {"title": "Dawn", "text": "*Quiet.*"})["id"],
+            "round": 2,
             "ruleset_id": post("rulesets", {"name": "Club", "ruleset": {"hull_points": "every_hit"}})["id"],
-            "seat": league.seats[0],
+            "seat": season.seats[0],
             "share_token": post(f"studies/{self.jobs['studies']}/share")["token"],
             "slug": next(iter(STARTERS)),
             "token": next(value for key, value in challenge.items() if "token" in key),
             "token_id": post("account/tokens", {"label": "Spare"})["id"],
+            "unit": 0,
             "unit_id": army.units.first().pk,
             "warning_id": "none",
         }
@@ -61,7 +70,11 @@ class World:
             f"{campaign}/actions": {"kind": "add_territory", "name": "The ford"},
             f"{game}/rulings": ruling,
             f"{game}/rulings/preview": ruling,
+            f"{campaign}/posts": {"title": "Dusk"},
+            "missions": {"name": "Club night"},
             "odds": VOLLEY,
+            "special-rules": {"rule": {"name": "Old Songs"}},
+            "special-rules/preview": {"rule": {"name": "Old Songs"}},
             "simulations": {"scenario": VOLLEY, "trials": 100},
             "studies": {"kind": "attack", **VOLLEY},
         }

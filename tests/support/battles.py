@@ -3,7 +3,8 @@
 from django.conf import settings
 from django.test import Client
 
-from campaigns.services import armies, battles
+from campaigns.services.armies import armies
+from campaigns.services.battles import battles
 from rules.reading import read_army
 from tests.support.game import marines, vehicle
 
@@ -17,6 +18,15 @@ def army_of(user, name):
 def battle_between(first, second, dice="server"):
     started = battles.start(first, [army_of(first, "Red").pk, army_of(second, "Blue").pk], dice)
     return battles.accept(second, started.id).id
+
+
+def doubles(first, second):
+    """Each player of these two sides brings an army named after them, and the first makes the challenge."""
+    ids = [[army_of(user, f"Army {user.username}").pk for user in side] for side in (first, second)]
+    started = battles.start(first[0], [side[0] for side in ids], allies=[side[1:] for side in ids])
+    for user in {*first, *second} - {first[0]}:
+        battles.accept(user, started.id)
+    return started.id
 
 
 def client_of(user):

@@ -1,6 +1,5 @@
 """docker-compose.yml's services as plain processes. Only their hosts, ports and paths are changed."""
 
-import contextlib
 import functools
 import os
 import re
@@ -13,7 +12,7 @@ from pathlib import Path
 import yaml
 
 from tests.support.postgres import OWNER, binaries
-from tests.support.processes import ROOT, Server, free_port, wait_for
+from tests.support.processes import ROOT, Server, free_port, kill_family, wait_for
 
 
 @functools.cache
@@ -134,7 +133,5 @@ class Stack:
         for name, process in reversed(self.processes.items()):
             if name == "postgres":
                 self.stop(name)  # Its children have process groups of their own.
-            elif process.poll() is None:
-                with contextlib.suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                process.wait()
+            else:
+                kill_family(process)

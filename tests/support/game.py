@@ -7,6 +7,8 @@ from rules.battle.evolve import evolve
 from rules.battle.opening import open_battle
 from rules.battle.state import Seat
 from rules.reading import read_army, read_ruleset
+from rules.revisions import REVISION
+from rules.rulebook import Rulebook
 
 BOTH = Seat(id="both", sides=(0, 1))
 FIRST = Seat(id="first", sides=(0,))
@@ -63,13 +65,13 @@ def guardsmen(count=10, *weapons, rules=(), **stats):
 class Game:
     """Side 0's units are a1, a2 ...; side 1's are b1, b2 ..."""
 
-    def __init__(self, first, second, *, mode="server", **ruleset):
+    def __init__(self, first, second, *, mode="server", revision=REVISION, mission=None, **ruleset):
         armies = tuple(
             read_army({"name": "Army", "units": side if isinstance(side, list) else [side]})
             for side in (first, second)
         )
         self.events, self.history = [], [None]
-        self._add(open_battle(armies, read_ruleset(ruleset), mode))
+        self._add(open_battle(armies, Rulebook.of(read_ruleset(ruleset), revision), mode, mission=mission))
         self._add(SeedCommitted(hash="0" * 64))
 
     def _add(self, event):

@@ -2,8 +2,9 @@
 
 import json
 
+from campaigns.jobs.shifts import work_a_shift
 from campaigns.rosters.starters import STARTERS
-from campaigns.services.shifts import work_a_shift
+from campaigns.services.lab.job_kinds import work_of
 from rules.odds.simulation import chunk_count, simulate
 from rules.reading import unit_data
 from rules.scenario import read_scenario
@@ -27,5 +28,5 @@ def in_process(scenario, trials, seed):
 
 
 def finish_all():
-    while work_a_shift("test"):
+    while work_a_shift("test", work_of):
         pass

@@ -3,7 +3,8 @@
 import json
 
 from campaigns.ledger.chain import GENESIS, digest
-from campaigns.services import armies, battles
+from campaigns.services.armies import armies
+from campaigns.services.battles import battles
 from rules.reading import read_army
 
 STATS = {"ws": 4, "bs": 4, "s": 4, "t": 4, "w": 1, "i": 4, "a": 1, "ld": 10, "av": 3}

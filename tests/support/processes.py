@@ -12,6 +12,8 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT.parent / "shared"
 COMMAND = [sys.executable, "-m", "fluffhammer"]
@@ -36,6 +38,20 @@ def wait_for(condition, what, seconds=60):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.05)
     return answer
+
+
+def kill_family(process):
+    """Kills a `Popen` and all that it started, without warning."""
+    family = []
+    if process.poll() is None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(process.pid)
+            parent.suspend()  # Or it could start another child meanwhile.
+            family = [parent, *parent.children(recursive=True)]
+    for member in family:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            member.kill()
+    process.wait()
 
 
 def environment(data_dir, **variables):
@@ -103,9 +119,7 @@ class Server:
 
     def close(self):
         if self.process:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
+            kill_family(self.process)
 
     def run(self, *arguments, stdin=""):
         """Another command, on this server's data."""

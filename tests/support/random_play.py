@@ -1,24 +1,47 @@
 """A player who tries every kind of action at random, lawful or not."""
 
 from rules.attack.questions import NeedRoll
+from rules.battle.abilities import abilities_of
 from rules.battle.commands import KINDS
-from rules.effects import LABELS
+from rules.battle.parts import pins_of
+from rules.battle.table import Table
+from rules.core.effects import LABELS
+from tests.support import random_arrivals, random_scoring, random_splits
+from tests.support.random_pregame import pregame_fields
+from tests.support.random_psychic import PSYCHIC, psychic_fields
 
 RULESETS = (
     {},
     {"hull_points": "both", "explosion_hits": "per_model", "ram_recoil": True, "evasion": "per_unit"},
     {"hull_points": "every_hit", "melee_pen": "sum", "momentum": "fleet", "chris_save": True},
 )
+TAUGHT = {
+    "special_rules": [
+        {"name": "Frag Grenades", "effects": [{"grant": name} for name in ("Steady", "Grudge", "Get Up")]},
+        {
+            "name": "Steady",
+            "effects": [{"roll": "hit", "reroll": "ones"}],
+            "ability": {"target": "friend", "test": "order", "pool": "Orders"},
+        },
+        {"name": "Grudge", "question": "An old foe?", "effects": [{"roll": "wound", "add": 1}]},
+        {"name": "Get Up", "timed": {"at": "phase_end", "does": "return_models", "on": 5}},
+    ]
+}
+"""Gives most of the starters' infantry an order, a switch and a timed rule."""
+MODIFIERS = {"attacker": [{"roll": "hit", "reroll": "ones"}], "target": [{"grant": "Stealth"}]}
 WEIGHTS = {
     "shoot": 10,
     "charge": 7,
     "fight": 10,
     "ram": 3,
+    "cast": 4,
     "next_turn": 3,
     "undo": 2,
     "deploy": 2,
     "embark": 2,
     "join": 2,
+    "split": 3,
+    "merge": 2,
     "finish": 0.1,
     "abandon": 0.1,
 }
@@ -38,6 +61,15 @@ def random_entry(random, question):
     return {"pick": random.sample(values, random.randint(0, min(3, len(values))) if question.many else 1)}
 
 
+def _special(random, battle, kind, unit, friend):
+    table = Table(battle)
+    if kind == "ability":
+        names = [rule.name for rule, _ in abilities_of(table.unit(unit))] or ["Nothing"]
+        return {"ability": random.choice(names), "target": random.choice([unit, friend])}
+    names = [rule.name for rule in table.switches_of(table.squad(unit))] or ["Nothing"]
+    return {"switches": [{"unit": unit, "rule": random.choice(names), "on": random.random() < 0.7}]}
+
+
 def random_command(random, battle):
     """Plain data, as the API takes it."""
     now, units = battle.progress, battle.board.units
@@ -53,7 +85,9 @@ def random_command(random, battle):
         ties = {"arrive": "reserve", "leave": "host", "disembark": "inside"}
         able = [rare for rare, tie in ties.items() if any(getattr(unit, tie) for unit in units.values())]
         kind = random.choice(able or ["join", "embark"])
-    pins, side = battle.setup.units, battle.board.clock.side
+    if not (now.pending or battle.board.tick) and random.random() < 0.4:
+        kind = random.choice(["pregame", "warlord"])
+    pins, side = pins_of(battle).values(), battle.board.clock.side
 
     def maybe(chance=0.2):
         return random.random() < chance
@@ -114,6 +148,7 @@ def random_command(random, battle):
         "catch_up": {"turns": random.randint(0, 2), "losses": [loss(some())]},
         "score": {"side": side, "points": 1},
         "night_fighting": {"on": maybe(0.5)},
+        "teach": {"rule": {"name": "Bolter Drill", "effects": [{"stat": "bs", "add": random.randint(1, 3)}]}},
         "answer": {"entries": [{"auto": True}]},
         "cancel": {"action": now.pending.began if now.pending else 1},
         "undo": {"action": now.standing.seq if now.standing else 1},
@@ -121,6 +156,17 @@ def random_command(random, battle):
         "choices": {"side": side, "choices": {"go_to_ground": "ask", "order": "ask", "look_out": "yes"}},
         "note": {"note": "A note"},
     }.get(kind, {"unit": mine} if "unit" in KINDS[kind].__struct_fields__ else {})
+    if kind in ("pregame", "warlord"):
+        fields = pregame_fields(random, battle, kind)
+    if kind in ("ability", "switch"):
+        fields |= _special(random, battle, kind, mine, friend)
+    elif kind in ("shoot", "strike", "charge") and battle.setup.engine > 1 and now.seq % 5 == 0:
+        fields |= {"modifiers": MODIFIERS}
+    fields |= random_arrivals.fields_for(random, battle, kind)
+    fields |= random_scoring.fields_for(random, battle, kind)
+    if kind in PSYCHIC:
+        fields = psychic_fields(random, battle, kind, mine, theirs)
+    fields |= random_splits.fields_for(random, battle, kind, fields)
     if "entries" in KINDS[kind].__struct_fields__ and kind != "answer":
         fields |= {"dice": "typed" if maybe() else "server", "ask": maybe(0.5)}
     return {"kind": kind, **fields} | ({"override": "We agreed"} if maybe(0.3) else {})

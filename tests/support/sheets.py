@@ -4,7 +4,8 @@ from html.parser import HTMLParser
 from urllib.parse import parse_qsl
 
 from campaigns.rosters.starters import STARTERS
-from campaigns.services import armies, battles
+from campaigns.services.armies import armies
+from campaigns.services.battles import battles
 
 TACTICAL, CAPTAIN, JUMPERS, BIKES, RHINO, FLYER = "a1", "a2", "a5", "a6", "a10", "a11"
 GUARD, STEALTH, CHIMERA, SQUADRON = "b1", "b5", "b11", "b12"
@@ -26,7 +27,7 @@ class Form(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
-        if tag == "option":
+        if tag == "option" and "list" not in self.controls[-1]:
             select = self.controls[-1]
             select["options"][given["value"]] = given.get("data-fill", "")
             if "selected" in given or len(select["options"]) == 1:

@@ -1,6 +1,6 @@
-"""A six-week league played through the API. A browser test takes over some of its steps."""
+"""A six-week campaign played through the API. A browser test takes over some of its steps."""
 
-from campaigns.services import battles
+from campaigns.services.battles import battles
 from tests.support.battles import army_of
 
 NAMES = ("Ada", "Ben", "Cho", "Dev", "Eve", "Fay", "Gus", "Hal")
@@ -84,7 +84,7 @@ class Weeks:
             assert self.get(f"games/{game}/")["status"] == "settled"
 
     def found(self):
-        settings = {"name": "Winter League", "time_zone": "Europe/London", "attrition": True}
+        settings = {"name": "Winter Campaign", "time_zone": "Europe/London", "attrition": True}
         self.id = self.call("post", "/api/v1/campaigns/", settings)["id"]
 
     def seat(self, name):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaigns.services import audits
+from campaigns.services.battles import audits
 
 
 class Command(BaseCommand):

@@ -3,21 +3,24 @@
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
+from rules.core.profiles import MAX_MODELS, MAX_UNITS, Army
 from rules.errors import BadInput
-from rules.profiles import MAX_MODELS, MAX_UNITS, Army
 from rules.reading import army_data, read_army
 
-from ..imported import Imported, Notice
+from ..imported import Imported, Notice, understated
 from ..names import tidy
 from .borrowing import Lender
 from .editions import check_edition
 from .figures import Squad
 from .muster import muster
+from .namesakes import tell_apart
+from .texts import rule_texts
 from .tree import read_tree
 from .units import build_unit, points_value, source_of
 
 
 def read_roster(root: Element, fallback_name: str) -> Imported:
+    tell_apart(root)
     roster = read_tree(root)
     check_edition(roster)
     squads: list[Squad] = []
@@ -41,11 +44,15 @@ def read_roster(root: Element, fallback_name: str) -> Imported:
     for squad in squads:
         lender.complete(squad)
     built = [build_unit(squad, place) for place, squad in enumerate(squads)]
+    units = tuple(unit for unit, _ in built)
     army = Army(
         name=roster.name or tidy(fallback_name) or "Roster",
         points=points_value(roster.points),
-        units=tuple(unit for unit, _ in built),
+        units=units,
+        rule_texts=rule_texts(root, units),
     )
     # The same checks as any army file, so that what is imported can always be stored and read back.
     army = read_army(army_data(army))
+    if too_low := understated(army):
+        notices.append(Notice(too_low))
     return Imported(army, (*(n for _, its in built for n in its), *notices), tuple(map(source_of, squads)))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from ..imported import STAT_LINE, Doubt
 from ..names import nouns
 from ..stat_lines import is_stat_line
+from .arms import arms_of
 from .figures import Arm, Figure, Item, Squad, family_of
-from .kit import arms_of
 from .tree import Profile
 
 
@@ -31,11 +32,11 @@ class Lender:
         if profile and all(other.family == family_of(profile.line) for other in squad.figures if other.line):
             figure.line = line = profile.line
             doubt = f'"{figure.name}" has no stat line, and takes this one from elsewhere in the roster'
-            figure.doubts = (*line.doubts, doubt)
+            figure.doubts = (*line.doubts, Doubt(doubt, (STAT_LINE,)))
 
     def _armed(self, piece: Arm | Item) -> Arm | Item:
         if isinstance(piece, Item) or piece.sources or not (profile := self.weapons.get(nouns(piece.name))):
             return piece
         arm = arms_of(piece.name, [profile], ())[0]
         doubt = f"{piece.name} has no profile, and takes one from elsewhere in the roster"
-        return arm._replace(doubts=(*arm.doubts, doubt))
+        return arm._replace(doubts=(*arm.doubts, Doubt(doubt, weapon=arm.name)))

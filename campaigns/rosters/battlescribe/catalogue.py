@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from rules.profiles import Weapon
-from rules.weapons import missing_cells
+from rules.core.profiles import Weapon
+from rules.core.weapons import missing_cells
 
 from ..armoury import Armoury, TypedModel
 from ..cells import UNREADABLE
@@ -21,6 +21,7 @@ from .catalogue_tree import CatalogueTree, Issue
 from .figures import Arm, Figure
 from .kit import built_in
 from .loadouts import loadout
+from .namesakes import tell_apart
 from .special_rules import own_rules
 from .tree import Profile, Selection, Text
 from .wargear import outfit
@@ -29,6 +30,7 @@ _OLD_COLUMNS = {"pen": "AP", "av": "Save"}
 
 
 def read_catalogue(root: Element, fallback_name: str) -> Armoury:
+    tell_apart(root)
     tree = CatalogueTree(root)
     check_catalogue_edition(root, tree.profiles.values())
     alike: dict[object, list[Element]] = defaultdict(list)
@@ -86,7 +88,7 @@ class _Shelf:
             self.left_out.append(f"{model.name} (model) is left out: {_causes(gaps, profile.cells)}.")
         else:
             self.models.append(typed)
-            self._guess(model.name, (*line.doubts, *outfitted.doubts))
+            self._guess(model.name, tuple(doubt.text for doubt in (*line.doubts, *outfitted.doubts)))
 
     def add_weapon(self, profile: Profile) -> None:
         for arm in built_in(Selection("", "", 1, Decimal(), (profile,), (), ())):
@@ -99,7 +101,7 @@ class _Shelf:
                 else:
                     self.weapons.append(weapon)
             if not all(map(missing_cells, arm.profiles)):
-                self.guesses += [f"{doubt}." for doubt in arm.doubts if UNREADABLE not in doubt]
+                self.guesses += [f"{doubt.text}." for doubt in arm.doubts if UNREADABLE not in doubt.text]
 
     def _guess(self, name: str, doubts: tuple[str, ...]) -> None:
         self.guesses += [f"{name}: {doubt}." for doubt in doubts if "left for you to fill in" not in doubt]

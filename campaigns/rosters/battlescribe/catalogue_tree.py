@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from rules.profiles import MAX_WEAPONS
+from rules.core.profiles import MAX_WEAPONS
 
 from ..names import plain, tidy
 from ..stat_lines import is_stat_line

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from ..imported import ARMOUR_SAVE, Doubt
 from ..names import plain
 from .figures import Figure
 
@@ -30,5 +31,14 @@ def dock(vehicles: list[Figure], drones: list[Figure]) -> list[Figure] | None:
             f"{wounds} HP, with no save; to detach it, give it a unit of its own"
         )
         hull_line = line._replace(model=hull, type=carrier.type)
-        docked.append(replace(drone, line=hull_line, doubts=(*drone.doubts, doubt)))
+        docked.append(
+            replace(
+                drone,
+                line=hull_line,
+                doubts=(
+                    *drone.doubts,
+                    Doubt(doubt, ("type", "t", "w", "front", "side", "rear", "hp", *ARMOUR_SAVE)),
+                ),
+            )
+        )
     return docked

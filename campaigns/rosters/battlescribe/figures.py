@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from rules.profiles import VEHICLE_TYPES, Weapon
+from rules.core.profiles import VEHICLE_TYPES, Weapon
 
-from ..imported import SourceLine
+from ..imported import Doubt, SourceLine
 from ..names import plain
 from ..stat_lines import StatLine
 from .tree import Text
@@ -23,7 +23,7 @@ class Arm(NamedTuple):
 
     name: str
     profiles: tuple[Weapon, ...]
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     sources: tuple[SourceLine, ...] = ()
 
 
@@ -45,9 +45,10 @@ class Figure:
     count: int
     kit: tuple[Arm | Item, ...] = ()
     rules: tuple[Text, ...] = ()
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     dealt: int = 0
     """How many of the squad's special weapons it has been handed."""
+    holds_a_pair: bool = False
 
     @property
     def arms(self) -> list[Arm]:
@@ -76,7 +77,7 @@ class Squad:
     name: str
     points: Decimal = Decimal()
     figures: list[Figure] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 def family_of(line: StatLine | None) -> str:

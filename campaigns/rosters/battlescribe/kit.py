@@ -1,30 +1,32 @@
 """The weapons and wargear under a selection, and how many there are of each."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from rules.profiles import Weapon
-from rules.special import find_rule
-from rules.weapons import is_melee
+from rules.core.profiles import Weapon
 
 from ..cells import read_stat
+from ..imported import Doubt
+from ..modes import AMMUNITION, weapon_of
 from ..names import count_in, likeness, nouns, plain
 from ..stat_lines import is_stat_line
-from ..weapon_lines import GRENADE, distinct_rules, read_weapon_line, rule_name
+from ..weapon_lines import distinct_rules
+from .arms import ABOUT_A_WEAPON, SEVERAL_WEAPONS, arms_of, as_named
 from .figures import Arm, Item
-from .special_rules import is_weapon_rule
+from .saves import fields_in
+from .special_rules import is_weapon_rule, unexplained
 from .tree import Profile, Selection, Text
 from .wargear import wargear_in
 
-_RULES_IN_NAMES = {"Twin-linked": r"twin.?linked|\btl\b|jumele", "Master-crafted": r"master.?crafted"}
-_SEVERAL_WEAPONS = re.compile(r" (?:and|&|\+|with) | w/|, ")
 _WEAPON_NAME = re.compile(
-    r"(?:blade|sword|claw|axe|maul|fist|hammer|knife|spear|pistol|gun|bolter|rifle|cannon|flamer|melta"
-    r"|carbine|blaster|choppa|shoota|slugga|klaw)$"
+    r"(?:(?<!dozer )blade|sword|claw|axe|maul|fist|hammer|knif|spear|pistol|gun|bolter|rifle|cannon"
+    r"|flamer|melta|carbine|blaster|choppa|shoota|slugga|klaw|bayonet|glaive|halberd|scythe|stave|mortar"
+    r"|laser|stubber|culverin|caliver|serpenta|missile|(?:power|force|combat|melee|combi|chain) weapon"
+    r"|(?<!smoke )(?<!chaff )(?<!flare )(?<!assault )(?<!decoy )launcher)$"
 )
+_PAIR = re.compile(r"\bpair\b|\btwo (?:\w+ )?(?:claws|fists|blades|swords|pistols)")
 _NOT_KIT = re.compile(r"warlord trait|^orders$|^on foot$")
 
 
@@ -36,6 +38,8 @@ class Stock(NamedTuple):
     label: str
     """The selection's name, after those of the selections around it."""
     free: bool
+    pairs: int = 0
+    """How many pairs they are, if they come in pairs that one model carries."""
 
 
 def is_weapon_entry(selection: Selection) -> bool:
@@ -53,15 +57,7 @@ def built_in(selection: Selection) -> list[Arm | Item]:
             stems.setdefault(words[-1:] if ammunition else words, []).append(profile)
     arms = [arm for group in stems.values() for arm in arms_of(_stem(group), group, ())]
     items = [_item(p.name, [p]) for p in _wargear_profiles(selection)]
-    return [*(_as_named(arm, selection.name) for arm in arms), *items, *wargear_in(selection.name, after=1)]
-
-
-def _as_named(arm: Arm, around: str) -> Arm:
-    """With the rules that a name around it gives it: "Tarantula with Twin-linked Lascannon"."""
-    parts = [(weapon, _part(around, weapon)) for weapon in arm.profiles]
-    return arm._replace(
-        profiles=tuple(_with_rules(w, part, []) if likeness(part, w.name) else w for w, part in parts)
-    )
+    return [*(as_named(arm, selection.name) for arm in arms), *items, *wargear_in(selection.name, after=1)]
 
 
 def stock_of(
@@ -77,38 +73,94 @@ def stock_of(
     label = f"{around} > {name}" if around else name
     quantity = selection.quantity(owners) * times
     sponsons = bool(re.search(r"sponsons\b", plain(label))) and count_in(name) == 1 and quantity == owners
-    weapons = [profile for profile in selection.profiles if profile.is_weapon]
+    modes = _modes_under(selection)
+    weapons = [profile for part in (selection, *modes) for profile in part.profiles if profile.is_weapon]
+    children = [child for child in selection.children if child not in modes]
     wargear = _wargear_profiles(selection)
     pieces: list[Arm | Item] = []
     if weapons:
-        upgrades = [Text(c.name) for c in selection.children if not c.is_armed and is_weapon_rule(c.name)]
-        arms = arms_of(name, weapons, (*selection.rules, *upgrades))
-        arms = [_as_named(arm, around.rpartition(" > ")[2]) for arm in arms] if wrapped else arms
+        upgrades = [rule for child in children for rule in _weapon_rules_of(child)]
+        children = [kept for child in children if (kept := _without_weapon_rules(child))]
+        arms = arms_of(name, weapons, selection.rules, upgrades)
+        arms = [as_named(arm, around.rpartition(" > ")[2]) for arm in arms] if wrapped else arms
         if sponsons and len(arms) == 1:
             quantity *= 2
-            arms = [arms[0]._replace(doubts=(*arms[0].doubts, f'"{name}" is read as two sponson weapons'))]
+            doubled = Doubt(f'"{name}" is read as two sponson weapons', weapon=arms[0].name)
+            arms = [arms[0]._replace(doubts=(*arms[0].doubts, doubled))]
         pieces += arms
-        pieces += [_item(p.name, [p]) for p in wargear if likeness(p.name, name) < 0.5]
-    elif not (wargear or selection.children or selection.rules) and _WEAPON_NAME.search(
-        " ".join(nouns(name))
-    ):
+        pieces += _gear_beside(arms, selection)
+    elif _is_bare_weapon(selection):
         doubt = f"{name} has no profile in the roster, and is not used until you give it one"
-        pieces.append(Arm(name, (Weapon(name=name, pen=None),), (doubt,)))
+        bare = Weapon(name=name, pen=None, rules=distinct_rules(rule.name for rule in selection.rules))
+        pieces.append(Arm(name, (bare,), (Doubt(doubt, weapon=name),)))
     elif wargear or selection.rules or _is_wargear(selection):
         pieces.append(_item(name, wargear, selection.rules))
     items = [plain(piece.name) for piece in pieces if isinstance(piece, Item)]
     inner = [plain(child.name) for child in selection.children]
     pieces += [item for item in wargear_in(name) if plain(item.name) not in (*items, *inner)]
+    pairs = (
+        selection.number if _PAIR.search(plain(name)) else quantity // 2 * bool(_PAIR.search(plain(around)))
+    )
     for piece in pieces:
-        yield Stock(piece, quantity, label, not selection.total_cost)
-    for child in selection.children:
-        if weapons and not child.is_armed and is_weapon_rule(child.name):
-            continue
+        yield Stock(piece, quantity, label, not selection.total_cost, pairs if isinstance(piece, Arm) else 0)
+    for child in children:
         # "Two sponsons" over one heavy bolter means two; over two, or over "2x Heavy Bolter", it still does.
         counted = len(selection.children) > 1 or child.quantity(selection.number) > selection.number
         inherited = 1 if counted else max(1, selection.quantity(owners) // selection.number)
         inside = re.sub("(?i)sponsons", "sponson", label) if counted or weapons else label
         yield from stock_of(child, selection.number, inside[-400:], times * inherited, wrapped=not weapons)
+
+
+def _modes_under(selection: Selection) -> list[Selection]:
+    """The children that are only ways to fire this weapon: its ammunition, or its modes."""
+    armed = [c for c in selection.children if not c.children and any(p.is_weapon for p in c.profiles)]
+    modes = [c for c in armed if AMMUNITION.search(plain(c.name)) or _is_mode(c.name, selection.name)]
+    if any(profile.is_weapon for profile in selection.profiles):
+        return modes
+    is_heading = SEVERAL_WEAPONS.search(plain(selection.name)) or "wargear" in plain(selection.name)
+    return modes if len({mode.name for mode in modes}) == len(modes) > 1 and not is_heading else []
+
+
+def _is_mode(name: str, weapon: str) -> bool:
+    return likeness(weapon_of(name) or "", weapon) >= 0.5
+
+
+def _weapon_rules_of(upgrade: Selection) -> list[str]:
+    """What an upgrade under a weapon gives that weapon."""
+    names = () if upgrade.is_armed else (upgrade.name, *(rule.name for rule in upgrade.rules))
+    return [name for name in names if is_weapon_rule(name)]
+
+
+def _without_weapon_rules(upgrade: Selection) -> Selection | None:
+    """What is left of an upgrade once its weapon has taken its share."""
+    if not (given := _weapon_rules_of(upgrade)):
+        return upgrade
+    rules = tuple(rule for rule in upgrade.rules if rule.name not in given)
+    is_more = upgrade.name not in given and (rules or upgrade.profiles or upgrade.children)
+    return dataclasses.replace(upgrade, rules=rules) if is_more else None
+
+
+def _gear_beside(arms: list[Arm], selection: Selection) -> list[Item]:
+    """The wargear and the rules for its bearer that share a weapon's selection."""
+    weapons = [weapon for arm in arms for weapon in arm.profiles]
+    names = [weapon.name for weapon in weapons]
+    if not SEVERAL_WEAPONS.search(plain(selection.name)):
+        names.append(selection.name)
+    items = [_item(profile.name, [profile]) for profile in _wargear_profiles(selection)]
+    items += [
+        Item(rule.name, (rule,))
+        for rule in unexplained(selection.rules, weapons)
+        if not (is_weapon_rule(rule.name) or ABOUT_A_WEAPON.search(plain(rule.description)))
+    ]
+    return [i for i in items if fields_in(i.texts) or all(likeness(i.name, name) < 0.5 for name in names)]
+
+
+def _is_bare_weapon(selection: Selection) -> bool:
+    """A weapon by its name, though it has no profile."""
+    if selection.profiles or selection.children or not all(is_weapon_rule(r.name) for r in selection.rules):
+        return False
+    name = re.sub(r"(?i)/ ?etc\W*$", "", selection.name)
+    return any(_WEAPON_NAME.search(" ".join(nouns(part))) for part in re.split("/| or ", name))
 
 
 def _is_wargear(selection: Selection) -> bool:
@@ -132,41 +184,3 @@ def _item(name: str, profiles: list[Profile], rules: tuple[Text, ...] = ()) -> I
 def _stem(profiles: list[Profile]) -> str:
     names = {re.split(r" \(| - |:", profile.name)[0] for profile in profiles}
     return (names.pop() if len(names) == 1 else " ".join(nouns(profiles[0].name)[-1:]).title()) or "Weapon"
-
-
-def arms_of(name: str, profiles: list[Profile], rules: tuple[Text, ...]) -> list[Arm]:
-    """The profiles under one name are one weapon, unless they are grenades or the name lists several."""
-    lines = {read_weapon_line(profile.name or name, profile.cells): profile.source for profile in profiles}
-    listed = {rule.name for line in lines for w in line.weapons for s in w.rules if (rule := find_rule(s))}
-    attached = [
-        rule.name
-        for text in rules
-        if len(lines) == 1 and (rule := find_rule(rule_name(text.name))) and is_weapon_rule(text.name)
-        if rule.name not in listed
-    ]
-    several = len(lines) > 1 and _SEVERAL_WEAPONS.search(plain(name)) and "missile" not in plain(name)
-    arms = []
-    for line, source in lines.items():
-        weapons = tuple(
-            _with_rules(w, name if not several else _part(name, w), attached) for w in line.weapons
-        )
-        title = weapons[0].profile_of or weapons[0].name
-        arms.append(Arm(title, weapons, tuple(f"{title}: {doubt}" for doubt in line.doubts), (source,)))
-    if len(arms) == 1 or several or any(GRENADE in arm.profiles[0].rules for arm in arms):
-        return arms
-    doubts = tuple(doubt for arm in arms for doubt in arm.doubts)
-    return [Arm(name, tuple(w for arm in arms for w in arm.profiles), doubts, tuple(lines.values()))]
-
-
-def _part(name: str, weapon: Weapon) -> str:
-    """The part of "Twin-linked Lascannon and Heavy Flamer" that speaks of this weapon."""
-    return max(_SEVERAL_WEAPONS.split(plain(name)), key=lambda part: likeness(part, weapon.name))
-
-
-def _with_rules(weapon: Weapon, name: str, attached: list[str]) -> Weapon:
-    names = plain(f"{name} {weapon.name}")
-    named = [rule for rule, pattern in _RULES_IN_NAMES.items() if re.search(pattern, names)]
-    if re.search(r"combi.?bolter", plain(name)) and re.fullmatch(r"bolt(?:gun|er)", plain(weapon.name)):
-        named.append("Twin-linked")
-    added = [rule for rule in (*named, *attached) if rule != "Twin-linked" or not is_melee(weapon)]
-    return replace(weapon, rules=distinct_rules((*weapon.rules, *added)))

@@ -4,12 +4,13 @@ import re
 
 from msgspec.structs import replace
 
-from rules.profiles import MAX_WEAPONS, Weapon
-from rules.special import traits_of
-from rules.weapons import is_melee, missing_cells, parse_strength, parse_type
+from rules.core.profiles import MAX_WEAPONS, Weapon
+from rules.core.weapons import is_melee, missing_cells, parse_strength, parse_type
+from rules.rulebook import BUILT_IN_RULES
 
 from ..names import plain
 from ..weapon_lines import GRENADE
+from .ammunition import with_modes_joined
 from .figures import Arm
 
 USUAL_STRENGTH = 4
@@ -21,7 +22,7 @@ def loadout(arms: list[Arm]) -> tuple[Weapon, ...]:
     """Main gun, other guns, pistols, melee weapons from the best down, grenades, and last the unusable."""
     seen: set[str] = set()
     ranked = []
-    for arm in arms:
+    for arm in with_modes_joined(arms[: 2 * MAX_WEAPONS]):
         if GRENADE in arm.profiles[0].rules and arm.name in seen:
             continue
         seen.add(arm.name)
@@ -44,13 +45,13 @@ def _is_last_resort(weapon: Weapon) -> bool:
     risky = re.search(
         r"overcharge|nova.charge|warp charge|witchfire", plain(" ".join((weapon.name, *weapon.rules)))
     )
-    return traits_of(weapon.rules).one_use or bool(risky)
+    return BUILT_IN_RULES.traits_of(weapon.rules).one_use or bool(risky)
 
 
 def _power(weapon: Weapon) -> float:
     if weapon.type is None or weapon.s is None or _BASIC_GUN.fullmatch(plain(weapon.name)):
         return 0
-    traits = traits_of(weapon.rules)
+    traits = BUILT_IN_RULES.traits_of(weapon.rules)
     hits = parse_type(weapon.type).shots.most + 2 * (traits.blast or weapon.range == "Template")
     blow = parse_strength(weapon.s).of(USUAL_STRENGTH) + (weapon.pen or 0)
     return float(blow * hits**0.5) + len(weapon.rules) / 100

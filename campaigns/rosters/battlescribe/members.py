@@ -5,6 +5,7 @@ A selection's `type` cannot be trusted, so this goes by where the stat lines sit
 
 import re
 
+from ..imported import STAT_LINE, Doubt
 from ..names import likeness, nouns, plain
 from ..stat_lines import StatLine
 from .figures import Figure, family_of, is_companion
@@ -71,11 +72,13 @@ def own_figures(
             return []
         figure = figure_of(entry, lent, count)
         if lent and not _is_called(entry.name, lent):
-            figure.doubts += (f'"{entry.name}" has no stat line, and takes this one',)
+            figure.doubts += (Doubt(f'"{entry.name}" has no stat line, and takes this one', (STAT_LINE,)),)
         return [figure]
     if promotions:
         figure = figure_of(entry, _closest(promotions[-1].name, promotions[-1].lines), count)
-        figure.doubts += tuple(f'its other stat line, "{p.name}", is not used' for p in promotions[:-1])
+        figure.doubts += tuple(
+            Doubt(f'its other stat line, "{p.name}", is not used', (STAT_LINE,)) for p in promotions[:-1]
+        )
         return [figure]
     taken = [*inner, *filter(None, members.values())]
     spare = tuple(line for line in entry.lines if all(line.model.name != t.model.name for t in taken))
@@ -87,7 +90,9 @@ def own_figures(
             return [] if entry.cost <= 0 else [figure_of(entry, entry.lines[0], count)]
         figures = [figure_of(entry, line, entry.number) for line in leaders[:1]]
         for figure in figures:
-            figure.doubts += ("it is in the squad's stat lines but not its selections, and is counted",)
+            figure.doubts += (
+                Doubt("it is in the squad's stat lines but not its selections, and is counted", ("count",)),
+            )
         return figures
     return _sharing_an_entry(entry, count)
 
@@ -103,18 +108,22 @@ def _sharing_an_entry(entry: Selection, count: int) -> list[Figure]:
         alike = any(likeness(name, figure.name) and family_of(line) == figure.family for figure in figures)
         variant = alike or (line.type == first.type != "artillery" and not is_companion(name))
         if variant and line.model.is_gun == first.model.is_gun:
-            figures[0].doubts += (f'its other stat line, "{name}", is not used',)
+            figures[0].doubts += (Doubt(f'its other stat line, "{name}", is not used', (STAT_LINE,)),)
             continue
         figures.append(figure_of(entry, line, count))
-        figures[-1].doubts += (f'it shares the entry "{entry.name}", and is counted as a model of its own',)
+        figures[-1].doubts += (
+            Doubt(f'it shares the entry "{entry.name}", and is counted as a model of its own', ("count",)),
+        )
     if count != entry.number:
-        figures[0].doubts += (f'"{entry.name}" is read as {count} models',)
+        figures[0].doubts += (Doubt(f'"{entry.name}" is read as {count} models', ("count",)),)
     return figures
 
 
 def figure_of(entry: Selection, line: StatLine | None, count: int) -> Figure:
     if line is None:
-        return Figure(entry.name, None, count, doubts=("the roster has no stat line for it",))
+        return Figure(
+            entry.name, None, count, doubts=(Doubt("the roster has no stat line for it", (STAT_LINE,)),)
+        )
     return Figure(line.model.name, line, count, doubts=line.doubts)
 
 

@@ -2,9 +2,10 @@
 
 from decimal import Decimal
 
+from rules.core.profiles import MAX_MODELS
 from rules.errors import BadInput
-from rules.profiles import MAX_MODELS
 
+from ..imported import Doubt
 from ..names import plain
 from ..stat_lines import StatLine
 from .drones import dock
@@ -47,7 +48,9 @@ class _Muster:
         before = self.accounted
         squad.figures = self.figures(selection, 1, None, squad)
         if selection.type == "unit" and selection.number > 1 and not selection.lines:
-            squad.doubts.append(f"it is taken {selection.number} times in one entry, and is kept as one unit")
+            squad.doubts.append(
+                Doubt(f"it is taken {selection.number} times in one entry, and is kept as one unit")
+            )
         squad.points = selection.total_cost - (self.accounted - before)
         self.accounted += squad.points
 

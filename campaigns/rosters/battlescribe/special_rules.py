@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from rules.profiles import Weapon
-from rules.special import find_rule
+from rules.core.profiles import Weapon
+from rules.rulebook import BUILT_IN_RULES
 
 from ..names import nouns
 from ..weapon_lines import distinct_rules, rule_name
+from .tree import Text
 
 # fmt: off
 _ONLY_ON_WEAPONS = frozenset({
@@ -16,18 +17,37 @@ _ONLY_ON_WEAPONS = frozenset({
     "Two-handed", "Unwieldy",
 })
 _ON_EITHER = frozenset({
-    "Armourbane", "Concussive", "Fleshbane", "Instant Death", "Poisoned", "Rending", "Shred", "Skyfire",
+    "Armourbane", "Blind", "Concussive", "Deflagrate", "Fleshbane", "Instant Death", "Murderous Strike",
+    "Poisoned", "Rending", "Shred", "Skyfire", "Soul Blaze", "Strikedown", "Wrecker",
 })
+_STILL_THE_MODELS = frozenset({
+    "Assault Grenades", "Counter-attack", "Daemon", "Eternal Warrior", "Fear", "Fearless", "Feel No Pain",
+    "Furious Charge", "Hammer of Wrath", "Hatred", "Monster Hunter", "Preferred Enemy", "Rage", "Relentless",
+    "Smash", "Tank Hunters",
+})
+"""A model that lists one of these has it, even if a weapon in its unit lists it too."""
 # fmt: on
 
 
+def _name(spelling: str) -> str:
+    rule = BUILT_IN_RULES.find(rule_name(spelling))
+    name = rule.name if rule else rule_name(spelling)
+    return "Blast" if name.endswith(" Blast") and rule else name.partition(" (")[0]
+
+
 def _key(spelling: str) -> object:
-    rule = find_rule(rule_name(spelling))
-    return rule.name if rule else nouns(spelling)
+    return nouns(_name(spelling)) or spelling
 
 
 def is_weapon_rule(spelling: str) -> bool:
-    return _key(spelling) not in ("Gun", "Heavy") and _key(spelling) in _ONLY_ON_WEAPONS | _ON_EITHER
+    name = _name(spelling)
+    return name not in ("Gun", "Heavy") and (name in _ONLY_ON_WEAPONS or name in _ON_EITHER)
+
+
+def unexplained(texts: Iterable[Text], weapons: Iterable[Weapon]) -> list[Text]:
+    """The texts that are about more than a name, a type or a rule that one of the `weapons` has."""
+    explained = {_key(name) for w in weapons for name in (w.name, w.type or w.name, *w.rules)}
+    return [text for text in texts if _key(text.name) not in explained]
 
 
 def own_rules(spellings: Iterable[str], weapons: Iterable[Weapon]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -35,10 +55,9 @@ def own_rules(spellings: Iterable[str], weapons: Iterable[Weapon]) -> tuple[tupl
     explained = {_key(name) for weapon in weapons for name in (weapon.name, *weapon.rules)}
     own, stray = [], []
     for spelling in distinct_rules(spellings):
-        known = find_rule(spelling) is not None
-        if _key(spelling) in explained and (is_weapon_rule(spelling) or not known):
+        if _key(spelling) in explained and _name(spelling) not in _STILL_THE_MODELS:
             continue
-        if _key(spelling) not in _ONLY_ON_WEAPONS:
+        if _name(spelling) not in _ONLY_ON_WEAPONS:
             own.append(spelling)
         elif is_weapon_rule(spelling):
             stray.append(spelling)

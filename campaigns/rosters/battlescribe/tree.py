@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from functools import cached_property
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from rules.core.profiles import MAX_POINTS, MAX_RULE_TEXT
 from rules.errors import BadInput
-from rules.profiles import MAX_POINTS
 
 from ..cells import MAX_CELL, heading
 from ..imported import SourceLine
 from ..names import count_in, plain, tidy
 from ..stat_lines import StatLine, is_stat_line, read_stat_line
+from .psychic import as_rule, as_witchfire, power_name
 
 MAX_SELECTIONS = 10_000
 MAX_PROFILES = 20_000
@@ -126,7 +127,8 @@ def read_profile(element: Element) -> Profile:
         for cell in element.findall("characteristics/characteristic")[:MAX_COLUMNS]
     )
     cells = {heading(tidy(name)): tidy(text, MAX_TEXT) for name, text in written}
-    return Profile(tidy(element.get("name", "")), tidy(table), cells, written)
+    name = tidy(element.get("name", ""))
+    return Profile(power_name(name) if "warp charge" in cells else name, tidy(table), cells, written)
 
 
 def type_id(profile: Element) -> str:
@@ -134,7 +136,7 @@ def type_id(profile: Element) -> str:
 
 
 def _storable(text: str) -> str:
-    return _UNSTORABLE.sub(" ", text[:MAX_TEXT])
+    return _UNSTORABLE.sub(" ", text[:MAX_RULE_TEXT])
 
 
 def _outermost(element: Element, tag: str = "selection") -> Iterator[Element]:
@@ -153,7 +155,7 @@ def _selection(element: Element) -> Selection:
     profiles = [profile for profile in profiles if _is_shown(profile)] or profiles
     if max(len(children), len(profiles), len(rules)) > MAX_CHOICES:
         raise BadInput(name, f"holds more than the limit of {MAX_CHOICES} selections, profiles or rules")
-    return Selection(
+    selection = Selection(
         name=name,
         type=element.get("type", "upgrade").casefold(),
         number=max(0, int(_decimal(element.get("number", "1"), name, "number", MAX_NUMBER))),
@@ -166,6 +168,30 @@ def _selection(element: Element) -> Selection:
         ),
         children=tuple(children),
     )
+    return _with_psychic_kit(selection)
+
+
+def _with_psychic_kit(selection: Selection) -> Selection:
+    """Returns it with its Mastery Level and each of its powers as an upgrade: a rule, or a weapon."""
+
+    def upgrade(name: str, *profiles: Profile) -> Selection:
+        return Selection(name, "upgrade", selection.number, Decimal(), profiles, (), ())
+
+    kept, kit = [], []
+    for profile in selection.profiles:
+        if cells := as_witchfire(profile.name, profile.cells):
+            kit.append(upgrade(profile.name, profile._replace(cells=cells)))
+        elif not is_stat_line(profile.cells) and (rule := as_rule(profile.name, profile.cells)):
+            kit.append(upgrade(rule))
+        else:
+            kept.append(profile)
+    if plain(selection.name) == "additional mastery level":
+        kit.append(replace(upgrade(f"Psyker (Mastery Level {1 + selection.number})"), number=1))
+    if not kit:
+        return selection
+    if len(kit) == 1 and selection.type == "upgrade" and not (kept or selection.rules or selection.children):
+        return replace(kit[0], cost=selection.cost)
+    return replace(selection, profiles=tuple(kept), children=(*selection.children, *kit))
 
 
 def _is_shown(element: Element) -> bool:

@@ -5,17 +5,17 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from rules.profiles import MAX_WEAPONS, VEHICLE_TYPES, Model, Unit, UnitType
-from rules.special import traits_of
+from rules.core.profiles import MAX_WEAPONS, VEHICLE_TYPES, Model, Unit, UnitType
+from rules.rulebook import BUILT_IN_RULES
 
-from ..imported import Notice, UnitSource
-from ..names import plain
+from ..imported import Doubt, Notice, UnitSource
 from ..stat_lines import CHARACTER, GUN, converted, type_name
 from ..weapon_lines import distinct_rules
+from .ammunition import load_ammunition
 from .figures import Figure, Squad
 from .loadouts import loadout
 from .special_rules import own_rules
-from .wargear import MEDIC, Outfitted, outfit
+from .wargear import Outfitted, outfit
 
 STEADY_LEADERSHIP = 10
 
@@ -26,27 +26,34 @@ def points_value(points: Decimal) -> int | float:
 
 def build_unit(squad: Squad, place: int) -> tuple[Unit, list[Notice]]:
     """The unit that stands at `place` in its army, and what was guessed about it."""
+    for figure in squad.figures:
+        load_ammunition(figure)
     outfits = [outfit(figure) for figure in squad.figures]
     doubts = list(squad.doubts)
     unit_type = _unit_type(squad.figures, outfits, doubts)
     unmanned = all(outfitted.model.is_gun for outfitted in outfits)
     if unmanned:
-        doubts.append(f"its guns have no crew, so they fire by themselves, at Ld {STEADY_LEADERSHIP}")
+        doubts.append(
+            Doubt(f"its guns have no crew, so they fire by themselves, at Ld {STEADY_LEADERSHIP}", ("ld",))
+        )
     weapons = list({w for figure in squad.figures for arm in figure.arms for w in arm.profiles})
-    medicine = [item.name for f in squad.figures for item in f.items if MEDIC.search(plain(item.name))]
-    shared = ["Feel No Pain"] if medicine else []
-    doubts += [f"{name} gives the whole unit Feel No Pain" for name in medicine[:1]]
-    entries: dict[Model, tuple[int, list[str]]] = {}
+    entries: dict[Model, tuple[int, list[Doubt]]] = {}
     for figure, outfitted in zip(squad.figures, outfits, strict=True):
-        rules, stray = own_rules([*(rule.name for rule in figure.rules), *outfitted.rules, *shared], weapons)
-        doubts += [f"the weapon rule {rule} is on none of its weapons, and is left out" for rule in stray]
+        rules, stray = own_rules([*(rule.name for rule in figure.rules), *outfitted.rules], weapons)
+        doubts += [
+            Doubt(f"the weapon rule {rule} is on none of its weapons, and is left out") for rule in stray
+        ]
         model = _model(figure, outfitted.model, rules, unmanned, alone=len(squad.figures) == 1)
         count, its_doubts = entries.get(model, (0, []))
         its_doubts += [*figure.doubts, *outfitted.doubts, *(d for arm in figure.arms for d in arm.doubts)]
         if sum(len(arm.profiles) for arm in figure.arms) > MAX_WEAPONS:
-            its_doubts.append(f"only its first {MAX_WEAPONS} weapons are kept")
-        if unit_type in VEHICLE_TYPES and traits_of(model.rules).transport and model.capacity is None:
-            its_doubts.append("the roster does not say how many models it carries")
+            its_doubts.append(Doubt(f"only its first {MAX_WEAPONS} weapons are kept"))
+        if (
+            unit_type in VEHICLE_TYPES
+            and BUILT_IN_RULES.traits_of(model.rules).transport
+            and model.capacity is None
+        ):
+            its_doubts.append(Doubt("the roster does not say how many models it carries", ("capacity",)))
         entries[model] = (count + figure.count, its_doubts)
     common = [
         r
@@ -70,7 +77,7 @@ def source_of(squad: Squad) -> UnitSource:
 
 
 def _model(figure: Figure, model: Model, rules: tuple[str, ...], unmanned: bool, *, alone: bool) -> Model:
-    if traits_of(rules).independent:
+    if BUILT_IN_RULES.traits_of(rules).independent:
         rules = (CHARACTER, *rules) if alone or figure.is_character or not figure.line else _dependent(rules)
     rules = distinct_rules((*model.rules, *rules))
     if unmanned:
@@ -79,10 +86,10 @@ def _model(figure: Figure, model: Model, rules: tuple[str, ...], unmanned: bool,
 
 
 def _dependent(rules: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(rule for rule in rules if not traits_of((rule,)).independent)
+    return tuple(rule for rule in rules if not BUILT_IN_RULES.traits_of((rule,)).independent)
 
 
-def _unit_type(figures: list[Figure], outfits: list[Outfitted], doubts: list[str]) -> UnitType:
+def _unit_type(figures: list[Figure], outfits: list[Outfitted], doubts: list[Doubt]) -> UnitType:
     if any(outfitted.model.is_gun for outfitted in outfits):
         return "artillery"
     pairs = list(zip(figures, outfits, strict=True))
@@ -92,14 +99,19 @@ def _unit_type(figures: list[Figure], outfits: list[Outfitted], doubts: list[str
         votes[outfitted.type] += figure.count
     unit_type = votes.most_common(1)[0][0]
     if len({outfitted.type for _, outfitted in pairs}) > 1:
-        doubts.append(f"its models are of different types, and all play as {type_name(unit_type)}")
+        doubts.append(
+            Doubt(f"its models are of different types, and all play as {type_name(unit_type)}", ("type",))
+        )
     return unit_type
 
 
-def _notices(unit: Unit, place: int, doubts: list[str], by_model: list[list[str]]) -> list[Notice]:
-    texts: dict[str, int | None] = {f"{unit.name}: {doubt}.": None for doubt in doubts}
+def _notices(unit: Unit, place: int, doubts: list[Doubt], by_model: list[list[Doubt]]) -> list[Notice]:
+    placed: list[tuple[str, int | None, Doubt]] = [(unit.name, None, doubt) for doubt in doubts]
     for position, (model, its_doubts) in enumerate(zip(unit.models, by_model, strict=True)):
         owner = unit.name if model.name == unit.name else f"{unit.name}, {model.name}"
-        for doubt in its_doubts:
-            texts.setdefault(f"{owner}: {doubt}.", position)
-    return [Notice(text, place, position) for text, position in texts.items()]
+        placed += [(owner, position, doubt) for doubt in its_doubts]
+    notices: dict[str, Notice] = {}
+    for owner, at, doubt in placed:
+        text = f"{owner}: {doubt.text}."
+        notices.setdefault(text, Notice(text, place, at, doubt.fields, doubt.weapon))
+    return list(notices.values())

@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.profiles import VEHICLE_TYPES, Model, UnitType
-from rules.ruleset import OldSave
-from rules.special import find_rule
+from rules.core.profiles import VEHICLE_TYPES, Model, UnitType
+from rules.core.ruleset import OldSave
+from rules.rulebook import BUILT_IN_RULES
 
-from ..names import nouns, plain
+from ..imported import ARMOUR_SAVE, INVULNERABLE_SAVE, Doubt
+from ..names import likeness, nouns, plain
 from ..stat_lines import type_name
 from .figures import Figure, Item
 from .marks import MARK, marked
-from .tree import Text
+from .saves import Field, armour_save_in, fields_in
+from .special_rules import is_weapon_rule
 
-MEDIC = re.compile(r"medi.?(?:pack|kit)|narthecium|dok's tools")
+_MEDIC = re.compile(r"medi.?(?:pack|kit)|narthecium|dok's tools")
 MAX_RULE_ABOUT_A_SAVE = 400
 """A longer rule that mentions an invulnerable save is a table of options, not a grant."""
 
@@ -32,7 +34,7 @@ class Outfitted(NamedTuple):
     type: UnitType
     rules: tuple[str, ...]
     """Its wargear's special rules, and by name any wargear that changed nothing here."""
-    doubts: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
 
 
 _SUITS = (
@@ -74,16 +76,8 @@ _MOUNTS: tuple[tuple[str, UnitType], ...] = (
 )
 _MOUNT_SAVES: dict[str, OldSave] = {"eldar jetbike": "3+", "warbike": "4+"}
 _JOINS = re.compile(r"(?i) (?:with|in|on|and|&|\+|-) | w/(?!o)|[,()]")
-_ARMS = re.compile(r"(?<!smoke )(?<!chaff )(?<!flare )(?<!assault )(?<!decoy )launcher$|missile$")
-_ROLLS: dict[str, OldSave] = {"2": "2+", "3": "3+", "4": "4+", "5": "5+", "6": "6+"}
-_INVULNERABLE = re.compile(r"([2-6])\+\+|([2-6])\+ ?inv|invul\w* (?:save|sv) of ([2-6])\+")
-_ARMOUR = re.compile(r"([2-6])\+ ?(?:armour|sv\b)|armour save of ([2-6])\+")
-_CONDITION = re.compile(
-    r"\b(?:against|within|until|if|when|whilst|while|unless|instead|facing|during|once|may|can|enemy|vs|melee"
-    r"|combat(?! shield)|phase|turn|improve\w*|increase\w*|re-?roll\w*|embarked)\b"
-)
-_MENU = re.compile(r"\bchoose\b|one of the following|listed below")
-_OTHER_ROLL = re.compile(r"^(?!.*invul).*(?:feel no pain|fnp)")
+_KIND_OF_SUIT = re.compile(r"(?:suit of|counts as|treated as) ([\w ]{1,30}? armour)")
+_FOR_WHOM = re.compile(r"(?i) \(?for (?:the )?(?:whole |entire )?(?:squad|unit|mob|veterans|all)\)?$")
 _ASSAULT_GRENADES = re.compile(r"(?:frag|assault|plasma)\b.*grenade|grenades? \(frag|stikkbomb")
 
 
@@ -91,25 +85,27 @@ def outfit(figure: Figure) -> Outfitted:
     model = figure.line.model if figure.line else Model(name=figure.name)
     unit_type = figure.line.type if figure.line else "infantry"
     items = list(dict.fromkeys(figure.items))
-    doubts: list[str] = []
+    doubts: list[Doubt] = []
     used: set[Item] = set()
     if unit_type not in VEHICLE_TYPES and not model.is_gun:
         model = _suited(model, figure, items, used, doubts)
         model, unit_type = _mounted(model, unit_type, items, used, doubts)
-    model = _shielded(model, figure, [i for i in items if not _is_judged_by_name(i)], used, doubts)
+    model, fields = _shielded(model, figure, [i for i in items if not _is_judged_by_name(i)], used, doubts)
     gods = {found[1]: item for item in items if (found := MARK.search(plain(item.name)))}
     if figure.line and unit_type not in VEHICLE_TYPES and "monstrous" not in unit_type:
         for god, item in gods.items():
-            model, effect = marked(god, model, unit_type, figure.line.model)
-            doubts.append(f"{item.name} {effect}")
+            model, effect, stats = marked(god, model, unit_type, figure.line.model)
+            doubts.append(Doubt(f"{item.name} {effect}", stats))
             used.add(item)
-    doubts += [
-        f"{item.name} has no weapon profile in the roster, and is only listed among the rules"
+    # Wargear that stays listed stands for those of its rules that nobody knows.
+    rules = [
+        rule.name
         for item in items
-        if not (item.texts or item.rules) and _ARMS.search(" ".join(nouns(item.name)))
+        for rule in item.rules
+        if (not likeness(rule.name, item.name) if item in used else BUILT_IN_RULES.find(rule.name))
     ]
-    rules = [rule.name for item in items for rule in item.rules if find_rule(rule.name)]
-    rules += [item.name for item in items if item not in used and not item.capacity]
+    rules += [name for item in items if item not in used for name in _listed_as(item, figure)]
+    rules += fields
     if any(_ASSAULT_GRENADES.search(plain(a.name)) and "launch" not in plain(a.name) for a in figure.arms):
         rules.append("Assault Grenades")
     if capacity := next((item.capacity for item in items if item.capacity), model.capacity):
@@ -118,9 +114,20 @@ def outfit(figure: Figure) -> Outfitted:
     return Outfitted(model, unit_type, tuple(rules), tuple(doubts))
 
 
+def _listed_as(item: Item, figure: Figure) -> list[str]:
+    """The names under which wargear stands among the rules. A choice that only names the model has none."""
+    words = set(nouns(item.name))
+    if item.capacity or (words and words <= set(nouns(figure.name)) and not item.texts):
+        return []
+    name, profiles = _FOR_WHOM.sub("", item.name), [text.name for text in item.texts]
+    if profiles and not BUILT_IN_RULES.find(name) and all(map(BUILT_IN_RULES.find, profiles)):
+        return profiles
+    return [name]
+
+
 def _is_judged_by_name(item: Item) -> bool:
     """Its description speaks of a save that it does not simply give."""
-    return bool(MEDIC.search(plain(item.name)) or MARK.search(plain(item.name)))
+    return bool(_MEDIC.search(plain(item.name)) or MARK.search(plain(item.name)))
 
 
 def wargear_in(name: str, *, after: int = 0) -> list[Item]:
@@ -148,22 +155,25 @@ def _names(item: Item) -> str:
     return plain(" / ".join([item.name, *(text.name for text in item.texts)]))
 
 
-def _suited(model: Model, figure: Figure, items: list[Item], used: set[Item], doubts: list[str]) -> Model:
+def _suited(model: Model, figure: Figure, items: list[Item], used: set[Item], doubts: list[Doubt]) -> Model:
     worn = [(suit, item) for item in items for suit in _SUITS if re.search(suit.pattern, _names(item))]
     used.update(item for _, item in worn)
     suits = [suit for suit, _ in worn]
     hints = plain(" / ".join([model.name, *(rule.name for rule in figure.rules)]))
     hints += " terminator armour" if "terminator" in plain(model.name) else ""
     hints += (
-        " power armour" if re.search("marine|know no fear|astartes", hints) and (model.t or 0) < 6 else ""
+        " power armour"
+        if re.search("marine|primaris|know no fear|astartes", hints) and (model.t or 0) < 6
+        else ""
     )
     suits += [suit for suit in _SUITS if suit.save == model.save and re.search(suit.pattern, hints)]
     for item in items:
-        stated = (
-            _granted(_ARMOUR, item.texts)[0] if "armour" in nouns(item.name) and item not in used else None
-        )
-        if stated:
-            suits.append(Suit("", item.name, stated))
+        texts = item.texts + item.rules
+        stated = None if item in used or _mount(item.name) else armour_save_in(texts)
+        if stated and (_better(stated, model.save) or "armour" in nouns(item.name)):
+            kinds = " ".join(_KIND_OF_SUIT.findall(plain(" ".join(text.description for text in texts))))
+            alike = [suit for suit in _SUITS if suit.save == stated and re.search(suit.pattern, kinds)]
+            suits += alike or [Suit("", item.name, stated)]
             used.add(item)
     if not suits:
         return model
@@ -171,45 +181,55 @@ def _suited(model: Model, figure: Figure, items: list[Item], used: set[Item], do
     if suit.save != model.save and not _better(suit.save, model.save):
         return model
     if model.save not in (None, suit.save):
-        doubts.append(f"{suit.name} improves its {model.save} save to {suit.save}")
+        doubts.append(Doubt(f"{suit.name} improves its {model.save} save to {suit.save}", ARMOUR_SAVE))
     field = (
         suit.invulnerable if suit.invulnerable and _better(suit.invulnerable, model.invulnerable) else None
     )
     return replace(model, armour=suit.name, save=suit.save, invulnerable=field or model.invulnerable)
 
 
-def _granted(pattern: re.Pattern[str], texts: tuple[Text, ...]) -> tuple[OldSave | None, bool]:
-    """(the save that the texts give outright, whether they give one only at times)."""
-    at_times = False
-    for text in texts:
-        is_menu = _MENU.search(plain(text.description))
-        for sentence in re.split(r"[.;] ", plain(text.description)):
-            if (found := pattern.search(sentence)) and not _OTHER_ROLL.search(sentence):
-                if not (is_menu or _CONDITION.search(sentence)):
-                    return _ROLLS[next(filter(None, found.groups()))], False
-                at_times = True
-    return None, at_times
-
-
-def _shielded(model: Model, figure: Figure, items: list[Item], used: set[Item], doubts: list[str]) -> Model:
+def _shielded(
+    model: Model, figure: Figure, items: list[Item], used: set[Item], doubts: list[Doubt]
+) -> tuple[Model, list[str]]:
+    """(the model with the invulnerable save that it always has, rules for those that it has at times)."""
     rules = [
-        Item(rule.name, (rule,)) for rule in figure.rules if len(rule.description) <= MAX_RULE_ABOUT_A_SAVE
+        Item(rule.name, (rule,))
+        for rule in figure.rules
+        if len(rule.description) <= MAX_RULE_ABOUT_A_SAVE
+        and not (is_weapon_rule(rule.name) or _is_judged_by_name(Item(rule.name)))
+        and nouns(rule.name) != ("daemon",)  # The rule itself gives the save.
     ]
-    for item in (*items, *(rule for rule in rules if not find_rule(rule.name))):
-        save, at_times = _granted(_INVULNERABLE, item.texts + item.rules)
-        save = save or next((save for name, save in _FIELDS.items() if name in _names(item)), None)
-        if save:
+    effects: list[tuple[Item, Field]] = []
+    for item in (*items, *rules):
+        fields = fields_in(item.texts + item.rules)
+        if all(field.when for field in fields):
+            fields += [Field(save) for name, save in _FIELDS.items() if name in _names(item)][:1]
+        always = [field.save for field in fields if not field.when]
+        if always and _better(save := min(always), model.invulnerable):
+            model = replace(model, invulnerable=save)
+            doubts.append(Doubt(f"{item.name} gives it a {save} invulnerable save", INVULNERABLE_SAVE))
+        at_times = [field for field in fields if field.when or field.unit_wide]
+        if at_times and _has_built_in_save(item.name):
+            continue
+        effects += [(item, field) for field in at_times]
+        # Players need the name, and its text, to tell when a condition holds.
+        if fields and all(field.when != "Conditional" for field in fields):
             used.add(item)
-            if _better(save, model.invulnerable):
-                model = replace(model, invulnerable=save)
-                doubts.append(f"{item.name} gives it a {save} invulnerable save")
-        elif at_times and item not in used:
-            doubts.append(f"{item.name} gives an invulnerable save only at times, which is not applied")
-    return model
+    effects = [(item, f) for item, f in effects if f.unit_wide or _better(f.save, model.invulnerable)]
+    doubts += [
+        Doubt(f'the {field.save} invulnerable save of {item.name} is played as "{field.rule}"', ("rules",))
+        for item, field in effects
+    ]
+    return model, [field.rule for _, field in effects]
+
+
+def _has_built_in_save(name: str) -> bool:
+    """Whether the library plays this wargear's save, so that a second rule would ask twice."""
+    return any(effect.stat == "iv" for rule in BUILT_IN_RULES.reachable((name,)) for effect in rule.effects)
 
 
 def _mounted(
-    model: Model, unit_type: UnitType, items: list[Item], used: set[Item], doubts: list[str]
+    model: Model, unit_type: UnitType, items: list[Item], used: set[Item], doubts: list[Doubt]
 ) -> tuple[Model, UnitType]:
     for item in items:
         words = " ".join(nouns(item.name))
@@ -221,7 +241,7 @@ def _mounted(
         used.add(item)
         if (save := _MOUNT_SAVES.get(words)) and _better(save, model.save):
             model = replace(model, save=save, armour=None)
-            doubts.append(f"{item.name} improves its save to {save}")
+            doubts.append(Doubt(f"{item.name} improves its save to {save}", ARMOUR_SAVE))
         if mount == unit_type:
             continue
         unit_type, change = mount, f"{item.name} changes its type to {type_name(mount)}"
@@ -229,7 +249,7 @@ def _mounted(
         if mount in ("bike", "jetbike") and model.t is not None and model.t <= min(model.s or 0, 9):
             change += f" and its Toughness to {model.t + 1}"
             model = replace(model, t=model.t + 1)
-        doubts.append(change + (": check its stats" if mount == "cavalry" else ""))
+        doubts.append(Doubt(change + (": check its stats" if mount == "cavalry" else "")))
     return model, unit_type
 
 

@@ -93,6 +93,7 @@ _MEANINGS = {
     )
     for spelling in spellings.split()
 }
+_MAYBE_A_COUNT = ("no", "nr", "num", "#", "size", "unitsize", "squadsize", "amount")
 _WEAPON_TYPE = re.compile(r"assault|pistol|rapid|heavy ?[\dd]|salvo|ordnance|melee")
 
 
@@ -115,9 +116,35 @@ def heading_row(rows: Sequence[Sequence[str]]) -> int | None:
     return best if best is not None and known_headings(rows[best]) else None
 
 
+def is_other_table(row: Sequence[str]) -> bool:
+    """Whether the row heads a table, such as a list of weapons below the units."""
+    keys = [_key(cell) for cell in row if cell]
+    known = {key for key in keys if key in _MEANINGS}
+    return len(known) >= 3 and 4 * sum(key in known for key in keys) >= 3 * len(keys)
+
+
+def _by_neighbours(
+    rows: Sequence[Sequence[str]], top: int, meanings: dict[int, list[Column]]
+) -> dict[int, list[Column]]:
+    """Short headings that only their place explains: F, S and R side by side, and a "No." of models."""
+    keys = [_key(cell) for cell in rows[top]]
+    found: dict[int, list[Column]] = {}
+    for at in range(len(keys)):
+        if keys[at] in ("f", "fr", "fa", "front") and keys[at + 1 : at + 3] in (["s", "r"], ["sa", "ra"]):
+            found |= {at + n: [Column("model", side)] for n, side in enumerate(("front", "side", "rear"))}
+    if [Column("model", "count")] not in meanings.values():
+        for at in (at for at, key in enumerate(keys) if key in _MAYBE_A_COUNT):
+            cells = [row[at].removesuffix(".0") for row in rows[top + 1 :] if len(row) > at and row[at]]
+            numbers_rows = cells == [str(n + 1) for n in range(len(cells))] and (len(cells) > 2 or not at)
+            if not numbers_rows and any(cell.strip("x ").isdigit() for cell in cells):
+                return found | {at: [Column("model", "count")]}
+    return found
+
+
 def find_columns(rows: Sequence[Sequence[str]], top: int) -> dict[Column, int]:
     """Where each column is. A heading with several meanings, such as "S", takes one that is still free."""
     meanings = {at: _MEANINGS[_key(cell)] for at, cell in enumerate(rows[top]) if _key(cell) in _MEANINGS}
+    meanings |= _by_neighbours(rows, top, meanings)
     found: dict[Column, int] = {}
     for at in sorted(meanings, key=lambda at: (len(meanings[at]) > 1, meanings[at][0].field != "name")):
         free = [column for column in meanings[at] if column not in found]

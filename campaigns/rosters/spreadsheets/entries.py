@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rules.core.profiles import MAX_MODELS, MAX_UNITS
 from rules.errors import BadInput
-from rules.profiles import MAX_MODELS, MAX_UNITS
 
 from ..imported import SourceLine, UnitSource
 from ..names import plain, tidy
@@ -17,17 +17,17 @@ _TOO_MANY = f"the sheet is past the limit of {MAX_UNITS} units and {MAX_MODELS:,
 
 
 @dataclass
-class Entry:
+class SheetPart:
     """A unit, a model entry or a weapon: its cells by field, and the row of each."""
 
     owner: str
     row: int
     cells: Cells = field(default_factory=dict)
     rows: dict[str, int] = field(default_factory=dict)
-    parts: list["Entry"] = field(default_factory=list)
+    parts: list["SheetPart"] = field(default_factory=list)
     doubt: str = ""
 
-    def take(self, row: int, cells: Cells) -> "Entry":
+    def take(self, row: int, cells: Cells) -> "SheetPart":
         for key, text in cells.items():
             self.cells.setdefault(key, text)
             self.rows.setdefault(key, row)
@@ -45,12 +45,12 @@ def cells_of(owner: str, row: dict[Column, str]) -> Cells:
     return {column.field: text for column, text in row.items() if column.owner == owner}
 
 
-def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[Entry]:
+def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[SheetPart]:
     split = [(at, cells_of("unit", row), cells_of("model", row), cells_of("weapon", row)) for at, row in rows]
     # Someone who leaves cells blank to go on means a new entry when they write them all out again.
     blank_units = any(model and not unit for _, unit, model, _ in split)
     blank_models = any(weapon and not model for _, _, model, weapon in split)
-    units: list[Entry] = []
+    units: list[SheetPart] = []
     entries = 0
     for at, unit, model, weapon in split:
         if not (unit or model or weapon):
@@ -64,15 +64,15 @@ def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[Entry]:
             weapons = _entry(models, "model", at, model, again).parts
             entries += len(models) - before
             if weapon:
-                weapons.append(Entry("weapon", at).take(at, weapon))
+                weapons.append(SheetPart("weapon", at).take(at, weapon))
         if len(units) > MAX_UNITS or entries > MAX_MODELS:
             raise BadInput(f"row {at + 1}", _TOO_MANY)
     return units
 
 
-def source_of(unit: Entry) -> UnitSource:
+def source_of(unit: SheetPart) -> UnitSource:
     """The lines of a kind share their columns, so that the review shows them as one table."""
-    kinds: dict[Literal["model", "weapon"], list[Entry]] = {
+    kinds: dict[Literal["model", "weapon"], list[SheetPart]] = {
         "model": unit.parts,
         "weapon": [weapon for model in unit.parts for weapon in model.parts],
     }
@@ -86,7 +86,7 @@ def source_of(unit: Entry) -> UnitSource:
     return UnitSource(tuple(dict.fromkeys(lines)))
 
 
-def _opens(unit: Entry, model: Cells, weapon: Cells) -> bool:
+def _opens(unit: SheetPart, model: Cells, weapon: Cells) -> bool:
     """Whether a row says once more what the unit's first row said."""
     if not unit.parts or not model or unit.parts[0].differs_in(model):
         return False
@@ -94,16 +94,16 @@ def _opens(unit: Entry, model: Cells, weapon: Cells) -> bool:
     return bool(weapon) and not weapons[0].differs_in(weapon) if weapons else not weapon
 
 
-def _entry(entries: list[Entry], owner: str, at: int, cells: Cells, again: bool) -> Entry:
+def _entry(entries: list[SheetPart], owner: str, at: int, cells: Cells, again: bool) -> SheetPart:
     """The entry that a row goes on with, or a new one."""
     last = entries[-1] if entries else None
     differences = last.differs_in(cells) if last else []
     named = last is not None and "name" in cells and "name" not in last.cells
     if last is None or named or {"name", "number"} & set(differences):
-        entries.append(Entry(owner, at))
+        entries.append(SheetPart(owner, at))
     elif differences or (again and "name" in cells and "number" not in cells):
         doubt = f"repeats the name in row {last.row}, and is read as another {owner}"
-        entries.append(Entry(owner, at, doubt=doubt if "name" in cells else ""))
+        entries.append(SheetPart(owner, at, doubt=doubt if "name" in cells else ""))
     elif "number" in cells and "number" not in last.cells:
-        entries.append(Entry(owner, at))
+        entries.append(SheetPart(owner, at))
     return entries[-1].take(at, cells)

@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import Any
 
-from rules.conversion import converted_av, converted_iv, converted_pen
-from rules.profiles import Army, Model, Unit, Weapon
+from rules.core.conversion import converted_av, converted_iv, converted_pen
+from rules.core.profiles import Army, Model, Unit, Weapon
 
 from .columns import HEADINGS, Column
 from .sheet import WAS
@@ -62,6 +62,7 @@ def _model_cells(model: Model, number: int) -> Row:
         "model",
         model,
         number=number,
+        iv=model.iv or None,
         save=_old(model.save, model.av == converted_av(model)),
         invulnerable=_old(model.invulnerable, model.iv == converted_iv(model)),
     )

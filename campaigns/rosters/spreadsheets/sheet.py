@@ -6,15 +6,15 @@ from functools import cache
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from rules.conversion import converted_av, converted_iv, converted_pen
-from rules.errors import BadInput
-from rules.profiles import MAX_WEAPONS, Model, Unit, Weapon
-from rules.reading import read_army
+from rules.core.conversion import converted_av, converted_iv, converted_pen
+from rules.core.profiles import MAX_WEAPONS, Model, Unit, Weapon
+from rules.errors import MAX_FAULTS, BadInput
 
-from ..imported import Imported, Notice, gaps
+from ..faults import read_army_file
+from ..imported import Imported, Notice, fields_of, gaps
 from ..names import tidy
-from .columns import HEADINGS, NO_HEADINGS, Column, find_columns, heading_row, letters
-from .entries import Entry, cells_of, gather, source_of
+from .columns import HEADINGS, NO_HEADINGS, Column, find_columns, heading_row, is_other_table, letters
+from .entries import SheetPart, cells_of, gather, source_of
 from .values import is_dash, read_value
 from .writing import unguarded
 
@@ -22,6 +22,7 @@ MAX_CELL = 32_767
 WAS = "was "
 """Marks an old save or AP that is only on record, because its new value has been edited."""
 
+_UNNAMED = "?"
 _INVISIBLE = dict.fromkeys((0x200B, 0x2060, 0xFEFF))
 _DASH_IS_ZERO = ("ws", "bs", "s", "i", "a", "ld", "av")
 _PATH = re.compile(r"(?:units\[(\d+)\]\.?)?(?:models\[(\d+)\]\.?)?(?:weapons\[(\d+)\]\.?)?(\w*)")
@@ -60,29 +61,34 @@ class _Sheet:
         self.grid, self.top = grid, top
         self.columns = find_columns(grid, top)
         self.notices: list[Notice] = []
+        self.faults: dict[str, BadInput] = {}
+        """By place, since a cell's first fault explains any that follow from it."""
         self.position: tuple[int | None, int | None] = (None, None)
 
     def read(self, name: str, merges: Sequence[Merge], ragged: bool) -> Imported:
         self._unmerge(merges)
         rows = self._rows(ragged)
-        army = Entry("army", self.top + 1)
+        army = SheetPart("army", self.top + 1)
         for at, row in rows:
             cells = cells_of("army", row)
             for key in army.differs_in(cells):
                 cause = f"differs from row {army.rows[key] + 1}: a sheet holds one army"
-                raise self._refusal(Entry("army", at).take(at, cells), key, cause)
+                self._refuse(SheetPart("army", at).take(at, cells), key, cause)
             army.take(at, cells)
         if Column("unit", "name") not in self.columns:
             self._name_units_after_models(rows)
         army.parts = [unit for unit in gather(rows) if self._is_unit(unit)]
-        if not army.parts and not army.cells:
+        if not (army.parts or army.cells or self.faults):
             raise BadInput(f"row {self.top + 1}", "there are no units below the headings")
         data = {"name": tidy(name) or "Army"} | self._values(army)
         data["units"] = [self._unit(unit, place) for place, unit in enumerate(army.parts)]
         try:
-            read = read_army(data)
+            read = read_army_file(data)
         except BadInput as error:
-            raise self._placed(error, army) from None
+            for fault in error.faults:
+                self._note(self._placed(fault, army))
+        if self.faults:
+            raise BadInput.of_all(self.faults.values())
         return Imported(read, (*self.notices, *gaps(read)), tuple(map(source_of, army.parts)))
 
     def _unmerge(self, merges: Sequence[Merge]) -> None:
@@ -102,14 +108,18 @@ class _Sheet:
             filled = {place: cell for place, cell in enumerate(row) if cell}
             if row == headings or all(re.fullmatch(r"[-:=]+|```\w*", cell) for cell in filled.values()):
                 continue
+            if is_other_table(row) and list(filled.values()) != list(filter(None, headings)):
+                self._leave_out_table(at)
+                break
             if self._is_total_or_note(filled, begun=bool(rows)):
                 self._leave_out(at)
                 continue
             if ragged and max(filled) >= len(headings):
-                raise BadInput(
-                    f"row {at + 1}, column {letters(max(filled))}",
-                    "is past the last heading: put quotes round any cell that holds the separator",
-                )
+                cause = "is past the last heading: put quotes round any cell that holds the separator"
+                self._note(BadInput(f"row {at + 1}, column {letters(max(filled))}", cause))
+                # Its other cells have slipped, and would each be a fault.
+                names = {place for column, place in self.columns.items() if column.field == "name"}
+                filled = {place: cell for place, cell in filled.items() if place in names}
             unknown |= filled.keys() - known
             rows.append((at, {c: filled[place] for c, place in self.columns.items() if place in filled}))
         for place in sorted(unknown):
@@ -124,7 +134,7 @@ class _Sheet:
             if name := row.get(Column("model", "name")):
                 row[Column("unit", "name")] = name
 
-    def _is_unit(self, unit: Entry) -> bool:
+    def _is_unit(self, unit: SheetPart) -> bool:
         if unit.parts or ("name" in unit.cells and len(unit.cells) > 1):
             return True
         self._leave_out(unit.row)
@@ -139,36 +149,55 @@ class _Sheet:
     def _leave_out(self, at: int) -> None:
         self.notices.append(Notice(f"Row {at + 1} is left out: it is read as a heading, a note or a total."))
 
-    def _place(self, entry: Entry, key: str) -> str:
+    def _leave_out_table(self, at: int) -> None:
+        named = tidy(", ".join(filter(None, self.grid[at])), 60)
+        self.notices.append(
+            Notice(
+                f"Row {at + 1} starts a second table ({named}), which is left out with all below it: "
+                "put its columns beside those of the first."
+            )
+        )
+
+    def _place(self, entry: SheetPart, key: str) -> str:
         row, at = entry.rows.get(key, entry.row) + 1, self.columns.get(Column(entry.owner, key))
         if at is None:
             heading = HEADINGS.get(Column(entry.owner, key))
             return f"row {row} ({heading})" if heading else f"row {row}"
         return f"row {row}, column {letters(at)} ({tidy(self.grid[self.top][at], 40)})"
 
-    def _about(self, entry: Entry, key: str, cause: str) -> str:
+    def _about(self, entry: SheetPart, key: str, cause: str) -> str:
         return f'"{tidy(entry.cells[key], 60)}" {cause}' if key in entry.cells else cause
 
-    def _refusal(self, entry: Entry, key: str, cause: str) -> BadInput:
-        return BadInput(self._place(entry, key), self._about(entry, key, cause))
+    def _note(self, fault: BadInput) -> None:
+        self.faults.setdefault(fault.field, fault)
+        if len(self.faults) > MAX_FAULTS:
+            raise BadInput.of_all(self.faults.values())
 
-    def _warn(self, entry: Entry, key: str, cause: str) -> None:
+    def _refuse(self, entry: SheetPart, key: str, cause: str) -> None:
+        """Notes a fault, and lets the reading go on to find the rest."""
+        self._note(BadInput(self._place(entry, key), self._about(entry, key, cause)))
+
+    def _warn(self, entry: SheetPart, key: str, cause: str) -> None:
         text = f"R{self._place(entry, key)[1:]}: {self._about(entry, key, cause)}."
-        self.notices.append(Notice(text, *self.position))
+        if entry.owner == "weapon":
+            self.notices.append(Notice(text, *self.position, weapon=tidy(entry.cells.get("name", ""))))
+        else:
+            self.notices.append(Notice(text, *self.position, fields=fields_of(key)))
 
-    def _placed(self, error: BadInput, entry: Entry) -> BadInput:
+    def _placed(self, error: BadInput, entry: SheetPart) -> BadInput:
         found = _PATH.match(error.field)
         *steps, key = found.groups() if found else ("",)
         for step in filter(None, steps):
             entry = entry.parts[int(step)]
-        return BadInput("" if key == "units" else self._place(entry, key), error.message)
+        return BadInput("" if key == "units" or not error.field else self._place(entry, key), error.message)
 
-    def _values(self, entry: Entry) -> dict[str, Any]:
+    def _values(self, entry: SheetPart) -> dict[str, Any]:
         """A dash is left out, unless it is a value of its column."""
         values: dict[str, Any] = {}
         for key, text in entry.cells.items():
             if len(text) > MAX_CELL:
-                raise self._refusal(entry, key, f"is past the limit of {MAX_CELL:,} characters")
+                self._refuse(entry, key, f"is past the limit of {MAX_CELL:,} characters")
+                continue
             if key in ("save", "invulnerable", "ap") and _is_on_record(entry, key):
                 text = text[len(WAS) :]
             elif key == "number" or (is_dash(text) and key not in ("name", "save", "invulnerable", "ap")):
@@ -178,7 +207,8 @@ class _Sheet:
                     Column(entry.owner, key), text if key == "rules" else " ".join(text.split())
                 )
             except ValueError as error:
-                raise self._refusal(entry, key, str(error)) from None
+                self._refuse(entry, key, str(error))
+                continue
             values[key] = cell.value
             if cell.doubt:
                 self._warn(entry, key, cell.doubt)
@@ -189,12 +219,12 @@ class _Sheet:
             values["rules"] = (*values.get("rules", ()), *rules)
         return values
 
-    def _unit(self, entry: Entry, place: int) -> dict[str, Any]:
+    def _unit(self, entry: SheetPart, place: int) -> dict[str, Any]:
         self.position = (place, None)
-        entry.parts = entry.parts or [Entry("model", entry.row)]
+        entry.parts = entry.parts or [SheetPart("model", entry.row)]
         if "name" not in entry.cells:
-            raise self._refusal(entry, "name", "is empty, and the row does not go on with the unit above")
-        unit = self._values(entry)
+            self._refuse(entry, "name", "is empty, and the row does not go on with the unit above")
+        unit: dict[str, Any] = {"name": _UNNAMED} | self._values(entry)
         if "type" not in unit:
             given = {key for key, text in entry.parts[0].cells.items() if not is_dash(text)}
             unit["type"] = "infantry" if "front" not in given else "walker" if "ws" in given else "vehicle"
@@ -204,16 +234,16 @@ class _Sheet:
         for position, model in enumerate(entry.parts):
             self.position = (place, position)
             if position and "name" not in model.cells:
-                raise self._refusal(model, "name", "is empty, but the row's stats differ from those above")
+                self._refuse(model, "name", "is empty, but the row's stats differ from those above")
             unit["models"].append(self._model(model, bare))
         return unit
 
-    def _model(self, entry: Entry, unit: Unit) -> dict[str, Any]:
+    def _model(self, entry: SheetPart, unit: Unit) -> dict[str, Any]:
         model: dict[str, Any] = {"name": unit.name} | self._values(entry)
         if saves := model.get("save"):
             model["save"] = saves.armour
             if saves.invulnerable and model.setdefault("invulnerable", saves.invulnerable) != saves[1]:
-                raise self._refusal(entry, "save", "disagrees with the Invulnerable column: clear one")
+                self._refuse(entry, "save", "disagrees with the Invulnerable column: clear one")
         old = Model(**model)
         self._convert(entry, model, "save", "av", converted_av(old))
         self._convert(entry, model, "invulnerable", "iv", converted_iv(old))
@@ -224,16 +254,17 @@ class _Sheet:
         # Dashes across the weapon's columns say that there is none.
         entry.parts = [part for part in entry.parts if not all(map(is_dash, part.cells.values()))]
         if len(entry.parts) > MAX_WEAPONS:
-            raise self._refusal(entry, "name", f"is past the limit of {MAX_WEAPONS} weapons")
+            self._refuse(entry, "name", f"is past the limit of {MAX_WEAPONS} weapons")
+            del entry.parts[MAX_WEAPONS:]
         return model | {"weapons": [self._weapon(weapon) for weapon in entry.parts]}
 
-    def _weapon(self, entry: Entry) -> dict[str, Any]:
+    def _weapon(self, entry: SheetPart) -> dict[str, Any]:
         if "name" not in entry.cells:
-            raise self._refusal(entry, "name", "is empty, but the row has a weapon's stats")
-        weapon: dict[str, Any] = {"type": None, "s": None} | self._values(entry)
+            self._refuse(entry, "name", "is empty, but the row has a weapon's stats")
+        weapon: dict[str, Any] = {"name": _UNNAMED, "type": None, "s": None} | self._values(entry)
         weapon["range"], least = weapon.get("range") or (None, 0)
         if least and weapon.setdefault("min_range", least) != least:
-            raise self._refusal(entry, "range", "disagrees with the Min range column: clear one")
+            self._refuse(entry, "range", "disagrees with the Min range column: clear one")
         if weapon["type"] == "Melee" and is_dash(entry.cells.get("s", "")):
             weapon["s"] = "User"
         if weapon["type"] == "Melee" and weapon["s"] in (1, 2):
@@ -245,14 +276,14 @@ class _Sheet:
         self._convert(entry, weapon, "ap", "pen", converted_pen(Weapon(**weapon)))
         return {"pen": None} | weapon
 
-    def _convert(self, entry: Entry, values: dict[str, Any], old: str, new: str, due: int | None) -> None:
+    def _convert(self, entry: SheetPart, values: dict[str, Any], old: str, new: str, due: int | None) -> None:
         if due is None:
             return
         if _is_on_record(entry, old):
             values.setdefault(new, 0 if new == "iv" else None)
         elif values.setdefault(new, due) != due:
             was, now = (HEADINGS[Column(entry.owner, key)] for key in (old, new))
-            raise self._refusal(
+            self._refuse(
                 entry,
                 new,
                 f"disagrees with {was} {values[old]}, which comes to {now} {due}: "
@@ -260,5 +291,5 @@ class _Sheet:
             )
 
 
-def _is_on_record(entry: Entry, key: str) -> bool:
+def _is_on_record(entry: SheetPart, key: str) -> bool:
     return entry.cells.get(key, "").casefold().startswith(WAS)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar, get_args
 
-from rules.dice import parse_amount
-from rules.profiles import MAX_INCHES, MAX_MODELS, MAX_POINTS, MAX_WOUNDS, UnitType
-from rules.special import find_rule
-from rules.weapons import parse_type
+from rules.core.dice import parse_amount
+from rules.core.profiles import MAX_INCHES, MAX_MODELS, MAX_POINTS, MAX_WOUNDS, UnitType
+from rules.core.weapons import parse_type
+from rules.rulebook import BUILT_IN_RULES
 
 from ..cells import DASHES, Cell, read_ap, read_range, read_saves, read_stat, read_strength
 from ..names import plain
@@ -151,7 +151,7 @@ def _unit_type(text: str) -> Cell[object]:
 
 
 def _rule(spelling: str) -> str:
-    known = find_rule(spelling) if spelling.isupper() or spelling.islower() else None
+    known = BUILT_IN_RULES.find(spelling) if spelling.isupper() or spelling.islower() else None
     return known.name if known and known.name.casefold() == spelling.casefold() else spelling
 
 

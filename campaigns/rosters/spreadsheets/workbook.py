@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from campaigns.sizes import MEGABYTE
 from rules.errors import BadInput
 
 from ..archive import MAX_MEMBERS, MAX_UNPACKED_BYTES, is_archive
 from ..imported import Imported, Notice
 from ..names import tidy
-from ..text import MEGABYTE
 from .columns import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, NO_HEADINGS, TOO_LARGE, heading_row, letters
 from .sheet import Merge, read_sheet
 

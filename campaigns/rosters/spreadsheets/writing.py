@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Iterable, Sequence
+from html import escape
 
 Value = str | int | float | None
 
@@ -11,6 +13,7 @@ Value = str | int | float | None
 _FORMULA = re.compile(r"'*+(?:[\t\r\n]|\s*+[-=+@\uff0d\uff1d\uff0b\uff20])")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _WIDEST = 32
+_LONGEST = 32_767
 
 
 def guarded(text: str) -> str:
@@ -31,36 +34,60 @@ def csv_bytes(rows: Iterable[Sequence[Value]], separator: str = ",") -> bytes:
 
 
 def xlsx_bytes(rows: Iterable[Sequence[Value]], title: str, text_columns: Iterable[int] = ()) -> bytes:
-    """The first row is the headings. What is typed in `text_columns` (from 1) stays as typed, such as +1."""
+    """The first row is the headings. What is typed in `text_columns` (from 1) stays as typed, such as +1.
+
+    openpyxl makes the workbook, and the cells are written into it as text, which is many times faster.
+    """
     # Importing openpyxl would slow the start of every command.
     from openpyxl import Workbook
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    book = Workbook()
+    table, texts, book = list(rows), set(text_columns), Workbook()
+    letters = [get_column_letter(column) for column in range(1, max(map(len, table)) + 1)]
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = title, "A2"
+    # These two stand for the styles, and for the sheet's extent.
+    heading, text = sheet.cell(1, 1, ""), sheet.cell(max(2, len(table)), len(letters), "")
+    heading.number_format = text.number_format = "@"
+    heading.font = Font(bold=True)
+    bold, as_text = heading.style_id, text.style_id
     widths: dict[int, int] = {}
-    texts = set(text_columns)
-    for number, row in enumerate(rows, 1):
+    parts = ["<sheetData>"]
+    for number, row in enumerate(table, 1):
+        cells = []
         for column, value in enumerate(row, 1):
-            if value is None:
-                continue
-            if isinstance(value, str):
-                value = _NOT_XML.sub(" ", guarded(value) if value.startswith("'") else value)
-            cell = sheet.cell(number, column, value)
-            if isinstance(value, str):
-                cell.data_type = "s"
-            if isinstance(value, str) or column in texts:
-                cell.number_format = "@"
-            if number == 1:
-                cell.font = Font(bold=True)
-            widths[column] = max(widths.get(column, 0), len(str(value)))
+            if value is not None:
+                style = bold if number == 1 else as_text if isinstance(value, str) or column in texts else 0
+                styled = f' s="{style}"' if style else ""
+                cells.append(f'<c r="{letters[column - 1]}{number}"{styled}{_content(value)}</c>')
+                widths[column] = max(widths.get(column, 0), len(str(value)))
+        parts.append(f'<row r="{number}">{"".join(cells)}</row>')
     for column, width in widths.items():
-        dimensions = sheet.column_dimensions[get_column_letter(column)]
+        dimensions = sheet.column_dimensions[letters[column - 1]]
         dimensions.width = min(width, _WIDEST) + 2
         if column in texts:
             dimensions.number_format = "@"
+    frame = io.BytesIO()
+    book.save(frame)
+    return _with_cells(frame, "".join(parts).encode())
+
+
+def _content(value: str | float) -> str:
+    """Returns a cell's XML from its type to the end of its value."""
+    if not isinstance(value, str):
+        return f' t="{"b" if isinstance(value, bool) else "n"}"><v>{+value}</v>'
+    text = _NOT_XML.sub(" ", guarded(value) if value.startswith("'") else value)[:_LONGEST]
+    spaces = ' xml:space="preserve"' if text != text.strip() else ""
+    return f' t="inlineStr"><is><t{spaces}>{escape(text, quote=False)}</t></is>'
+
+
+def _with_cells(frame: io.BytesIO, cells: bytes) -> bytes:
     out = io.BytesIO()
-    book.save(out)
+    with zipfile.ZipFile(frame) as old, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            part = old.read(name)
+            if name.startswith("xl/worksheets/"):
+                part = part[: part.index(b"<sheetData>")] + cells + part[part.index(b"</sheetData>") :]
+            new.writestr(name, part)
     return out.getvalue()

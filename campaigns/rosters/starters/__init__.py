@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from rules.profiles import Army
+from rules.core.profiles import Army
 from rules.reading import read_army
 
 from ..documents import read_document

@@ -1,5 +1,1 @@
-"""The battle's pages: the lobby, the table and the log."""
-
-from . import lobby, log, sharing, table
-
-urlpatterns = [*lobby.urlpatterns, *table.urlpatterns, *sharing.urlpatterns, *log.urlpatterns]
+"""The pages for battles: the lobby, the table, the log and the report."""

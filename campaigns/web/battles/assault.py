@@ -5,55 +5,42 @@ from rules.attack.melee import can_strike
 from rules.battle.table import locks
 
 from . import charging, fighting, ramming
-from .scene import Piece, Scene
-from .sheet import Sheet, in_play
+from .page import BattlePage, UnitSummary
+from .sheet import Sheet, in_play, legal
 
 
-def _commands(scene: Scene, unit: Piece, *others: Piece) -> bool:
-    return scene.seat.runs(unit.side) and in_play(scene, unit, *others)
+def _commands(page: BattlePage, unit: UnitSummary, *others: UnitSummary) -> bool:
+    return page.seat.runs_unit(unit) and in_play(page, unit, *others)
 
 
-def _engaged(scene: Scene, unit: Piece, target: Piece | None = None) -> bool:
+def _engaged(page: BattlePage, unit: UnitSummary, target: UnitSummary | None = None) -> bool:
     """Either player may log the round."""
-    enemies = scene.board.units[unit.id].engaged
-    return in_play(scene, unit) and (target.id in enemies if target else bool(enemies))
+    enemies = page.board.units[unit.id].engaged
+    return in_play(page, unit) and (target.id in enemies if target else bool(enemies))
 
 
-def _may_charge(scene: Scene, attacker: Piece, target: Piece) -> bool:
-    able = locks(scene.table.troop(attacker.id)) and not _engaged(scene, attacker, target)
-    return able and _commands(scene, attacker, target)
+def _may_charge(page: BattlePage, attacker: UnitSummary, target: UnitSummary) -> bool:
+    able = locks(page.table.unit(attacker.id)) and not _engaged(page, attacker, target)
+    return able and _commands(page, attacker, target)
 
 
-def _may_strike(scene: Scene, attacker: Piece, target: Piece) -> bool:
-    return _commands(scene, attacker, target) and any(map(can_strike, scene.table.squad(attacker.id).living))
+def _may_strike(page: BattlePage, attacker: UnitSummary, target: UnitSummary) -> bool:
+    return _commands(page, attacker, target) and any(map(can_strike, page.table.squad(attacker.id).living))
 
 
-def _may_ram(scene: Scene, attacker: Piece, *target: Piece) -> bool:
-    return attacker.is_vehicle and _commands(scene, attacker, *target)
+def _may_ram(page: BattlePage, attacker: UnitSummary, *target: UnitSummary) -> bool:
+    return attacker.is_vehicle and _commands(page, attacker, *target)
 
 
-def _may_break_away(scene: Scene, unit: Piece) -> bool:
-    return (
-        _commands(scene, unit) and _engaged(scene, unit) and scene.table.squad(unit.id).anyone("hit_and_run")
-    )
+def _may_break_away(page: BattlePage, unit: UnitSummary) -> bool:
+    return _commands(page, unit) and _engaged(page, unit) and page.table.squad(unit.id).anyone("hit_and_run")
 
 
-def _has_fought(scene: Scene, unit: Piece) -> bool:
-    return scene.table.squad(unit.id).has("fought")
-
-
-def _is_moving(scene: Scene, unit: Piece) -> bool:
-    clock = scene.board.clock
-    return (clock.side, clock.phase) == (unit.side, "movement") and not scene.table.squad(unit.id).has(
-        "moved"
-    )
-
-
-def likeliest(scene: Scene, attacker: Piece, target: Piece) -> str:
+def likeliest(page: BattlePage, attacker: UnitSummary, target: UnitSummary) -> str:
     """The name of the sheet that a player who taps this pair most likely wants."""
-    if _engaged(scene, attacker, target):
+    if _engaged(page, attacker, target):
         return "melee"
-    squad, phase = scene.table.squad(attacker.id), scene.board.clock.phase
+    squad, phase = page.table.squad(attacker.id), page.board.clock.phase
     armed = any(gun.weapon.range is not None for figure in squad.living for gun in guns_of(figure))
     if locks(squad.lead):
         return "shoot" if armed and phase != "assault" and not squad.has("fired") else "charge"
@@ -66,9 +53,7 @@ SHEETS = (
     Sheet("charge", "Charge", "pair", charging.charge, _may_charge),
     Sheet("strike", "Strike", "pair", fighting.strike, _may_strike),
     Sheet("ram", "Ram", "pair", ramming.ram, _may_ram),
-    Sheet(
-        "fight", "Fight", "unit", fighting.fight, _engaged, lambda scene, unit: not _has_fought(scene, unit)
-    ),
-    Sheet("hit_and_run", "Hit & Run", "unit", charging.hit_and_run, _may_break_away, _has_fought),
-    Sheet("ram_ahead", "Ram", "unit", ramming.ram, _may_ram, _is_moving),
+    Sheet("fight", "Fight", "unit", fighting.fight, _engaged, legal("fight")),
+    Sheet("hit_and_run", "Hit & Run", "unit", charging.hit_and_run, _may_break_away, legal("hit_and_run")),
+    Sheet("ram_ahead", "Ram", "unit", ramming.ram, _may_ram, legal("ram")),
 )

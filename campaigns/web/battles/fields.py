@@ -4,6 +4,7 @@
     weapons.0.name=Boltgun                {"weapons": [{"name": "Boltgun"}]}
     order=b1.3 b1.4  order=b1.0           {"order": ["b1.3", "b1.4", "b1.0"]}
     entries.0.faces=6 51                  {"entries": [{"faces": [6, 5, 1]}]}
+    modifiers.target=stat=t&add=1         {"modifiers": {"target": [{"stat": "t", "add": 1}]}}
 
 A blank field is left out, and of several values for one field the last wins. `pick=` alone is no pick at
 all, so `pick.none=on` says "an empty list". A name that starts with "_" is the page's own. Whatever does not
@@ -19,6 +20,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
+from urllib.parse import parse_qsl
 
 from django.http import QueryDict
 from msgspec import inspect
@@ -124,6 +126,8 @@ def _words(value: str, item: inspect.Type) -> list[str]:
 
 
 def _scalar(text: str, shape: inspect.Type | None) -> Any:
+    if isinstance(shape, inspect.StructType) and (pairs := parse_qsl(text)):
+        return _record([([name], [value]) for name, value in pairs], shape)
     if isinstance(shape, inspect.BoolType):
         return BOOLEANS.get(text, text)
     if isinstance(shape, inspect.IntType):

@@ -13,21 +13,23 @@ from rules.attack.melee import (
     may_sweep,
     melee_weapons,
 )
-from rules.attack.shooting import gathered
+from rules.attack.shooting import gathered, unplayed_rules
 from rules.attack.volley import Engagement, Exposure
-from rules.battle.charge import facing_touched
-from rules.battle.combat import REFUSE, combat_of, round_of
+from rules.battle.actions.blows import fighters_of
+from rules.battle.actions.charge import facing_touched
+from rules.battle.actions.combat import REFUSE, combat_of, round_of
 from rules.battle.commands import Fight, Orders, Strike
 from rules.battle.preview import preview
-from rules.battle.table import model_id
+from rules.battle.table import Table, model_id
 from rules.errors import BadInput
 from rules.odds.exact import odds_of
-from rules.squad import Figure, Squad
+from rules.revisions import Fix
+from rules.system.squads import Figure, Squad
 
-from ..charts import percent
-from . import menus
+from ..charts.plots import percent
+from . import menus, special_rules
 from .menus import Menu, Posted
-from .scene import Piece, Scene
+from .page import BattlePage, UnitSummary
 
 MOST_SWEEPERS = 20
 
@@ -42,9 +44,9 @@ class Blows(NamedTuple):
         return "First" if self.step == HAMMER_STEP else f"I {self.step}"
 
 
-def _chances(scene: Scene, engagement: Engagement) -> dict[str, Any]:
+def _chances(page: BattlePage, engagement: Engagement) -> dict[str, Any]:
     try:
-        odds = odds_of(engagement, scene.battle.setup.ruleset)
+        odds = odds_of(engagement, page.battle.rulebook)
     except BadInput:
         return {"summary": "Too large for exact odds. It can still be rolled."}
     blows = [
@@ -53,7 +55,10 @@ def _chances(scene: Scene, engagement: Engagement) -> dict[str, Any]:
     ]
     noun = "hull points" if engagement.target.is_vehicle else "wounds"
     summary = f"{odds.mean_wounds:.1f} {noun} on average, {percent(odds.casualties[-1], 0)} to destroy it"
-    return {"blows": blows, "summary": summary, "not_automated": odds.not_automated}
+    if odds.stay_down:
+        summary += f"; {odds.mean_casualties - odds.mean_returned:.1f} models stay down"
+    named = {"by_rules": menus.rules_named(odds), "not_automated": odds.not_automated}
+    return {"blows": blows, "summary": summary, "at_a_glance": summary} | named
 
 
 def _weapons(squad: Squad) -> list[str]:
@@ -61,139 +66,167 @@ def _weapons(squad: Squad) -> list[str]:
     return list(names | {BARE_HANDS.name: None}) if names else []
 
 
-def strike(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> dict[str, Any]:
-    strikers, struck = scene.table.squad(attacker.id), scene.table.squad(target.id)
-    apart = struck.lead.id not in scene.table.place_of(strikers).engaged
+def strike(page: BattlePage, typed: QueryDict, attacker: UnitSummary, target: UnitSummary) -> dict[str, Any]:
+    strikers, struck = page.table.squad(attacker.id), page.table.squad(target.id)
+    apart = struck.lead.id not in page.table.place_of(strikers).engaged
     fields = dict(typed.lists()) | ({"charged": ["on"]} if apart and "kind" not in typed else {})
-    action, shown = menus.checked(scene, "strike", fields)
+    action, shown = menus.checked(page, "strike", fields)
     if isinstance(action, Strike):
-        shown |= _chances(scene, preview(scene.battle, action).engagement)
+        engagement = preview(page.battle, action).engagement
+        shown |= _chances(page, engagement) if engagement.volleys else {"summary": "Has already struck."}
+    declared = special_rules.as_declared(page, action).squads([attacker.id, target.id])
+    shown |= special_rules.of_pair(page, strikers, struck, ("strikes", "defends"))
     return shown | {
+        **special_rules.chosen(action, declared),
+        "reminders": special_rules.reminders(declared, "fight"),
         "apart": apart,
         "weapons": _weapons(strikers),
         "facing": [menus.facings("facing", struck.living[0])] if struck.is_vehicle else [],
-        "defence": menus.defence(scene, struck),
+        "defence": menus.defence(page, struck),
         "results": menus.damage_results("results", struck),
         "standing": len(struck.living),
+        "in_order": page.battle.rulebook.has(Fix.STRIKE_IN_ORDER),
     }
 
 
-def fight(scene: Scene, typed: QueryDict, unit: Piece, target: Piece | None = None) -> dict[str, Any]:
+def fight(
+    page: BattlePage, typed: QueryDict, unit: UnitSummary, target: UnitSummary | None = None
+) -> dict[str, Any]:
     """A part of the form that has just been switched off is still in `typed`, and is left out here."""
-    squads = combat_of(scene.table, scene.table.squad(unit.id))
+    squads = combat_of(page.table, page.table.squad(unit.id))
     off = ("attacker", "target", "sweeps", "rival", *(() if "_losses" in typed else ("losses",)))
     fields = {name: values for name, values in typed.lists() if not name.startswith(off)}
     fields["unit"] = [unit.id]
-    sides = [_orders(scene, squad, f"orders.{n}.", unit, target) for n, squad in enumerate(squads)]
+    sides = [_orders(page, squad, f"orders.{n}.", unit, target) for n, squad in enumerate(squads)]
     for side in sides:
-        fields.setdefault(f"{side['prefix']}unit", [side["piece"].id])
+        fields.setdefault(f"{side['prefix']}unit", [side["unit"].id])
         for menu in side["target"]:
             fields.setdefault(menu.name, list(menu.chosen))
     parts = {
-        "duel": _duel(scene, squads, typed, fields),
-        "sweepers": _sweepers(scene, squads, typed, fields),
-        "losses": _losses(scene, squads, fields) if "_losses" in typed else [],
+        "duel": _duel(page, squads, typed, fields),
+        "sweepers": _sweepers(page, squads, typed, fields),
+        "losses": _losses(page, squads, fields) if "_losses" in typed else [],
     }
-    action, shown = menus.checked(scene, "fight", fields)
+    action, shown = menus.checked(page, "fight", fields)
+    table = special_rules.as_declared(page, action)
+    declared = [table.squad(squad.lead.id) for squad in squads]
     if isinstance(action, Fight):
         orders = {one.unit: one for one in action.orders}
-        for side, squad in zip(sides, squads, strict=True):
-            side |= _blows(scene, squad, orders.get(squad.lead.id) or Orders(unit=squad.lead.id))
+        for side, squad in zip(sides, declared, strict=True):
+            side |= _blows(page, table, squad, orders.get(squad.lead.id) or Orders(unit=squad.lead.id))
     duellists = [figure.name for squad in squads for figure in squad.living if figure.has("duelling")]
+    shown |= special_rules.chosen(action, declared) | {
+        "panels": [side["panel"] for side in sides],
+        **special_rules.switches(page, squads),
+        "reminders": special_rules.reminders(declared, "fight"),
+        "at_a_glance": " · ".join(
+            f"{side['unit'].name}: {side['summary'].partition(',')[0]}" for side in sides if "summary" in side
+        ),
+    }
     return shown | parts | {"fighter": unit, "sides": sides, "duellists": duellists}
 
 
-def _orders(scene: Scene, squad: Squad, prefix: str, unit: Piece, target: Piece | None) -> dict[str, Any]:
-    table = scene.table
-    enemies = [(enemy.lead.id, scene.names.unit(enemy.lead.id)) for enemy in table.enemies_engaged(squad)]
-    tapped = [table.squad(target.id).lead.id] if target and table.troop(unit.id) in squad.troops else []
-    hammers = squad.has("charged") and bool(hammer_of_wrath(squad.living))
+def _orders(
+    page: BattlePage, squad: Squad, prefix: str, unit: UnitSummary, target: UnitSummary | None
+) -> dict[str, Any]:
+    table = page.table
+    enemies = [(enemy.lead.id, page.unit(enemy.lead.id).label) for enemy in table.enemies_engaged(squad)]
+    tapped = [table.squad(target.id).lead.id] if target and table.unit(unit.id) in squad.units else []
+    hammers = squad.has("charged") and bool(hammer_of_wrath(squad.living, round_of(squad)))
     return {
-        "piece": scene.piece(squad.lead.id),
+        "unit": page.unit(squad.lead.id),
         "prefix": prefix,
+        "panel": special_rules.panel(
+            page, f"{prefix}modifiers", "fights", squad, next(iter(table.enemies_engaged(squad)), squad)
+        ),
+        "yours": page.seat.runs_unit(squad.lead),
         "target": [Menu(f"{prefix}target", "Strikes at", enemies, tapped)] if enemies[1:] else [],
         "weapons": _weapons(squad),
         "able": sum(map(can_strike, squad.living)),
         "hammers": len(squad.living) if hammers else 0,
-        "defence": menus.defence(scene, squad, prefix),
+        "defence": menus.defence(page, squad, prefix),
     }
 
 
-def _blows(scene: Scene, squad: Squad, orders: Orders) -> dict[str, Any]:
+def _blows(page: BattlePage, table: Table, squad: Squad, orders: Orders) -> dict[str, Any]:
     """As if nobody fell before their step, and with no duel or Sweep."""
-    table = scene.table
     if squad.has("struck"):
         return {"summary": "Has already struck."}
     enemy = (table.squad(orders.target) if orders.target else table.enemies_engaged(squad)[0]).crew()
-    models = [figure for troop in squad.troops for figure in troop.living]
-    fighters = [figure for figure in models if can_strike(figure)][: orders.fighters]
-    this_round = round_of(squad, orders.weapons)
-    volleys = gathered([blows_of(figure, this_round, table.ruleset) for figure in fighters])
-    if squad.has("charged"):
-        volleys += hammer_of_wrath(models[: orders.touching], facing_touched(squad))
+    models = [figure for unit in squad.units for figure in unit.living]
+    fighters = [f for f in fighters_of(squad)[: orders.fighters] if not f.has("blows_struck")]
+    this_round = round_of(squad, orders.weapons).against(squad, enemy)
+    volleys = gathered([blows_of(figure, this_round, table.rulebook) for figure in fighters])
+    if squad.has("charged") and not squad.has("hammered"):
+        volleys += hammer_of_wrath(models[: orders.touching], this_round, facing_touched(squad))
     if not (volleys and enemy.living):
-        return {"summary": "Does not strike."}
-    engagement = Engagement(tuple(sorted(volleys, key=lambda volley: -volley.step)), enemy, Exposure(), ())
-    return _chances(scene, engagement) | {"enemy": scene.names.unit(enemy.lead.id)}
+        struck = any(figure.has("blows_struck") for figure in models)
+        return {"summary": "Has already struck." if struck else "Does not strike."}
+    unplayed = unplayed_rules(fighters, special_rules.rules_of(squad, {v.weapon for v in volleys}), enemy)
+    in_order = tuple(sorted(volleys, key=lambda volley: -volley.step))
+    engagement = Engagement(in_order, enemy, Exposure(), unplayed)
+    return _chances(page, engagement) | {"enemy": page.names.unit(enemy.lead.id)}
 
 
-def _named(scene: Scene, figure: Figure) -> tuple[str, str]:
-    unit = scene.names.unit(figure.troop.id)
-    return model_id(figure), unit if len(figure.troop.figures) == 1 else f"{figure.name} of {unit}"
+def _named(page: BattlePage, figure: Figure) -> tuple[str, str]:
+    unit = page.names.unit(figure.unit.id)
+    return model_id(figure), unit if len(figure.unit.figures) == 1 else f"{figure.name} of {unit}"
 
 
-def _duel(scene: Scene, squads: list[Squad], typed: QueryDict, fields: Posted) -> dict[str, Any]:
+def _duel(page: BattlePage, squads: list[Squad], typed: QueryDict, fields: Posted) -> dict[str, Any]:
     """Adds the rival to `fields`, if it suits the challenger."""
     figures = [figure for squad in squads for figure in squad.living]
     heroes = [figure for figure in figures if figure.is_character and can_strike(figure)]
-    if len({hero.troop.side for hero in heroes}) < 2 or any(figure.has("duelling") for figure in figures):
+    if len({hero.unit.side for hero in heroes}) < 2 or any(figure.has("duelling") for figure in figures):
         return {}
-    calls = Menu("challenger", "Challenger", [("", "Nobody"), *(_named(scene, hero) for hero in heroes)])
+    calls = Menu("challenger", "Challenger", [("", "Nobody"), *(_named(page, hero) for hero in heroes)])
     challenger = next((hero for hero in heroes if model_id(hero) == typed.get("challenger")), None)
     if challenger is None:
         return {"calls": [calls], "stamp": "none"}
-    rivals = [_named(scene, hero) for hero in heroes if hero.troop.side != challenger.troop.side]
+    rivals = [_named(page, hero) for hero in heroes if hero.unit.side != challenger.unit.side]
     options = [("", "Ask their player"), *rivals, (REFUSE, "Nobody: refused")]
     fields["rival"] = [value for value, _ in options if value == typed.get("rival")]
     answer = Menu("rival", "Accepted by", options, fields["rival"])
     return {"calls": [calls], "answer": [answer], "stamp": model_id(challenger)}
 
 
-def _sweepers(scene: Scene, squads: list[Squad], typed: QueryDict, fields: Posted) -> list[dict[str, Any]]:
+def _sweepers(
+    page: BattlePage, squads: list[Squad], typed: QueryDict, fields: Posted
+) -> list[dict[str, Any]]:
     """Adds to `fields` the Sweep of each model that has anyone in contact."""
     able = [figure for squad in squads for figure in squad.living if may_sweep(figure) and can_strike(figure)]
     rows = []
     for position, figure in enumerate(able[:MOST_SWEEPERS]):
-        prefix, (model, name) = f"sweeps.{position}.", _named(scene, figure)
+        prefix, (model, name) = f"sweeps.{position}.", _named(page, figure)
         sweeps = any(typed.getlist(f"{prefix}contact"))
         if sweeps:
             fields |= {prefix + field: typed.getlist(prefix + field) for field in ("contact", "sweeps")}
             fields[f"{prefix}model"] = [model]
         near = [
             {
-                "piece": scene.piece(squad.lead.id),
-                "friend": squad.lead.side == figure.troop.side,
+                "unit": page.unit(squad.lead.id),
+                "friend": squad.lead.side == figure.unit.side,
                 "menus": found,
             }
-            for squad in sorted(squads, key=lambda squad: squad.lead.side == figure.troop.side)
+            for squad in sorted(squads, key=lambda squad: squad.lead.side == figure.unit.side)
             if (found := menus.how_many(f"{prefix}contact", (f for f in squad.living if f is not figure)))
         ]
         rows.append({"prefix": prefix, "model": model, "name": name, "sweeps": sweeps, "near": near})
     return rows
 
 
-def _losses(scene: Scene, squads: list[Squad], fields: Posted) -> list[dict[str, Any]]:
+def _losses(page: BattlePage, squads: list[Squad], fields: Posted) -> list[dict[str, Any]]:
     """Adds each unit to `fields`."""
     rows = []
-    for position, troop in enumerate(troop for squad in squads for troop in squad.troops if troop.living):
+    for position, unit in enumerate(unit for squad in squads for unit in squad.units if unit.living):
         prefix = f"losses.{position}."
-        fields[f"{prefix}unit"] = [troop.id]
+        fields[f"{prefix}unit"] = [unit.id]
         rows.append(
             {
                 "prefix": prefix,
-                "piece": scene.piece(troop.id),
-                "spare": max(figure.wounds for figure in troop.living) - 1,
-                "results": menus.damage_results(f"{prefix}results", Squad([troop])),
+                "unit": page.unit(unit.id),
+                "spare": max(figure.wounds for figure in unit.living) - 1,
+                "results": menus.damage_results(f"{prefix}results", Squad([unit])),
             }
         )
     return rows

@@ -2,16 +2,24 @@
 
 from typing import NamedTuple
 
+from campaigns.services.battles.seats import BattleListing, Viewer, Visitor
+from campaigns.services.campaigns import access
 from campaigns.services.errors import NotFound
-from campaigns.services.leagues import access
-from campaigns.services.seats import Listed, Viewer, Visitor
-from rules.league.state import Game
+from rules.campaign.state import Game
+
+from ..army_colours import sheet_for_game
 
 
 class Fixture(NamedTuple):
     seen: access.Seen
     game: Game
     finished: bool
+    replaced: bool
+    """This battle was abandoned, and the game has another."""
+
+    @property
+    def colour_sheet(self) -> str:
+        return "" if self.replaced else sheet_for_game(self.seen, self.game)
 
     @property
     def reporter(self) -> str:
@@ -20,23 +28,25 @@ class Fixture(NamedTuple):
     @property
     def awaited(self) -> list[str]:
         """Players who can still confirm. Someone with no account cannot, whoever ran their side."""
-        members = (self.seen.member(seat) for seat in self.game.seats)
-        report = self.game.report
-        return [str(member) for member in members if report and member.pk != report.by and member.user_id]
+        opponents = self.game.opponents_of(self.game.report.by) if self.game.report else ()
+        return [str(member) for member in map(self.seen.member, opponents) if member.user_id]
 
     @property
     def may_confirm(self) -> bool:
         me, report = self.seen.me, self.game.report
-        return bool(me and report and me.pk != report.by and (me.organizer or me.pk in self.game.seats))
+        if not (me and report) or self.game.on_one_side(me.pk, report.by):
+            return False
+        return me.organizer or me.pk in self.game.players
 
 
-def fixture_of(viewer: Viewer, listed: Listed) -> Fixture | None:
+def fixture_of(viewer: Viewer, listing: BattleListing) -> Fixture | None:
     """A spectators' link opens the battle, and not the private campaign behind it."""
-    row = listed.row
+    row = listing.row
     if row.campaign_id is None or row.game is None:
         return None
     try:
         seen = access.get(viewer.user if isinstance(viewer, Visitor) else viewer, row.campaign_id)
     except NotFound:
         return None
-    return Fixture(seen, seen.game(row.game), row.status == "finished")
+    game = seen.game(row.game)
+    return Fixture(seen, game, row.status == "finished", replaced=game.battle != row.pk)

@@ -11,16 +11,20 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from campaigns.models import User
 from campaigns.rosters.starters import STARTERS
-from campaigns.services import armies, battles, house_rules, rulesets
+from campaigns.services.armies import armies
+from campaigns.services.battles import battles, standing_results
 from campaigns.services.errors import Conflict
+from campaigns.services.lab import house_rules, rulesets, teaching
+from campaigns.services.missions import in_battles, missions
 from campaigns.templatetags.units import points
+from rules.core.ruleset import STANDARD
 from rules.errors import Refusal
-from rules.ruleset import STANDARD
 
 from ..access import signed_in, user_of
-from ..builder.review import with_link_to_fix
+from ..armies.builder.review import with_link_to_fix
 from ..forms import Form
-from ..ruleset_form import RulesetPick
+from ..lab.ruleset_form import RulesetPick
+from .allies import AlliesForm
 from .fields import whole_number
 from .sharing import link_to
 
@@ -52,6 +56,27 @@ class JoinForm(Form):
         field.choices = choices
 
 
+class SeatForm(JoinForm):
+    """It asks for a side only where both have an open seat."""
+
+    def __init__(self, request: HttpRequest, listing: battles.BattleListing) -> None:
+        super().__init__(request)
+        if len({seat.side for seat in listing.open_seats}) > 1:
+            self.fields["side"] = forms.TypedChoiceField(
+                label="Your side",
+                choices=[(side, _side_in_words(listing, side)) for side in (0, 1)],
+                coerce=int,
+                widget=forms.RadioSelect,
+            )
+
+
+def _side_in_words(listing: battles.BattleListing, side: int) -> str:
+    known = sorted((seat for seat in listing.seats if seat.accepted), key=lambda seat: seat.side != side)
+    return (
+        f"{'With' if known[0].side == side else 'Against'} {known[0].army}" if known else f"Side {side + 1}"
+    )
+
+
 class NewBattleForm(JoinForm):
     against = forms.ChoiceField(
         label="Against", help_text="With a starter or an army of yours, this account runs both sides."
@@ -70,13 +95,18 @@ class NewBattleForm(JoinForm):
         widget=forms.RadioSelect,
         help_text="Any one attack can still go the other way.",
     )
+    mission = forms.ChoiceField(required=False)
     ruleset = RulesetPick()
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request)
-        self.offer("against", [(FRIEND, "A friend, by link or QR code"), *reversed(self.groups)])
+        others = [(FRIEND, "A friend, by link or QR code"), *reversed(self.groups)]
+        self.offer("against", others)
+        self.allies = AlliesForm(request, others)
         self.initial.setdefault("against", STARTER + list(STARTERS)[-1])
+        self.initial.setdefault("ruleset", teaching.for_next_battle(user_of(request)))
         RulesetPick.offer(self, user_of(request))
+        self.offer("mission", [("", "No mission"), *missions.menu(user_of(request))])
 
 
 def army_id_for(user: User, choice: str) -> str:
@@ -94,66 +124,84 @@ def army_id_for(user: User, choice: str) -> str:
 def battle_list(request: HttpRequest) -> HttpResponse:
     page = max(1, whole_number(request.GET, "page") or 1)
     found = battles.of(user_of(request), offset=(page - 1) * BATTLES_A_PAGE, limit=BATTLES_A_PAGE + 1)
-    context = {"battles": found[:BATTLES_A_PAGE], "page": page, "more": len(found) > BATTLES_A_PAGE}
+    results = standing_results.of([listing.row for listing in found[:BATTLES_A_PAGE]])
+    offered = in_battles.of_battles([listing for listing in found if listing.can_accept])
+    shown = [(one, results.get(one.id), offered.get(one.id)) for one in found[:BATTLES_A_PAGE]]
+    context = {"battles": shown, "page": page, "more": len(found) > BATTLES_A_PAGE}
     return render(request, "battles/list.html", context)
 
 
 @signed_in
 def new_battle(request: HttpRequest) -> HttpResponse:
     user, form = user_of(request), NewBattleForm(request)
-    if form.is_valid():
+    if form.is_valid() and form.allies.is_valid():
+        beside = form.allies.chosen()
         chosen = [form.cleaned_data[side] for side in ("army", "against")]
         try:
             with form.showing_refusals():
                 ids = [army_id_for(user, choice) for choice in chosen if choice != FRIEND]
+                allies = [
+                    [None if one == FRIEND else army_id_for(user, one) for one in side] for side in beside
+                ]
                 saved = form.cleaned_data["ruleset"]
                 ruleset, label = (saved.ruleset, saved.label) if saved else (STANDARD, "")
+                mission = missions.chosen(user, form.cleaned_data["mission"])
                 dice, first = form.cleaned_data["dice"], form.cleaned_data["first_army"] or 0
-                return redirect(battles.start(user, ids, dice, ruleset, label, first_army=first).row)
+                return redirect(
+                    battles.start(
+                        user, ids, dice, ruleset, label, first_army=first, allies=allies, mission=mission
+                    ).row
+                )
         except Refusal as refusal:
-            form.add_error(None, with_link_to_fix(refusal, user, chosen))
+            form.add_error(None, with_link_to_fix(refusal, user, [*chosen, *beside[0], *beside[1]]))
     return render(request, "battles/new.html", {"form": form}, status=form.status)
 
 
 @signed_in
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    user, form = user_of(request), JoinForm(request)
-    listed = battles.invitation(user, token)
-    if listed.started:
-        return redirect(listed.row)
+    user = user_of(request)
+    listing = battles.invitation(user, token)
+    if not listing.join_token:
+        return redirect(listing.row)
+    form = SeatForm(request, listing)
     if form.is_valid():
         try:
             with form.showing_refusals():
-                return redirect(battles.join(user, token, army_id_for(user, form.cleaned_data["army"])).row)
+                army = army_id_for(user, form.cleaned_data["army"])
+                return redirect(battles.join(user, token, army, form.cleaned_data.get("side")).row)
         except (Refusal, Conflict) as refusal:
             form.add_error(None, with_link_to_fix(refusal, user, [form.cleaned_data["army"]]))
-    context = _challenge("battles/join.html", listed, reverse("battle-join-rules", args=[token]))
-    return render(request, "rulesets/challenge.html", context | {"form": form}, status=form.status)
+    context = _challenge("battles/join.html", listing, "battle-join", token)
+    return render(request, "lab/rulesets/challenge.html", context | {"form": form}, status=form.status)
 
 
-def _challenge(page: str, listed: battles.Listed, rules_url: str) -> dict[str, Any]:
-    ruleset, label = rulesets.of_battle(listed)
+def _challenge(page: str, listing: battles.BattleListing, route: str, key: str) -> dict[str, Any]:
+    """`route` and `key` name the page, under which its rules and its mission are read."""
+    ruleset, label = rulesets.of_battle(listing)
     return {
         "page": page,
-        "listed": listed,
-        "host": next((side for side in listed.sides if side.accepted), None),
-        "rules_url": rules_url,
+        "listing": listing,
+        "host": next((side for side in listing.seats if side.accepted), None),
+        "mission": in_battles.of_battle(listing),
+        "mission_url": reverse(f"{route}-mission", args=[key]),
+        "rules_url": reverse(f"{route}-rules", args=[key]),
         "rules_label": label,
         "differences": len(house_rules.changes(STANDARD, ruleset)),
     }
 
 
-def waiting_room(request: HttpRequest, listed: battles.Listed) -> HttpResponse:
-    context = _challenge("battles/waiting.html", listed, reverse("battle-rules", args=[listed.id]))
-    if listed.join_token:
-        context |= link_to(request, reverse("battle-join", args=[listed.join_token]))
-    return render(request, "rulesets/challenge.html", context)
+def waiting_room(request: HttpRequest, listing: battles.BattleListing) -> HttpResponse:
+    context = _challenge("battles/waiting.html", listing, "battle", listing.id)
+    if listing.join_token:
+        context |= link_to(request, reverse("battle-join", args=[listing.join_token]))
+    return render(request, "lab/rulesets/challenge.html", context)
 
 
 @signed_in
 @require_safe
 def started(request: HttpRequest, battle_id: str) -> HttpResponse:
-    waiting = battles.listing(user_of(request), battle_id).row.status == "waiting"
+    listing = battles.listing_of(user_of(request), battle_id)
+    waiting = listing.row.status == "waiting" and request.GET.get("awaited") in (None, listing.awaited)
     return HttpResponse(status=204) if waiting else HttpResponseClientRefresh()
 
 

@@ -6,21 +6,27 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
+from django.utils.dateparse import parse_datetime
 from django.views.decorators.http import require_POST, require_safe
 
+from campaigns.http.costly_reads import address_without
+from campaigns.http.downloads import log_file
+from campaigns.http.statuses import status_of
+from campaigns.ledger.audit.report import TITLES, Report
 from campaigns.ledger.chain import digest
-from campaigns.ledger.report import TITLES, Report
-from campaigns.narration import chapters
-from campaigns.services import battles
-from campaigns.services.battle_story import Story
-from campaigns.services.downloads import log_file
-from campaigns.services.errors import NotFound, TooMany, status_of
+from campaigns.narration import chapters, counted
+from campaigns.narration.faults import fault_in_words
+from campaigns.services.battles import battles, scores
+from campaigns.services.battles.audits import with_kept
+from campaigns.services.battles.battle_story import Story
+from campaigns.services.errors import NotFound, TooMany
+from campaigns.services.turns import RETRY_SECONDS, Busy
 from rules.errors import BadInput
 
 from ..access import signed_in, user_of, viewer_of, watching
 from ..forms import Form
 from .fields import whole_number
-from .scene import Scene
+from .page import BattlePage
 
 
 class ReceiptForm(Form):
@@ -35,27 +41,27 @@ class ReceiptForm(Form):
 @watching
 @require_safe
 def log_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    scene, asked = Scene.of(request, battle_id), request.GET
-    story = Story(scene.viewed)
-    page = story.page(
+    page, asked = BattlePage.of(request, battle_id), request.GET
+    story = Story(page.view)
+    shown = story.page(
         unit=asked.get("unit") or None,
         turn=whole_number(asked, "turn"),
         number=whole_number(asked, "page"),
         around=whole_number(asked, "around"),
     )
-    names = scene.names
+    names = page.names
     context = {
-        "page": page,
-        "chapters": chapters(page.lines, names),
+        "page": shown,
+        "chapters": chapters(shown.lines, names),
         "armies": [
-            (army, [(key, names.unit(key)) for key, pin in names.pinned.items() if pin.side == side])
+            (army, [(key, page.unit(key).label) for key, pin in names.pinned.items() if pin.side == side])
             for side, army in enumerate(names.sides)
         ],
         "turns": [str(turn) for turn in story.turns],
         "filters": _filters(request),
-        "plays": scene.plays,
+        "plays": page.plays,
     }
-    return render(request, "battles/log.html", scene.frame() | context)
+    return render(request, "battles/log.html", page.frame() | context)
 
 
 @watching
@@ -73,7 +79,7 @@ def add_note(request: HttpRequest, battle_id: str, seq: int) -> HttpResponse:
     try:
         battles.act(user_of(request), battle_id, {"kind": "note", "about": seq, "note": text}, key=key)
     except (BadInput, TooMany) as error:
-        context = _replayed(request, battle_id, seq) | {"draft": text, "complaint": str(error)}
+        context = _replayed(request, battle_id, seq) | {"draft": text, "complaint": fault_in_words(error)}
         return render(request, "battles/event.html", context, status=status_of(error))
     if "replay" in request.POST:
         return redirect("battle-event", battle_id, seq)
@@ -87,18 +93,19 @@ def _filters(request: HttpRequest) -> dict[str, str]:
 
 def _replayed(request: HttpRequest, battle_id: str, seq: int) -> dict[str, Any]:
     viewer = viewer_of(request)
-    listed = battles.listing(viewer, battle_id)
-    if not 1 <= seq <= listed.stream.seq:
-        raise NotFound(f"This battle's events run from 1 to {listed.stream.seq}.")
-    scene = Scene(viewer, battles.view(listed, seq))
-    story = Story(scene.viewed)
+    listing = battles.listing_of(viewer, battle_id)
+    if not 1 <= seq <= listing.stream.seq:
+        raise NotFound(f"This battle's events run from 1 to {listing.stream.seq}.")
+    page = BattlePage(viewer, battles.view_of(listing, seq))
+    story = Story(page.view)
     stops = sorted({*story.stops, seq})
     at = stops.index(seq)
-    return scene.position() | {
+    return page.position() | {
         "line": story.line(seq),
-        "last": listed.stream.seq,
+        "score": scores.of_mission(page.battle, page.names),
+        "last": listing.stream.seq,
         "replay": True,
-        "plays": scene.plays,
+        "plays": page.plays,
         "stops": stops,
         "step": at + 1,
         "before": stops[max(at - 1, 0)],
@@ -115,18 +122,31 @@ def export(request: HttpRequest, battle_id: str) -> StreamingHttpResponse:
 @watching
 @require_safe
 def audit_page(request: HttpRequest, battle_id: str) -> HttpResponse:
-    scene, form, findings = Scene.of(request, battle_id), ReceiptForm(request.GET), {}
+    page, form, findings = BattlePage.of(request, battle_id), ReceiptForm(request.GET), {}
     if form.is_valid():
         with form.showing_refusals(on="receipt"):
-            held = form.cleaned_data["receipt"]
-            findings = _findings(battles.audit(scene.viewer, battle_id, [held] if held else []))
-    seed = scene.battle.progress.seed
+            typed = [held] if (held := form.cleaned_data["receipt"]) else []
+            receipts = with_kept(typed, request.GET.get("kept", ""))
+            try:
+                report = battles.audit(
+                    page.viewer, battle_id, receipts, fresh="fresh" in request.GET, patient=True
+                )
+                findings = _findings(report) | {"kept": len(receipts) - len(typed)}
+            except battles.UnderWay as waiting:
+                findings = {"under_way": waiting.message}
+            except Busy:
+                findings = {"under_way": "The server is busy with other long requests.", "status": 429}
+    seed = page.battle.progress.seed
     context = {
         "form": form,
-        "receipt": scene.viewed.receipt,
-        "may_stir": scene.plays and seed and not seed.drawn and not seed.revealed,
+        "receipt": page.view.receipt,
+        "may_stir": page.plays and seed and not seed.drawn and not seed.revealed,
     }
-    return render(request, "battles/audit.html", scene.frame() | context | findings, status=form.status)
+    status = findings.get("status", form.status)
+    response = render(request, "battles/audit.html", page.frame() | context | findings, status=status)
+    if "under_way" in findings:
+        response["Refresh"] = f"{RETRY_SECONDS}; url={address_without(request, 'fresh')}"
+    return response
 
 
 def _findings(report: Report) -> dict[str, Any]:
@@ -138,11 +158,18 @@ def _findings(report: Report) -> dict[str, Any]:
             ("Overrides", seat.overrides),
             ("Adjustments", seat.adjustments),
             ("Undos", seat.undos),
+            (counted(len(seat.flags), "flagged action"), seat.flags),
         )
         if events
     ]
     checks = [(TITLES[name], check) for name, check in stream.checks.items()]
-    return {"report": report, "stream": stream, "checks": checks, "departures": departures}
+    return {
+        "report": report,
+        "stream": stream,
+        "checks": checks,
+        "departures": departures,
+        "kept_at": parse_datetime(report.kept_at or ""),
+    }
 
 
 @signed_in

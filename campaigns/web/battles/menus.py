@@ -5,18 +5,20 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from campaigns.narration import counted
+from campaigns.narration import FlagLine, counted, flag_line
+from campaigns.narration.faults import fault_in_words
 from rules.battle.commands import Action, Charge, Direct, Fight, read_command
+from rules.battle.decide import flags_of
 from rules.battle.perform import rehearse
 from rules.battle.play import label_of
 from rules.battle.table import model_id
 from rules.errors import BadInput, Refusal
-from rules.odds.exact import WeaponOdds
-from rules.squad import Figure, Squad
-from rules.vehicles import DAMAGE_TABLE
+from rules.odds.exact import Odds, WeaponOdds
+from rules.system.squads import Figure, Squad
+from rules.system.vehicles import DAMAGE_TABLE
 
 from .fields import command_data
-from .scene import Scene
+from .page import BattlePage
 
 MOST_PLACES_IN_ORDER = 4
 MOST_OF_A_KIND = 25
@@ -56,7 +58,7 @@ def how_many(name: str, figures: Iterable[Figure], blank: str = "None") -> list[
     ]
 
 
-def defence(scene: Scene, squad: Squad, prefix: str = "") -> list[Menu]:
+def defence(page: BattlePage, squad: Squad, prefix: str = "") -> list[Menu]:
     """What a unit under attack may decide."""
     kinds = [(" ".join(ids), label) for label, ids in _kinds(squad.living).items()]
     menus = [
@@ -65,7 +67,7 @@ def defence(scene: Scene, squad: Squad, prefix: str = "") -> list[Menu]:
     ]
     if len(squad.living) > 1 and any(figure.is_character for figure in squad.living):
         menus.append(yes_or_no(f"{prefix}look_out", "Look Out, Sir"))
-    if scene.battle.setup.ruleset.chris_save and not squad.is_vehicle:
+    if page.battle.setup.ruleset.chris_save and not squad.is_vehicle:
         named = [(str(av), f"AV {av}") for av in range(11)]
         menus.append(Menu(f"{prefix}chris_save", "Chris Save", [("", "Ask"), *named]))
     return menus
@@ -98,22 +100,33 @@ def numbers_needed(step: WeaponOdds, noun: str) -> str:
     return f"{rolls}, {step.to_hit}, {step.to_wound}, {save}"
 
 
-def checked(scene: Scene, kind: str, fields: Posted) -> tuple[Action | None, dict[str, Any]]:
+def rules_named(odds: Odds) -> list[str]:
+    """Returns each rule that changed one of the numbers, once."""
+    return list(dict.fromkeys(rule for step in odds.steps for rule in step.rules))
+
+
+def checked(page: BattlePage, kind: str, fields: Posted) -> tuple[Action | None, dict[str, Any]]:
     """The action, unless it is impossible, and what the foot of its sheet shows."""
-    shown: dict[str, Any] = {"kind": kind, "dice": scene.battle.setup.dice, "verb": "Roll"}
+    shown: dict[str, Any] = {"kind": kind, "dice": page.battle.setup.dice, "verb": "Roll"}
     try:
         action = read_command(command_data((fields | {"kind": [kind]}).items()))
         assert isinstance(action, Action)
-        shown["verb"] = verb_of(scene, action)
-        play = rehearse(scene.battle, scene.seat, replace(action, override="preview"))
+        shown["verb"] = verb_of(page, action)
+        play = rehearse(page.battle, page.seat, replace(action, override="preview"))
+        shown["flags"] = flags_ahead(page, action)
     except (BadInput, Refusal) as error:
-        return None, shown | {"problem": str(error)}
+        return None, shown | {"problem": fault_in_words(error)}
     return action, shown | {"breaches": [breach.message for breach in play.breaches]}
 
 
-def verb_of(scene: Scene, action: Action) -> str:
+def flags_ahead(page: BattlePage, action: Action) -> list[FlagLine]:
+    """What the action's fields would settle for the opponent."""
+    return [flag_line(flag, page.names) for flag in flags_of(page.battle, page.seat, action)]
+
+
+def verb_of(page: BattlePage, action: Action) -> str:
     if (isinstance(action, Direct) and action.loss) or (isinstance(action, Fight) and action.losses):
         return "Log the casualties"
     if isinstance(action, Charge) and action.succeeded is not None:
         return "Log the charge"
-    return "Roll real dice" if (action.dice or scene.battle.setup.dice) == "typed" else "Roll"
+    return "Roll real dice" if (action.dice or page.battle.setup.dice) == "typed" else "Roll"

@@ -1,21 +1,23 @@
-"""The sheets that move a unit or change its place: on foot, by pack, in a transport, from reserve."""
+"""The sheets that move a unit or change its place: on foot, by pack, in a transport."""
 
 from collections.abc import Callable
 from typing import Any
 
 from django.http import QueryDict
 
-from campaigns.services.moves import Way, fire_after, gears, ways_to_move
+from campaigns.services.battles.moves import fire_after, gears
 from rules.attack.shooting import COMBAT_SPEED
-from rules.battle import placement
+from rules.battle import restrictions
+from rules.battle.arrivals import WAYS, is_drop_pod, ways_open
+from rules.battle.legal import is_open
 from rules.battle.table import model_id
-from rules.clock import PHASES
-from rules.effects import EffectName
-from rules.movement import allowance, pack_of
-from rules.squad import Squad
+from rules.core.clock import PHASES
+from rules.core.effects import EffectName
+from rules.system.movement import Way, goes_flat_out, pack_of, run_dice, ways_to_move
+from rules.system.squads import Squad
 
-from .scene import Piece, Scene
-from .sheet import Sheet, in_play
+from .page import BattlePage, UnitSummary
+from .sheet import Sheet, in_play, legal
 
 Option = tuple[str, str]
 PACK_RULES = {
@@ -25,62 +27,24 @@ PACK_RULES = {
 }
 
 
-def _yours(scene: Scene, unit: Piece) -> bool:
-    return scene.seat.runs(unit.side) and in_play(scene, unit)
+def _yours(page: BattlePage, unit: UnitSummary) -> bool:
+    return page.seat.runs_unit(unit) and in_play(page, unit)
 
 
-def _yours_if(test: Callable[[Scene, Piece], object]) -> Callable[[Scene, Piece], bool]:
-    return lambda scene, unit: _yours(scene, unit) and bool(test(scene, unit))
+def _yours_if(test: Callable[[BattlePage, UnitSummary], object]) -> Callable[[BattlePage, UnitSummary], bool]:
+    return lambda page, unit: _yours(page, unit) and bool(test(page, unit))
 
 
-def _is_free(scene: Scene, unit: Piece) -> bool:
-    squad = scene.table.squad(unit.id)
-    held = squad.has("gone_to_ground") or squad.has("falling_back") or scene.table.is_locked(squad)
-    return not held and scene.on_the_table(unit.id)
-
-
-def _its_movement(scene: Scene, unit: Piece) -> bool:
-    return scene.board.clock.side == unit.side and scene.board.clock.phase == "movement"
-
-
-def _may_shift(scene: Scene, unit: Piece) -> bool:
-    return _its_movement(scene, unit) and _is_free(scene, unit)
-
-
-def _may_run(scene: Scene, unit: Piece) -> bool:
-    squad, clock = scene.table.squad(unit.id), scene.board.clock
-    spent = squad.has("fired") or squad.has("ran") or squad.has("pack_shooting") or clock.phase == "assault"
-    able = allowance(squad, scene.table.ruleset).inches > 0
-    return clock.side == unit.side and _is_free(scene, unit) and able and not spent
-
-
-def _goes_flat_out(scene: Scene, unit: Piece) -> bool:
-    return scene.table.troop(unit.id).unit.type in ("vehicle", "flyer")
-
-
-def _is_open(scene: Scene, squad: Squad, way: Way) -> bool:
-    """Whether the turn still has room for that way of moving."""
-    clock = scene.board.clock
-    spent = {
-        "movement": squad.has("moved"),
-        "shooting": squad.has("fired") or squad.has("ran") or squad.has("pack_shooting"),
-        "assault": squad.has("declared_charge") or squad.has("fought") or squad.has("pack_assault"),
-    }
-    return clock.side == squad.lead.side and clock.tick <= clock.at(way.phase) and not spent[way.phase]
-
-
-def _may_move(scene: Scene, unit: Piece) -> bool:
-    squad = scene.table.squad(unit.id)
-    ways = ways_to_move(squad, scene.table.ruleset)
-    return _is_free(scene, unit) and any(way.inches and _is_open(scene, squad, way) for way in ways)
+def _goes_flat_out(page: BattlePage, unit: UnitSummary) -> bool:
+    return goes_flat_out(page.table.squad(unit.id))
 
 
 def _gear(squad: Squad, way: Way, inches: int) -> dict[str, Any]:
     if way.pack:
         name = f"{pack_of(squad).title()} pack, {way.phase.title()} phase"
-    elif squad.lead.unit.type == "flyer":
+    elif squad.lead.profile.type == "flyer":
         name = "Hover" if way.hover else "Zoom"
-    elif squad.lead.unit.type == "vehicle":
+    elif squad.lead.profile.type == "vehicle":
         name = "Combat speed" if inches <= COMBAT_SPEED else "Full speed"
     else:
         name = "Straight ahead" if way.straight_from and inches >= way.straight_from else "Move"
@@ -93,146 +57,133 @@ def _gear(squad: Squad, way: Way, inches: int) -> dict[str, Any]:
     return {"way": way, "inches": inches, "name": name, "span": span, "detail": "; ".join(details)}
 
 
-def _move(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
-    squad = scene.table.squad(unit.id)
-    ways = ways_to_move(squad, scene.table.ruleset)
+def _move(page: BattlePage, typed: QueryDict, unit: UnitSummary) -> dict[str, Any]:
+    squad = page.table.squad(unit.id)
+    ways = ways_to_move(squad, page.table.rulebook)
     offers = [_gear(squad, way, inches) for way in ways for inches in gears(way, squad)]
     return {
         "offers": offers,
-        "usual": next((offer for offer in offers if _is_open(scene, squad, offer["way"])), offers[0]),
+        "usual": next((offer for offer in offers if is_open(page.table, squad, offer["way"])), offers[0]),
         "pack_rule": PACK_RULES.get(pack_of(squad)),
         "turning_matters": any(way.straight_from is not None for way in ways),
         "phases": PHASES,
     }
 
 
-def _run(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
-    distances = scene.table.ruleset.distances
-    return {"pool": distances.flat_out_dice if _goes_flat_out(scene, unit) else distances.run_dice}
+def _run(page: BattlePage, typed: QueryDict, unit: UnitSummary) -> dict[str, Any]:
+    return {"pool": run_dice(page.table.squad(unit.id), page.table.rulebook)}
 
 
-def _friends(scene: Scene, unit: Piece) -> list[Squad]:
-    own = scene.table.squad(unit.id).lead
-    return [squad for squad in scene.friends(unit.side) if squad.lead is not own]
+def _friends(page: BattlePage, unit: UnitSummary) -> list[Squad]:
+    own = page.table.squad(unit.id).lead
+    return [
+        squad
+        for squad in page.friends(unit.side)
+        if squad.lead is not own and page.seat.runs_unit(squad.lead)
+    ]
 
 
-def _transports(scene: Scene, unit: Piece, *, likely: bool = False) -> list[Option]:
+def _transports(page: BattlePage, unit: UnitSummary) -> list[Option]:
     """Those with room come first. The rest need an override."""
-    squad = scene.table.squad(unit.id)
-    afoot = all(troop.unit.type == "infantry" for troop in squad.troops)
-    roomy: list[Option] = []
-    others: list[Option] = []
-    unfit: list[Option] = []
-    carriers = [] if unit.is_vehicle else [one for one in _friends(scene, unit) if one.is_vehicle]
+    squad = page.table.squad(unit.id)
+    ranked: list[tuple[int, Option]] = []
+    carriers = [one for one in _friends(page, unit) if one.is_vehicle]
+    if unit.is_vehicle:
+        carriers = [one for one in carriers if squad.lead.profile.type == "walker" and is_drop_pod(one.lead)]
     for vehicle in (figure for carrier in carriers for figure in carrier.living):
-        capacity, name = vehicle.model.capacity, scene.names.unit(vehicle.troop.id)
-        name += f", no. {vehicle.index + 1}" * (len(vehicle.troop.figures) > 1)
-        if not (capacity or vehicle.traits.transport):
-            unfit.append((model_id(vehicle), f"{name} (not a transport)"))
-        elif scene.table.passengers(vehicle):
-            others.append((model_id(vehicle), f"{name} (occupied)"))
-        else:
-            fits = afoot and not (capacity and capacity < len(squad.living))
-            label = f"{name} (carries {capacity})" if capacity else name
-            (roomy if fits else others).append((model_id(vehicle), label))
-    return roomy if likely else roomy + others + unfit
+        name = page.unit(vehicle.unit.id).label + f", no. {vehicle.index + 1}" * (
+            len(vehicle.unit.figures) > 1
+        )
+        if not vehicle.is_transport:
+            name += " (not a transport)"
+        elif page.table.passengers(vehicle):
+            name += " (occupied)"
+        elif vehicle.model.capacity:
+            name += f" (carries {vehicle.model.capacity})"
+        rank = any(restrictions.on_riding_in(page.table, squad, vehicle)) + (not vehicle.is_transport)
+        ranked.append((rank, (model_id(vehicle), name)))
+    return [option for _, option in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _hosts(scene: Scene, unit: Piece) -> list[Option]:
-    """The largest first. A unit that others have joined cannot join another."""
-    if unit.is_vehicle or any(state.host == unit.id for state in scene.board.units.values()):
-        return []
-    squads = sorted(_friends(scene, unit), key=lambda squad: -len(squad.living))
-    return [(squad.lead.id, scene.names.unit(squad.lead.id)) for squad in squads if not squad.is_vehicle]
+def _could_ride(page: BattlePage, unit: UnitSummary) -> bool:
+    return not (unit.is_vehicle or page.place_of(unit.id).inside) and page.squad_counts[unit.side, True] > 0
 
 
-def _is_independent(scene: Scene, unit: Piece) -> bool:
-    return any(figure.traits.independent for figure in scene.table.troop(unit.id).living)
+def _could_join(page: BattlePage, unit: UnitSummary) -> bool:
+    """A unit that others have joined cannot join another."""
+    squad = page.table.squad(unit.id)
+    leads_others = squad.lead.id == unit.id and len(squad.units) > 1
+    return not (unit.is_vehicle or leads_others) and page.squad_counts[unit.side, False] > 1
 
 
-def _places(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
+def _hosts(page: BattlePage, unit: UnitSummary) -> list[Option]:
+    """The largest first."""
+    squads = (
+        sorted(_friends(page, unit), key=lambda squad: -len(squad.living)) if _could_join(page, unit) else []
+    )
+    return [(squad.lead.id, page.unit(squad.lead.id).label) for squad in squads if not squad.is_vehicle]
+
+
+def _is_independent(page: BattlePage, unit: UnitSummary) -> bool:
+    return any(figure.traits.independent for figure in page.table.unit(unit.id).living)
+
+
+def _places(page: BattlePage, typed: QueryDict, unit: UnitSummary) -> dict[str, Any]:
     return {
-        "transports": _transports(scene, unit),
-        "hosts": _hosts(scene, unit),
-        "independent": _is_independent(scene, unit),
-        "placed": scene.board.units[unit.id].host or not scene.on_the_table(unit.id),
+        "transports": _transports(page, unit),
+        "hosts": _hosts(page, unit),
+        "independent": _is_independent(page, unit),
+        "placed": page.board.units[unit.id].host or not page.on_the_table(unit.id),
     }
 
 
-def _disembark(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
-    vehicle = scene.table.figure(scene.place_of(unit.id).inside or "")
+def _deploy(page: BattlePage, typed: QueryDict, unit: UnitSummary) -> dict[str, Any]:
+    squad = page.table.squad(unit.id)
+    if squad.lead.id != unit.id:
+        squad = Squad([page.table.unit(unit.id)])
+    allowed = ways_open(page.table, squad)
+    return _places(page, typed, unit) | {
+        "ways": [(way, WAYS[way]) for way in allowed],
+        "other_ways": [(way, name) for way, name in WAYS.items() if way not in allowed],
+    }
+
+
+def _disembark(page: BattlePage, typed: QueryDict, unit: UnitSummary) -> dict[str, Any]:
+    vehicle = page.table.figure(page.place_of(unit.id).inside or "")
     return {
-        "vehicle": scene.names.unit(vehicle.troop.id),
+        "vehicle": page.names.unit(vehicle.unit.id),
         "may_charge": vehicle.traits.open_topped or vehicle.traits.assault_vehicle,
         "combat_speed": COMBAT_SPEED,
     }
 
 
-def _arrive(scene: Scene, typed: QueryDict, unit: Piece) -> dict[str, Any]:
-    return {
-        "first": placement.RESERVES_FROM_TURN,
-        "need": placement.RESERVES_ARRIVE_ON,
-        "last": placement.RESERVES_ARRIVE_BY_TURN,
-    }
+def _under_fire(kind: str) -> Callable[[BattlePage, UnitSummary], bool]:
+    return lambda page, unit: page.board.clock.side != unit.side and page.may(unit, kind)
 
 
-def _may_arrive(scene: Scene, unit: Piece) -> bool:
-    due = scene.board.clock.game_turn >= placement.RESERVES_FROM_TURN
-    return due and _its_movement(scene, unit) and not scene.table.squad(unit.id).has("delayed")
+def _without(effect: EffectName) -> Callable[[BattlePage, UnitSummary], bool]:
+    return _yours_if(lambda page, unit: not page.table.squad(unit.id).has(effect))
 
 
-def _deploying(scene: Scene, unit: Piece) -> bool:
-    units = scene.board.units.values()
-    return not scene.board.tick and not any(e.name == "moved" for state in units for e in state.effects)
-
-
-def _may_embark(scene: Scene, unit: Piece) -> bool:
-    just_out = scene.table.squad(unit.id).has("disembarked")
-    return _may_shift(scene, unit) and not just_out and bool(_transports(scene, unit, likely=True))
-
-
-def _may_disembark(scene: Scene, unit: Piece) -> bool:
-    stuck = scene.place_of(unit.id).reserve or scene.table.squad(unit.id).has("embarked")
-    return _its_movement(scene, unit) and not stuck
-
-
-def _may_join(scene: Scene, unit: Piece) -> bool:
-    return _may_shift(scene, unit) and _is_independent(scene, unit) and not scene.board.units[unit.id].host
-
-
-def _under_fire(scene: Scene, unit: Piece) -> bool:
-    return scene.board.clock.side != unit.side and _is_free(scene, unit)
-
-
-def _may_duck(scene: Scene, unit: Piece) -> bool:
-    return _under_fire(scene, unit) and scene.table.squad(unit.id).may_go_to_ground
-
-
-def _may_jink(scene: Scene, unit: Piece) -> bool:
-    return _under_fire(scene, unit) and scene.table.squad(unit.id).may_jink
-
-
-def _without(effect: EffectName) -> Callable[[Scene, Piece], bool]:
-    return _yours_if(lambda scene, unit: not scene.table.squad(unit.id).has(effect))
-
-
-_RUNS = _yours_if(lambda scene, unit: not _goes_flat_out(scene, unit))
-_WAITS = _yours_if(lambda scene, unit: scene.place_of(unit.id).reserve)
-_RIDES = _yours_if(lambda scene, unit: scene.place_of(unit.id).inside)
-_WALKS = _yours_if(lambda scene, unit: not scene.place_of(unit.id).inside and _transports(scene, unit))
-_JOINED = _yours_if(lambda scene, unit: scene.board.units[unit.id].host)
+_RUNS = _yours_if(lambda page, unit: not _goes_flat_out(page, unit))
+_RIDES = _yours_if(lambda page, unit: page.place_of(unit.id).inside)
+_JOINED = _yours_if(lambda page, unit: page.board.units[unit.id].host)
 
 SHEETS = (
-    Sheet("arrive", "Arrive", "unit", _arrive, _WAITS, _may_arrive),
-    Sheet("move", "Move", "unit", _move, _yours, _may_move),
-    Sheet("run", "Run", "unit", _run, _RUNS, _may_run),
-    Sheet("flat_out", "Flat Out", "unit", _run, _yours_if(_goes_flat_out), _may_run),
-    Sheet("deploy", "Deploy", "unit", _places, _yours, _deploying),
-    Sheet("embark", "Embark", "unit", _places, _WALKS, _may_embark),
-    Sheet("disembark", "Disembark", "unit", _disembark, _RIDES, _may_disembark),
-    Sheet("join", "Join", "unit", _places, _yours_if(_hosts), _may_join),
-    Sheet("leave", "Leave", "unit", offered=_JOINED, likely=_may_shift),
-    Sheet("go_to_ground", "Go to ground", "unit", offered=_without("gone_to_ground"), likely=_may_duck),
-    Sheet("jink", "Jink", "unit", offered=_without("jinking"), likely=_may_jink),
-    Sheet("test", "Take a test", "unit", offered=_yours, likely=lambda scene, unit: False),
+    Sheet("move", "Move", "unit", _move, _yours, legal("move")),
+    Sheet("run", "Run", "unit", _run, _RUNS, legal("run")),
+    Sheet("flat_out", "Flat Out", "unit", _run, _yours_if(_goes_flat_out), legal("run")),
+    Sheet("deploy", "Deploy", "unit", _deploy, _yours, legal("deploy")),
+    Sheet("embark", "Embark", "unit", _places, _yours_if(_could_ride), legal("embark")),
+    Sheet("disembark", "Disembark", "unit", _disembark, _RIDES, legal("disembark")),
+    Sheet("join", "Join", "unit", _places, _yours_if(_could_join), legal("join")),
+    Sheet("leave", "Leave", "unit", offered=_JOINED, likely=legal("leave")),
+    Sheet(
+        "go_to_ground",
+        "Go to ground",
+        "unit",
+        offered=_without("gone_to_ground"),
+        likely=_under_fire("go_to_ground"),
+    ),
+    Sheet("jink", "Jink", "unit", offered=_without("jinking"), likely=_under_fire("jink")),
 )

@@ -2,11 +2,15 @@
 
 from typing import Any
 
-from campaigns.narration import Line, counted, step_name
+from campaigns.narration import Line, counted, modifier_lines, step_name
+from campaigns.narration.results import roller_of
 from rules.attack.questions import Entry, NeedChoice, NeedRoll
+from rules.attack.scatter import without_landings
 from rules.battle.state import Pending
+from rules.battle.their_choice import chooses
 
-from .scene import Scene
+from .endings import buttons_for
+from .page import BattlePage
 
 LAST_ON_THE_PAD = 41
 LAST_ON_A_CHOICE_PAD = 11
@@ -15,40 +19,61 @@ COUNTS = {
     "hit": "hit",
     "wound": "wounded",
     "save": "saves failed",
+    "unsaved": "went unsaved",
     "dodge": "dodged",
+    "manifest": "were harnessed",
+    "deny_the_witch": "cancelled a charge",
+    "return": "got up",
+    "regain": "regained a wound",
     "penetrate": "glanced or penetrated",
     "penetrate_again": "glanced or penetrated",
 }
+YES_OR_NO = {
+    "seize": "Is the Initiative seized?",
+    "night_fighting": "Is it night?",
+    "reserves": "Does it arrive?",
+}
+"""For steps in which one die settles one thing."""
 
 
-def prompt_of(scene: Scene, pending: Pending, asking: Line | None) -> dict[str, Any]:
-    question, names = pending.question, scene.names
+def prompt_of(page: BattlePage, pending: Pending, asking: Line | None) -> dict[str, Any]:
+    question, names = pending.question, page.names
     shown: dict[str, Any] = {
-        "about": about(scene, question),
-        "side": names.sides[question.side],
+        "about": about(page, question),
+        "side": names.army_of(question.unit)
+        if page.view.allies and question.unit
+        else names.sides[question.side],
         "mendable": any(answer.by in ("faces", "counts") for answer in pending.answers),
+        "flags": asking.flags if asking else [],
+        "modifiers": modifier_lines(pending.action, names),
         "rolls": asking.rolls if asking else [],
+        "arrows": asking.latest_arrows if asking and isinstance(question, NeedChoice) else [],
         # Either player may enter dice, or let a choice take its default: silence never blocks the game.
-        "answers": scene.seat.runs(question.side) or (isinstance(question, NeedRoll) and scene.plays),
+        "answers": page.plays
+        if isinstance(question, NeedRoll)
+        else chooses(page.battle, page.seat, question),
     }
     if isinstance(question, NeedRoll):
-        last = question.dice if question.also else min(question.dice, LAST_ON_THE_PAD)
-        is_test = question.counted == "test"
+        most = question.possible_counts[-1]
+        last = most if question.also else min(most, question.fewest + LAST_ON_THE_PAD)
+        words = _in_words(question)
         return shown | {
             "title": _title(question),
-            "dice": question.dice,
+            "dice": 0 if question.count_only else question.dice,
             "faces": range(question.lowest, 7),
             "counts": bool(question.counted),
-            "pad": [(1, "Passed"), (0, "Failed")] if is_test else _pad(last),
-            "worded": is_test,
-            "most": question.dice,
-            "past_the_pad": question.dice > last,
-            "automatic": "Roll for me" if question.lowest == 1 else "",
+            "pad": words or _pad(last, question.fewest),
+            "worded": bool(words),
+            "endings": buttons_for(page.endings) if page.plays and _opens_a_weapon(question, asking) else {},
+            "most": most,
+            "past_the_pad": most > last,
+            "automatic": "Roll for me" if question.lowest == 1 and not question.count_only else "",
         }
+    text = without_landings(question.text) if shown["arrows"] else question.text
     last = min(question.most, LAST_ON_A_CHOICE_PAD)
     return shown | {
-        "title": question.text + (" What does it do?" if question.step == "ram" else ""),
-        "options": _options(scene, question),
+        "title": text + (" What does it do?" if question.step == "ram" else ""),
+        "options": _options(page, question),
         "order": _order(question) if question.step == "order" else None,
         "counts": not question.options,
         "pad": _pad(last),
@@ -58,8 +83,29 @@ def prompt_of(scene: Scene, pending: Pending, asking: Line | None) -> dict[str, 
     }
 
 
-def about(scene: Scene, question: NeedRoll | NeedChoice) -> str:
-    parts = (scene.names.unit(question.unit), question.weapon, step_name(question.step))
+def _is_yes_or_no(question: NeedRoll) -> bool:
+    return question.step in YES_OR_NO and question.dice == 1 and question.counted == "passed"
+
+
+def _in_words(question: NeedRoll) -> list[tuple[int, str]]:
+    """Returns the buttons of a roll that either works or does not, and none for any other."""
+    if _is_yes_or_no(question):
+        return [(1, "Yes"), (0, "No")]
+    return [(1, "Passed"), (0, "Failed")] if question.counted == "test" else []
+
+
+def _opens_a_weapon(question: NeedRoll, asking: Line | None) -> bool:
+    """Returns whether this is a weapon's first roll. One that began on the pad is finished there."""
+    last = asking.rolls[-1] if asking and asking.rolls else None
+    return question.step == "hit" or not (last and last.dice and last.name == step_name("hit"))
+
+
+def about(page: BattlePage, question: NeedRoll | NeedChoice) -> str:
+    parts = (
+        roller_of(question.step, question.unit, page.names),
+        question.weapon,
+        step_name(question.step, rolled=isinstance(question, NeedRoll)),
+    )
     return " · ".join(filter(None, parts))
 
 
@@ -72,13 +118,13 @@ def answer_in_words(question: NeedRoll | NeedChoice, entry: Entry) -> str:
     return f"{entry.count} of {question.dice} {COUNTS.get(question.step, question.counted)}"
 
 
-def _options(scene: Scene, question: NeedChoice) -> list[tuple[str, str]]:
+def _options(page: BattlePage, question: NeedChoice) -> list[tuple[str, str]]:
     """Units go by the page's names, which tell two of a kind apart, and models say whose they are."""
-    names, options = scene.names, []
+    names, options = page.names, []
     for option in question.options:
         label, (unit_id, _, model) = option.label, option.value.partition(".")
         if unit_id in names.pinned:
-            unit = names.unit(unit_id)
+            unit = page.unit(unit_id).label
             label = f"{label} ({unit})" if model else unit
         options.append((option.value, label))
     return options
@@ -96,20 +142,26 @@ def _order(question: NeedChoice) -> dict[str, Any]:
     return {"kinds": list(kinds.items()), "models": numbered, "places": places}
 
 
-def _pad(last: int) -> list[tuple[int, str]]:
-    return [(number, str(number)) for number in range(last + 1)]
+def _pad(last: int, first: int = 0) -> list[tuple[int, str]]:
+    return [(number, str(number)) for number in range(first, last + 1)]
 
 
 def _title(question: NeedRoll) -> str:
-    dice = f"{'up to ' * (question.at_most and not question.counted)}{counted(question.dice, 'die', 'dice')}"
+    if question.count_only:
+        return question.text
+    singly = question.at_most and question.dice > 1
+    dice = f"{'up to ' * singly}{counted(question.dice, 'die', 'dice')}"
     if question.step == "margin":
         return f"What did {'it' if question.dice == 1 else f'those {dice}'} show?"
-    # Where some models have no save, only the question's own text can say who needs what.
-    roll = (
-        f"Roll {dice} for {question.need}."
-        if question.need and "none" not in question.need
-        else f"Roll {dice}."
-    )
+    # A battle of revision 1 lists "none" among the numbers, and then only its text can say who needs what.
+    need = f" for {question.need}" if question.need and "none" not in question.need else ""
+    roll = f"Roll {dice}{need}{', one at a time' * singly}."
+    if question.step == "return":
+        return f"{question.dice} fell: roll {question.weapon}{need}. How many got up?"
+    if singly and question.counted == "failed" and need:
+        return f"{roll} How many of those dice failed?"
+    if _is_yes_or_no(question):
+        return f"{roll} {YES_OR_NO[question.step]}"
     if question.counted == "test":
         return f"{roll} Was the test passed?"
     return f"{roll} How many {COUNTS.get(question.step, question.counted)}?" if question.counted else roll

@@ -11,11 +11,11 @@ from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.services import sharing
-from campaigns.services.callers import public_address
+from campaigns.http.callers import public_address
+from campaigns.services.battles import sharing
 
 from ..access import WATCHED, public, signed_in, user_of
-from .scene import Scene
+from .page import BattlePage
 
 LINKS_KEPT = 50
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -37,7 +37,7 @@ def link_to(request: HttpRequest, route: str) -> dict[str, Any]:
 def share_page(request: HttpRequest, battle_id: str) -> HttpResponse:
     token = sharing.watch_token(user_of(request), battle_id)
     link = link_to(request, reverse("battle-watch", args=[token])) if token else {}
-    return render(request, "battles/share.html", Scene.of(request, battle_id).frame() | link)
+    return render(request, "battles/share.html", BattlePage.of(request, battle_id).frame() | link)
 
 
 @signed_in

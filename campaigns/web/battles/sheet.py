@@ -5,14 +5,19 @@ from typing import Any, Literal, NamedTuple
 
 from django.http import QueryDict
 
-from .scene import Piece, Scene
+from .page import BattlePage, UnitSummary
 
 
-def in_play(scene: Scene, *pieces: Piece) -> bool:
-    return scene.plays and scene.under_way and all(piece.left for piece in pieces)
+def in_play(page: BattlePage, *units: UnitSummary) -> bool:
+    return page.plays and page.under_way and all(unit.left for unit in units)
 
 
-def _nothing(scene: Scene, typed: QueryDict, *pieces: Piece) -> dict[str, Any]:
+def legal(kind: str) -> Callable[[BattlePage, UnitSummary], bool]:
+    """For a sheet that earns a button while the rules allow that kind of action."""
+    return lambda page, unit: page.may(unit, kind)
+
+
+def _nothing(page: BattlePage, typed: QueryDict, *units: UnitSummary) -> dict[str, Any]:
     return {}
 
 
@@ -23,8 +28,19 @@ class Sheet(NamedTuple):
     scope: Literal["battle", "unit", "pair"]
     """What it is opened on: nothing, the picked unit, or an attacker and its target."""
     context: Callable[..., dict[str, Any]] = _nothing
-    """Takes the scene, the form's fields so far, and the scope's pieces."""
+    """Takes the page, the form's fields so far, and the scope's units."""
     offered: Callable[..., bool] = in_play
-    """Takes the scene and the scope's pieces."""
-    likely: Callable[..., bool] = lambda scene, *pieces: True
+    """Takes the page and the scope's units."""
+    likely: Callable[..., bool] = lambda page, *units: True
     """Whether it earns a button of its own just now. Whatever else is offered waits under More."""
+
+
+class Reminder(NamedTuple):
+    """Something that is due on the battle page, and that never blocks play."""
+
+    text: str
+    sheet: str = ""
+    """The name of the sheet that it opens, if any."""
+    button: str = "Open"
+    unit: str = ""
+    """The id of the unit that the sheet is opened on, if its scope is a unit."""

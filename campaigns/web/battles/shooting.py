@@ -6,44 +6,49 @@ from typing import Any
 from django.http import QueryDict
 from msgspec.structs import replace
 
+from campaigns.narration.faults import fault_in_words
 from rules.attack.firing import WeaponChoice, guns_of
 from rules.attack.volley import Engagement
+from rules.battle import split_fire
+from rules.battle.actions.shoot import fire_points
 from rules.battle.commands import Shoot, read_command
 from rules.battle.play import label_of
 from rules.battle.preview import preview, range_bands, suggested_weapons
 from rules.battle.table import model_id
-from rules.cover import POINT_BLANK
+from rules.core.profiles import MAX_WEAPONS, Weapon
+from rules.core.ruleset import Terrain
 from rules.errors import BadInput, Refusal
 from rules.odds.exact import Odds, odds_of
-from rules.profiles import MAX_WEAPONS, Weapon
-from rules.ruleset import Terrain
-from rules.squad import Figure, Squad
+from rules.system.cover import POINT_BLANK
+from rules.system.squads import Figure, Squad
 
-from ..charts import percent
+from ..charts.plots import percent
+from . import special_rules
+from .by_hand import DAMAGE_ROWS
 from .fields import command_data
-from .last_word import DAMAGE_ROWS
-from .menus import MOST_OF_A_KIND, numbers_needed, verb_of
-from .scene import Piece, Scene
+from .menus import MOST_OF_A_KIND, flags_ahead, numbers_needed, rules_named, verb_of
+from .page import BattlePage, UnitSummary
+from .splitting import told_apart
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
-def terrain_choices(scene: Scene, cover: Terrain | None = None) -> list[dict[str, Any]]:
-    presets = [("Open", Terrain()), *scene.battle.setup.ruleset.terrain.items()]
+def terrain_choices(page: BattlePage, cover: Terrain | None = None) -> list[dict[str, Any]]:
+    presets = [("Open", Terrain()), *page.battle.setup.ruleset.terrain.items()]
     chosen = next((name for name, preset in presets if preset == cover), None)
     return [{"name": name, "gives": preset, "chosen": name == chosen} for name, preset in presets]
 
 
-def cover_choices(scene: Scene, unit: Piece) -> dict[str, Any]:
-    cover = scene.cover_of(unit.id)
-    return {"cover": cover, "terrain": terrain_choices(scene, cover)}
+def cover_choices(page: BattlePage, unit: UnitSummary) -> dict[str, Any]:
+    cover = page.cover_of(unit.id)
+    return {"cover": cover, "terrain": terrain_choices(page, cover)}
 
 
-def context(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> dict[str, Any]:
-    firers, targets = scene.table.squad(attacker.id), scene.table.squad(target.id)
+def context(page: BattlePage, typed: QueryDict, attacker: UnitSummary, target: UnitSummary) -> dict[str, Any]:
+    firers, targets = page.table.squad(attacker.id), page.table.squad(target.id)
     ends = range_bands(firers, visual_cover=True)
     usual = next((end for end in ends if end >= POINT_BLANK), ends[-1])
-    shown = cover_choices(scene, target) | {
+    shown = cover_choices(page, target) | {
         "bands": [
             {"inches": end, "label": f'{start}\N{EN DASH}{end}"', "chosen": end == usual}
             for start, end in zip([0, *ends], ends, strict=False)
@@ -59,32 +64,55 @@ def context(scene: Scene, typed: QueryDict, attacker: Piece, target: Piece) -> d
         ),
         "nearest": _nearest(targets),
         "wounded": _wounded(targets),
-        "chris_save": scene.battle.setup.ruleset.chris_save and not target.is_vehicle,
+        "chris_save": page.battle.setup.ruleset.chris_save and not target.is_vehicle,
         "damage_rows": DAMAGE_ROWS,
+        "apart": _apart(firers),
+        "fire_is_split": firers.has("split_fire"),
         "verb": "Roll",
+        **special_rules.of_pair(page, firers, targets, ("shoots", "defends")),
     }
     try:
         action = read_command({"range": usual} | command_data([*typed.lists(), ("kind", ["shoot"])]))
         assert isinstance(action, Shoot)
+        alone = page.table.living_figure(action.split_fire, [firers]) if action.split_fire else None
+        firers = split_fire.firers(firers, alone)
         if "weapons" not in typed.getlist("_changed"):
+            room = fire_points(page.table, firers)
             # With nothing in reach, the table may still overrule the tape measure.
-            weapons = suggested_weapons(firers, action.range) or suggested_weapons(firers, ends[0])
+            weapons = suggested_weapons(firers, action.range, room) or suggested_weapons(
+                firers, ends[0], room
+            )
             action = replace(action, weapons=weapons)
-            if (action.dice or scene.battle.setup.dice) == "typed" and (idle := _harmless(scene, action)):
+            if (action.dice or page.battle.setup.dice) == "typed" and (idle := _harmless(page, action)):
                 action = replace(action, weapons=tuple(one for one in weapons if one.name not in idle))
                 shown["left_out"] = idle
-        shown |= _weapons(firers, action.weapons or ()) | {"verb": verb_of(scene, action)}
-        _, engagement, breaches = preview(scene.battle, action)
-        shown |= {"breaches": [breach.message for breach in breaches]}
-        return shown | _chances(scene, engagement)
+        shown |= _weapons(firers, action.weapons or ()) | {"verb": verb_of(page, action)}
+        firers, engagement, breaches = preview(page.battle, action)
+        fired = {one.name for one in action.weapons or () if one.count != 0}
+        shown |= special_rules.chosen(action, [firers, engagement.target])
+        shown["reminders"] = special_rules.reminders([firers], "shooting", fired) + special_rules.reminders(
+            [engagement.target], "shot_at", ()
+        )
+        shown |= {"breaches": [breach.message for breach in breaches], "flags": flags_ahead(page, action)}
+        return shown | chances(page, engagement)
     except (BadInput, Refusal) as error:
-        return shown | {"problem": str(error)}
+        return shown | {"problem": fault_in_words(error)}
 
 
-def _harmless(scene: Scene, action: Shoot) -> list[str]:
+def _apart(firers: Squad) -> list[tuple[str, str]]:
+    """Returns one of each kind of model that may fire at a target of its own, the best armed first."""
+    kinds: dict[str, Figure] = {}
+    able = list(filter(guns_of, split_fire.may_fire_apart(firers)))
+    labels = told_apart(firers.living) if able else {}
+    for figure in sorted(able, key=lambda one: labels[one] == one.name):
+        kinds.setdefault(labels[figure], figure)
+    return [(model_id(figure), label) for label, figure in kinds.items()]
+
+
+def _harmless(page: BattlePage, action: Shoot) -> list[str]:
     """Weapons whose dice nobody need roll, while others can do harm."""
     try:
-        steps = odds_of(preview(scene.battle, action).engagement, scene.battle.setup.ruleset).steps
+        steps = odds_of(preview(page.battle, action).engagement, page.battle.rulebook).steps
     except (BadInput, Refusal):
         return []
     harmful = {step.weapon for step in steps if step.wounds or not step.hits}
@@ -140,21 +168,30 @@ def _profile(weapon: Weapon) -> str:
     return ", ".join(filter(None, (reach, f"S {weapon.s}", f"Pen {weapon.pen}", weapon.type)))
 
 
-def _chances(scene: Scene, engagement: Engagement) -> dict[str, Any]:
+def chances(page: BattlePage, engagement: Engagement) -> dict[str, Any]:
     try:
-        odds = odds_of(engagement, scene.battle.setup.ruleset)
+        odds = odds_of(engagement, page.battle.rulebook)
     except BadInput:
         return {"notes": ["This attack is too large for exact odds. It can still be rolled."]}
     unplaced = any(s.aim == "marker" and v.under_marker is None for v in engagement.volleys for s in v.shots)
+    figures = _figures(odds, engagement.target)
     return {
         "needs": [(step.weapon, numbers_needed(step, "shot")) for step in odds.steps],
-        "figures": _figures(odds, engagement.target),
+        "by_rules": rules_named(odds),
+        "figures": figures,
+        "at_a_glance": ", ".join(f"{value} {label}" for label, value in figures[:2]),
         "notes": [*odds.notes, *["These odds count one model under each marker."] * unplaced],
         "not_automated": odds.not_automated,
     }
 
 
 def _figures(odds: Odds, target: Squad) -> list[tuple[str, str]]:
+    if odds.stay_down:
+        return [
+            ("fall on average", f"{odds.mean_casualties:.1f}"),
+            ("stay down", f"{odds.mean_casualties - odds.mean_returned:.1f}"),
+            ("wiped out", percent(odds.stay_down[-1], 0)),
+        ]
     if len(odds.casualties) > 2:
         return [
             ("slain on average", f"{odds.mean_casualties:.1f}"),

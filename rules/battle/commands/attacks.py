@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ...profiles import MAX_WEAPONS, MAX_WOUNDS, Facing, Inches, Name, Record, Stat
+from ...core.profiles import MAX_WEAPONS, MAX_WOUNDS, Facing, Inches, Name, Record, Stat
+from ...core.rule_shapes import Modifiers, RuleEffect, RuleEffects
 from ...scenario import UnderMarker, WeaponChoices
 from .base import (
     Action,
@@ -13,6 +14,7 @@ from .base import (
     Loss,
     Losses,
     Models,
+    Penetrations,
     Results,
 )
 
@@ -29,6 +31,7 @@ class Attack(Action, frozen=True, kw_only=True):
     facing: Facing = "front"
     look_out: bool | None = None
     chris_save: Stat | None = None
+    modifiers: Modifiers | None = None
 
 
 class Direct(Attack, frozen=True, kw_only=True):
@@ -37,17 +40,19 @@ class Direct(Attack, frozen=True, kw_only=True):
     casualties: Models | None = None
     wounds: Annotated[int, Meta(ge=0, le=MAX_WOUNDS)] | None = None
     results: Results | None = None
+    penetrations: Penetrations | None = None
     weapons: WeaponChoices | None = None
 
     @property
     def loss(self) -> Loss | None:
-        if self.casualties is None and self.wounds is None and self.results is None:
+        if self.casualties is None and self.wounds is None and self.results is None and not self.penetrations:
             return None
         return Loss(
             unit=self.target,
             casualties=self.casualties or 0,
             wounds=self.wounds or 0,
             results=self.results or (),
+            penetrations=self.penetrations,
         )
 
 
@@ -61,10 +66,12 @@ class Shoot(Direct, frozen=True, kw_only=True, tag="shoot"):
     gone_to_ground: bool | None = None
     jink: bool | None = None
     under_marker: UnderMarker | None = None
+    split_fire: Id | None = None
+    """The one model that fires. The rest of its unit may then shoot at another target."""
 
 
 class Strike(Direct, frozen=True, kw_only=True, tag="strike"):
-    """One unit's blows alone. A `fight` then plays whoever has not struck, and the result."""
+    """One unit's blows, after any quicker ones. A `fight` then plays the rest, and the result."""
 
     charged: bool = False
 
@@ -100,6 +107,7 @@ class Orders(Record, frozen=True, kw_only=True):
     order: Ids = ()
     look_out: bool | None = None
     chris_save: Stat | None = None
+    modifiers: RuleEffects = ()
 
 
 class Fight(Action, frozen=True, kw_only=True, tag="fight"):
@@ -135,3 +143,13 @@ class Ram(Action, frozen=True, kw_only=True, tag="ram"):
     target: Id | None = None
     distance: Inches | None = None
     facing: Facing = "front"
+
+
+def modifiers_of(action: Action) -> list[tuple[str, tuple[RuleEffect, ...]]]:
+    """Each unit that the action modifies, with its effects."""
+    given = []
+    if isinstance(action, Attack) and action.modifiers:
+        given = [(action.attacker, action.modifiers.attacker), (action.target, action.modifiers.target)]
+    elif isinstance(action, Fight):
+        given = [(orders.unit, orders.modifiers) for orders in action.orders]
+    return [(unit, effects) for unit, effects in given if effects]

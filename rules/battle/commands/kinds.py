@@ -2,9 +2,11 @@
 
 from typing import Any, get_args
 
+from msgspec.structs import replace
+
+from ...core.shapes import read, read_tagged
 from ...errors import BadInput
 from ...scenario import Attack, whole_inches
-from ...shapes import read, read_tagged
 from .attacks import (
     Charge,
     Fight,
@@ -26,8 +28,14 @@ from .players import (
     NightFighting,
     Reply,
     SetChoices,
+    Teach,
     Undo,
 )
+from .pregame import NameWarlord, SettleStep
+from .psychic import Cast, GivePowers, RollWarpCharge
+from .rolls import RollDice
+from .scoring import EndRoll, TickObjectives
+from .splitting import Assign, Merge, Split
 from .units import (
     Arrive,
     Deploy,
@@ -39,9 +47,12 @@ from .units import (
     Join,
     Leave,
     Move,
+    RollReserves,
     Run,
+    SetSwitches,
     TakeCover,
     TakeTest,
+    UseAbility,
 )
 
 AnyAction = (
@@ -56,19 +67,34 @@ AnyAction = (
     | Disembark
     | Join
     | Leave
+    | Split
+    | Merge
+    | Assign
     | Deploy
     | Arrive
+    | RollReserves
     | GoToGround
     | Jink
     | HitAndRun
     | TakeTest
+    | RollDice
     | TakeCover
+    | UseAbility
+    | Cast
+    | RollWarpCharge
+    | GivePowers
+    | SetSwitches
     | Adjust
     | NextPhase
     | NextTurn
     | CatchUp
     | AddPoints
+    | TickObjectives
+    | EndRoll
     | NightFighting
+    | SettleStep
+    | NameWarlord
+    | Teach
     | Finish
     | Abandon
 )
@@ -97,4 +123,8 @@ def read_command(data: Any) -> AnyCommand:
             raise BadInput(field, "cannot be blank")
     if isinstance(command, AddNote) and command.note is None:
         raise BadInput("note", "is required")
+    if isinstance(command, SetChoices):
+        named = (*command.insists, *data["choices"])
+        asked = [name for name in ("jink", "ram", "duel", "deny") if getattr(command.choices, name) == "ask"]
+        return replace(command, insists=tuple(name for name in asked if name in named))
     return command

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from ...attack.questions import Entry
-from ...effects import Effect
-from ...profiles import MAX_MODELS, MAX_WOUNDS, Record
+from ...core.effects import Effect
+from ...core.profiles import MAX_MODELS, MAX_WOUNDS, Record
+from ...core.rule_shapes import SpecialRule
 from .base import MAX_ENTRIES, MAX_POINTS, Action, Command, Losses, Models, Score, Seq, Side, UnitAction
 
 
@@ -47,6 +48,12 @@ class AddPoints(Action, frozen=True, kw_only=True, tag="score"):
 
 class NightFighting(Action, frozen=True, kw_only=True, tag="night_fighting"):
     on: bool
+
+
+class Teach(Action, frozen=True, kw_only=True, tag="teach"):
+    """A special rule for the rest of this battle, in place of any of its name. The other side must agree."""
+
+    rule: SpecialRule
 
 
 class Finish(Action, frozen=True, kw_only=True, tag="finish"):
@@ -92,11 +99,14 @@ class Choices(Record, frozen=True, kw_only=True):
     order: Literal["listed", "ask"] = "listed"
     ram: Literal["dodge", "death_or_glory", "neither", "ask"] = "ask"
     duel: Literal["accept", "refuse", "ask"] = "ask"
+    deny: Literal["no", "yes", "ask"] = "ask"
 
 
 class SetChoices(Command, frozen=True, kw_only=True, tag="choices"):
     side: Side
     choices: Choices
+    insists: Annotated[tuple[Literal["jink", "ram", "duel", "deny"], ...], Meta(max_length=4)] = ()
+    """Which of these `choices` gave as "ask". It is filled in on reading, since a default is not stored."""
 
 
 class AddNote(Command, frozen=True, kw_only=True, tag="note"):

@@ -1,10 +1,12 @@
 """Whatever else one unit does."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from ...clock import Phase
-from ...profiles import Inches, Name, Stat
-from .base import Id, UnitAction
+from msgspec import Meta
+
+from ...core.clock import Phase
+from ...core.profiles import MAX_UNITS, Inches, Name, Stat
+from .base import Action, Arrival, Id, UnitAction
 
 
 class Move(UnitAction, frozen=True, kw_only=True, tag="move"):
@@ -42,12 +44,25 @@ class Deploy(UnitAction, frozen=True, kw_only=True, tag="deploy"):
     reserve: bool = False
     transport: Id | None = None
     host: Id | None = None
+    arrival: Arrival | None = None
+    """How it will come on from reserve, which this puts it in."""
 
 
 class Arrive(UnitAction, frozen=True, kw_only=True, tag="arrive"):
     """Roll for a unit in reserve."""
 
     distance: Inches | None = None
+    arrival: Arrival | None = None
+    """For a unit that was put in reserve without one."""
+    scatter_dice: Annotated[int, Meta(ge=0, le=2)] | None = None
+    """How many dice its Deep Strike scatters. By default, as its rules say, or as its player answers."""
+
+
+class RollReserves(Action, frozen=True, kw_only=True, tag="reserves"):
+    """Roll for several units in reserve at once."""
+
+    units: Annotated[tuple[Id, ...], Meta(min_length=1, max_length=MAX_UNITS)] | None = None
+    """By default, all that are due."""
 
 
 class GoToGround(UnitAction, frozen=True, kw_only=True, tag="go_to_ground"):
@@ -65,7 +80,19 @@ class HitAndRun(UnitAction, frozen=True, kw_only=True, tag="hit_and_run"):
 class TakeTest(UnitAction, frozen=True, kw_only=True, tag="test"):
     """A test forced by something that is not automated."""
 
-    test: Literal["morale", "pinning"]
+    test: Literal[
+        "morale", "pinning", "leadership", "weapon_skill", "ballistic_skill", "strength", "toughness",
+        "wounds", "initiative", "attacks",
+    ]  # fmt: skip
+    """Failing Morale or Pinning has its usual effect. The others are only logged."""
+    modifier: Annotated[int, Meta(ge=-10, le=10)] = 0
+    """Added to the characteristic."""
+    model: Id | None = None
+    """Whose characteristic is tested. By default, the best in the unit."""
+
+    @property
+    def title(self) -> str:
+        return self.test.replace("_", " ").title()
 
 
 class TakeCover(UnitAction, frozen=True, kw_only=True, tag="cover"):
@@ -73,3 +100,15 @@ class TakeCover(UnitAction, frozen=True, kw_only=True, tag="cover"):
     """One of the ruleset's presets, in place of the two values."""
     visual_cover: Stat = 0
     protective_cover: Stat = 0
+
+
+class UseAbility(UnitAction, frozen=True, kw_only=True, tag="ability"):
+    """An order, or any other special rule that is used as an action."""
+
+    ability: Name
+    target: Id | None = None
+    """By default, the unit itself."""
+
+
+class SetSwitches(UnitAction, frozen=True, kw_only=True, tag="switch"):
+    """Only its `switches`, which any other action may carry too."""

@@ -1,6 +1,6 @@
 import pytest
 
-from campaigns.services import armies, armoury
+from campaigns.services.armies import armies, armoury
 from tests.support.api_world import CATALOGUE, World
 from tests.support.logs import NEXT_TURN
 

@@ -17,7 +17,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from campaigns.services import tokens
+from campaigns.services.accounts import tokens
 from tests.support.api_world import World
 
 EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", "3"))

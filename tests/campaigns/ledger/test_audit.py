@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from campaigns.ledger.audit import audit, lines_of
+from campaigns.ledger.audit.export import audit, lines_of
 from campaigns.ledger.chain import read_receipt
-from campaigns.services import battles
+from campaigns.services.battles import battles
 from rules.errors import BadInput
 from tests.support.logs import FINISH, NEXT_TURN, SHOOT, SHOOT_BACK, duel, forged, friendly, lines
 
@@ -164,7 +164,7 @@ def test_an_unknown_engine_revision_cannot_be_checked_and_is_no_finding(log):
     assert report.streams[0].attacks.unchecked == 2
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_log_saved_again_by_an_editor_still_verifies(log, encoding, end):
     assert read((end.join(line.decode() for line in log) + end * 2).encode(encoding)).sound

@@ -1,18 +1,22 @@
 import re
 from contextlib import suppress
 from random import Random
+from typing import get_args
 
 from msgspec.structs import replace
 
 from campaigns.narration import Names, chapters, narrate
+from campaigns.narration.tense import in_the_past
 from campaigns.rosters.starters import STARTERS
-from campaigns.services.battles import Logged
+from campaigns.services.battles.battles import Logged
+from rules.attack.working import Happening, Step
 from rules.battle.commands import KINDS
 from rules.battle.events import Decided
 from rules.errors import BadInput, Refusal
 from rules.reading import army_data
 from tests.support.game import BOTH, FIRST, LASCANNON, SECOND, Game, guardsmen, marines, vehicle
-from tests.support.random_play import random_command
+from tests.support.random_play import TAUGHT, random_command
+from tests.support.random_scoring import SHORT_MISSION
 
 
 def names_in(game):
@@ -93,9 +97,13 @@ def test_lines_fall_under_their_turn_and_phase():
 
 def test_every_kind_of_command_is_told_in_words_and_never_by_an_id():
     kinds = set()
-    for seed in range(10):
+    for seed in range(60):
+        # A rare kind may need a few more battles to come up.
+        if seed >= 10 and kinds == set(KINDS):
+            break
         random = Random(seed)
-        game = Game(*(army_data(army)["units"] for army in STARTERS.values()))
+        terms = TAUGHT if seed % 2 else {"mission": SHORT_MISSION}
+        game = Game(*(army_data(army)["units"] for army in STARTERS.values()), **terms)
         game.do("deploy", unit="a3", reserve=True)
         game.do("join", unit="a2", host="a1")
         game.next_turn(2)
@@ -114,3 +122,12 @@ def test_every_kind_of_command_is_told_in_words_and_never_by_an_id():
             assert line.text[0].isupper()
             assert not re.search(r"\b[ab]\d+\b|None|  ", f"{line.text} {line.outcome}".strip()), line
     assert kinds == set(KINDS)
+
+
+def test_everything_that_can_happen_has_a_sentence():
+    names = names_in(Game(*(army_data(army)["units"] for army in STARTERS.values())))
+    for happened in get_args(Happening):
+        step = Step(
+            step="outcome", unit="a1", text="", happened=happened, about=("b1", "b2"), value=1, weapon="Rule"
+        )
+        assert in_the_past(step, names).endswith("."), happened

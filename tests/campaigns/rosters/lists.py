@@ -13,6 +13,9 @@ COLUMNS = {
     "Weapon": "Range|Strength|AP|Type",
     "Wargear Item": "Description",
     "Transport": "Capacity",
+    "Psyker": "Mastery Level|Disciplines",
+    "Psychic Power": "Warp Charge|Power Category|Range|Details",
+    "Psychic Power (Attack)": "Warp Charge|Power Category|Range|Strength|AP|Type|Details",
     "Monstrous Creature": "WS|BS|S|T|W|I|A|LD|Save|Pg",
     "Flyer": "Type|HP|BS|Front|Side|Rear",
     "Later": "M|WS|BS|S|T|W|A|Ld|Save",
@@ -32,8 +35,12 @@ def weapon(name, cells='24"|3|-|Rapid Fire'):
     return ("Weapon", name, cells)
 
 
+def rule(name, text):
+    return [name, text]
+
+
 def pick(name, *parts, number=1, kind="upgrade", cost=0):
-    """Parts are profiles (tuples), rules (names) and selections."""
+    """Parts are profiles (tuples), rules (names, or from `rule`) and selections."""
     return {"name": name, "parts": parts, "number": number, "type": kind, "cost": cost}
 
 
@@ -66,6 +73,8 @@ def _write(parent, chosen, version):
             total += _write(within("selections"), part, version)
         elif isinstance(part, str):
             SubElement(within("rules"), "rule", name=part)
+        elif isinstance(part, list):
+            SubElement(SubElement(within("rules"), "rule", name=part[0]), "description").text = part[1]
         else:
             table, name, cells = part
             key = "type" if version < "2" else "profileTypeName" if version < "2.02" else "typeName"

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from campaigns.rosters import read_army_input
 from campaigns.rosters.documents import read_document
 from campaigns.rosters.starters import STARTERS
+from rules.core.profiles import UnitType
 from rules.errors import BadInput
-from rules.profiles import UnitType
 from rules.reading import army_data
 
 ARMY = replace(STARTERS["ashen-wardens"], name="Légion\u2019s own")

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from campaigns.rosters import read_army_input, read_catalogue_input
+from rules.core.weapons import missing_cells
 from rules.errors import BadInput
 from rules.reading import read_unit, read_weapon
-from rules.weapons import missing_cells
 
 from .catalogues import RIFLE, TANK, TROOPER, VERSIONS, Writer, dune_watch
 

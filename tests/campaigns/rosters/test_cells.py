@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from campaigns.rosters.cells import read_range, read_saves, read_stat, read_strength
 from campaigns.rosters.stat_lines import read_stat_line, read_unit_type
 from campaigns.rosters.weapon_lines import read_firing_type, read_weapon_line
-from rules.profiles import Unit
+from rules.core.profiles import Unit
 from rules.reading import read_unit, read_weapon, unit_data, weapon_data
 
 PIECES = [

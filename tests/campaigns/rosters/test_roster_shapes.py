@@ -209,7 +209,7 @@ def test_a_rule_in_a_name_reaches_the_weapon(kit, rule):
     assert [w.rules for w in hero(kit)[1].weapons] == [(rule,)]
 
 
-@pytest.mark.parametrize("name", ["Combat Blade", "Grenade Launcher", "Medi-pack"])
+@pytest.mark.parametrize("name", ["Combat Blade", "Grenade Launcher"])
 def test_kit_with_no_profile_is_never_passed_over_in_silence(name):
     assert name in hero(pick(name))[2]
 

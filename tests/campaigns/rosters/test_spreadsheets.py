@@ -20,8 +20,8 @@ from campaigns.rosters.spreadsheets.layout import army_rows
 from campaigns.rosters.spreadsheets.writing import csv_bytes
 from campaigns.rosters.starters import STARTERS
 from campaigns.rosters.text import decode
+from rules.core.profiles import Army, Model, Unit, Weapon
 from rules.errors import BadInput
-from rules.profiles import Army, Model, Unit, Weapon
 
 HEAD = "Unit,Pts,Type,Model,Qty,WS,BS,S,T,W,I,A,Ld,Sv,Weapon,Range,S,AP,Type\n"
 MARINES = 'Tacticals,140,Infantry,Marine,9,4,4,4,4,1,4,1,8,3+,Boltgun,24",4,5,Rapid Fire\n'
@@ -71,7 +71,8 @@ def test_real_rosters_survive_every_format(samples, format):
     armies = [read(path.read_bytes()).army for path in rosters]
     assert armies
     for army in armies:
-        assert read(write(army, format)).army == army
+        kept = army if format in ("json", "toml") else replace(army, rule_texts={})
+        assert read(write(army, format)).army == kept
 
 
 WORDS = st.text("ab'\"=+-@,;|() é", min_size=1, max_size=8).map(lambda s: " ".join(s.split())).filter(bool)

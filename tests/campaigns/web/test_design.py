@@ -12,6 +12,7 @@ TEXT_ON_BACKGROUND = [
         for tone in ("good", "warn", "bad", "side-0", "side-1")
         for back in ("page", f"{tone}-soft")
     ),
+    *((f"ally-{side}-{place}", "page") for side in (0, 1) for place in (1, 2)),
     ("on-accent", "accent"),
     *(("on-side", side) for side in ("accent", "side-0", "side-1")),
     ("on-bar", "bar"),

@@ -320,9 +320,9 @@ def test_hit_and_run_comes_after_the_fight_and_fails_on_a_six(rolls, locked):
 
 
 def test_a_strike_counts_towards_the_fight_that_finishes_the_round():
-    game = Game(marines(1), marines(2, av=0))
+    game = Game(marines(1), marines(2, blade(), av=0))
     game.do("strike", attacker="a1", target="b1", charged=True, rolls=[4, 1, 4])
-    fight(game, 1, 3, 4)
+    fight(game, 1, 1, 3, 4)
     assert "The combat goes against Marine, by 1" in game.working
 
 
@@ -345,7 +345,7 @@ def test_a_turn_does_not_end_on_an_unfought_combat_against_an_opponent_or_when_a
 
 
 def test_whoever_runs_both_sides_may_strike_and_end_the_turn_and_the_combat_goes_on():
-    game = Game(marines(1), marines(2, av=0))
+    game = Game(marines(1), marines(2, blade(), av=0))
     game.do("strike", attacker="a1", target="b1", charged=True, rolls=[1, 1])
     for _ in range(2):
         assert not game.do("next_turn").breaches

@@ -138,6 +138,8 @@ def test_whatever_two_players_try_no_error_follows_a_die(seed):
         return drawn[-1]
 
     for _ in range(400):
+        if game.battle.board.outcome.status != "playing" and not game.battle.progress.seed.drawn:
+            game = Game(army, army)
         drawn.clear()
         try:
             event = game.send(random_command(random, game.battle), random.choice([FIRST, SECOND]), dice)

@@ -201,7 +201,8 @@ def test_a_character_who_walks_up_does_not_spoil_the_units_aim():
 
 
 def test_reserves_arrive_on_three_up_from_the_second_turn_and_surely_in_the_fourth():
-    game = aboard()
+    game = Game([vehicle(capacity=10), marines(), marines()], marines())
+    game.do("deploy", unit="a2", transport="a1")
     game.do("deploy", unit="a1", reserve=True)
     refused(game, "from game turn 2", "arrive", unit="a1")
     for _ in range(2):

@@ -122,8 +122,8 @@ def test_a_blast_scores_a_hit_for_each_model_under_it():
 
 def test_a_blast_scatters_before_the_firer_says_who_is_under_it():
     game = Game(marines(1, gun(pen=5, rules=["Blast"])), marines(9))
-    game.shoot(ask=True, then=[4, 5, 4])
-    assert game.question.text.startswith('It scatters 5"')
+    game.shoot(ask=True, then=[4, 5, 4, 6, 2])
+    assert game.question.text.startswith("It scatters 5\" towards 8 o'clock")
     game.answer(count=2, rolls=[4, 4])
     assert game.left("b1") == 7
 
@@ -166,5 +166,5 @@ def test_no_override_lets_a_dead_or_unknown_unit_be_shot(target):
 
 
 def test_a_rule_that_is_not_automated_is_named_in_the_attack():
-    game = Game(marines(1, gun(rules=["Soul Blaze"])), marines(rules=["Reanimation Protocols"]))
-    assert game.shoot(hits=[1]).not_automated == ("Soul Blaze", "Reanimation Protocols")
+    game = Game(marines(1, gun(rules=["Sings Loudly"])), marines(rules=["Hums Along"]))
+    assert game.shoot(hits=[1]).not_automated == ("Sings Loudly", "Hums Along")

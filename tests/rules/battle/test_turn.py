@@ -1,7 +1,7 @@
 import pytest
 
 from rules.errors import Breach, NotYours
-from rules.special import find_rule
+from rules.rulebook import STANDARD_RULEBOOK
 from tests.support.game import FIRST, Game, blade, gun, marines, model, unit, vehicle
 
 
@@ -105,30 +105,30 @@ And They Shall Know No Fear; Fast; Heavy; Immobile; No armour save
 
 
 def test_the_registry_knows_the_rules_as_players_spell_them():
-    assert [name for name in NAMED.split(";") if find_rule(name.strip()) is None] == []
+    assert [name for name in NAMED.split(";") if STANDARD_RULEBOOK.special.find(name.strip()) is None] == []
 
 
 @pytest.mark.parametrize(
     ("kind", "fields"),
     [
         ("shoot", {"range": 6, "casualties": 0}),
-        ("strike", {"charged": True, "casualties": 0}),
+        ("strike", {"charged": True, "casualties": 0, "entries": [{"step": "hit", "count": 0}]}),
         ("charge", {"distance": 3, "overwatch": False, "succeeded": False}),
     ],
 )
 def test_any_other_rule_of_either_side_shows_as_not_automated(kind, fields):
-    game = Game(marines(rules=["Zealot"]), marines(rules=["Hatred (Orks)"]))
+    game = Game(marines(rules=["Sings Loudly"]), marines(rules=["Hums Along"]))
     event = game.do(kind, attacker="a1", target="b1", **fields)
-    assert set(event.not_automated) == {"Zealot", "Hatred (Orks)"}
+    assert set(event.not_automated) == {"Sings Loudly", "Hums Along"}
 
 
 def test_a_fight_shows_the_rules_of_those_who_never_strike():
-    game = Game(marines(1, blade(rules=["Soul Blaze"])), vehicle(rules=["Living Metal"]))
+    game = Game(marines(1, blade(rules=["Sings Loudly"])), vehicle(rules=["Hums Along"]))
     game.charge()
-    assert set(game.do("fight", unit="a1", rolls=[1, 1]).not_automated) == {"Soul Blaze", "Living Metal"}
+    assert set(game.do("fight", unit="a1", rolls=[1, 1]).not_automated) == {"Sings Loudly", "Hums Along"}
 
 
 def test_a_ram_shows_the_rules_of_both():
-    game = Game(vehicle(rules=["Reinforced Ram"]), vehicle(rules=["Living Metal"]))
+    game = Game(vehicle(rules=["Sings Loudly"]), vehicle(rules=["Hums Along"]))
     event = game.do("ram", attacker="a1", target="b1", distance=6, rolls=[1])
-    assert set(event.not_automated) == {"Reinforced Ram", "Living Metal"}
+    assert set(event.not_automated) == {"Sings Loudly", "Hums Along"}

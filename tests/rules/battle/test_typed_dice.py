@@ -68,8 +68,8 @@ def test_a_bad_entry_cannot_be_used_to_peek_at_the_servers_dice():
 def test_evasion_does_not_become_a_prompt_for_every_die():
     game = Game(marines(10), guardsmen(), mode="typed")
     game.shoot(entries=[{"count": 8}, {"count": 6}])
-    assert game.question.need == "4+ or none"
-    assert game.answer(count=4).casualties == 4
+    assert game.question.need == "4+"
+    assert game.answer(count=4).casualties == 5
 
 
 def test_faces_for_mixed_armour_are_used_in_order():

@@ -76,7 +76,7 @@ def test_a_template_cancels_cover_and_jink():
 
 def test_a_twin_linked_blast_rerolls_its_scatter_and_asks_who_is_under_it():
     game = one_shot(["Blast", "Twin-linked"], guardsmen(i=1), pen=2)
-    game.shoot(ask=True, then=[1, 6, 6, 1, 3, 3])
+    game.shoot(ask=True, then=[1, 6, 6, 1, 3, 3, 1, 1])
     assert 'scatters 2"' in game.question.text
     game.answer(count=2, rolls=[3, 3])
     assert game.left("b1") == 8

@@ -5,15 +5,26 @@ import pytest
 
 from campaigns.rosters.starters import STARTERS
 from rules.errors import BadInput
-from rules.lab import armies, targeting
+from rules.lab import armies
 from rules.lab.armies import ArmyFight
+from rules.lab.army_fight import targeting
 from rules.lab.figures import result_of
 from rules.odds.intervals import mean_interval
 from rules.odds.simulation import simulate
 from rules.reading import army_data
-
-from ..odds.sampling import assert_could_be
-from ..odds.units import AUTOCANNON, BOLTGUN, LASCANNON, PLASMA, firefight, guardsman, gun, marine, tank, unit
+from tests.rules.odds.sampling import assert_could_be
+from tests.rules.odds.units import (
+    AUTOCANNON,
+    BOLTGUN,
+    LASCANNON,
+    PLASMA,
+    firefight,
+    guardsman,
+    gun,
+    marine,
+    tank,
+    unit,
+)
 
 PINNER = gun("Carbine", "Assault 2", 5, 2, "Pinning")
 MISSILE = gun("Missile", "Heavy 2", 8, 4, "One Use Only")
@@ -77,16 +88,17 @@ def test_one_unit_a_side_agrees_with_the_firefight(a, b, options):
             assert got["Models left", army, str(turn)] == pytest.approx(mean, abs=margin + 1e-9)
 
 
-def test_a_seed_gives_the_same_result_however_the_chunks_are_shared_out(monkeypatch):
-    monkeypatch.setattr(armies, "CHUNK_COST", 20_000)
-    inputs = {"kind": "armies", "trials": 14, "seed": 7, "rounds": 2} | STARTER_ARMIES
+@pytest.mark.parametrize("assault", [False, True])
+def test_a_seed_gives_the_same_result_however_the_chunks_are_shared_out(monkeypatch, assault):
+    monkeypatch.setattr(armies, "MAX_CHUNK", 50)
+    inputs = {"kind": "armies", "trials": 140, "seed": 7, "rounds": 1, "assault": assault} | STARTER_ARMIES
     alone, workers = ArmyFight(inputs), [ArmyFight(inputs), ArmyFight(inputs)]
     chunks = range(alone.chunk_count())
     outputs = {n: json.loads(json.dumps(workers[n % 2].run(n))) for n in reversed(chunks)}
     shared = workers[0].summarise(reduce(alone.merge, (outputs[n] for n in chunks)))
     assert len(chunks) > 2
     assert shared == result_of(alone) != result_of(ArmyFight(inputs | {"seed": 8})) | {"seed": 7}
-    assert (shared["trials"], shared["seed"]) == (14, 7)
+    assert (shared["trials"], shared["seed"]) == (140, 7)
     assert alone.summarise(outputs[0])["trials"] == alone.chunk
 
 
@@ -172,7 +184,7 @@ def test_an_army_may_fight_itself_and_the_notes_say_what_is_left_out():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"trials": 1_000_000}, "trials: is past the limit of"),
+        ({"trials": 1_000_000, "rounds": 100}, "trials: is past the limit of"),
         ({"policy": "random"}, "policy: .* use .*weakest"),
         ({"army_b": None}, "army_b: is required"),
         ({"army_a": {"name": "A", "units": []}}, "army_a: has no unit"),

@@ -4,7 +4,12 @@ import json
 from math import exp, lgamma, log, log1p
 from pathlib import Path
 
-VECTORS = json.loads((Path(__file__).parents[2] / "fixtures" / "odds.json").read_text())
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+VECTORS = [
+    one
+    for name in ("odds", "special-rules", "seventh")
+    for one in json.loads((FIXTURES / f"{name}.json").read_text())
+]
 FLUKE = 1e-6
 """Tests are seeded. This is how rarely a sound engine would fail one comparison on another seed."""
 

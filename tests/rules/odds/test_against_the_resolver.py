@@ -7,10 +7,10 @@ import pytest
 
 from rules.attack.referee import Referee
 from rules.attack.resolve import resolve
-from rules.clock import Clock
+from rules.core.clock import Clock
 from rules.odds.exact import odds_of
 from rules.scenario import engagement_of, read_scenario
-from rules.vehicles import WRECKED
+from rules.system.vehicles import WRECKED
 
 from .sampling import VECTORS, assert_could_be, assert_drawn_from
 from .units import AUTOCANNON, BOLTGUN, LASCANNON, blade, guardsman, gun, marine, scenario, tank, unit
@@ -48,7 +48,7 @@ CASES = {
         unit(marine(2), marine(2, GRAV)), unit(guardsman(2), marine(2, w=2), guardsman(1))
     ),
     "Graviton at a tank": scenario(marine(3, GRAV), tank()),
-    "Sniper at evading troops": scenario(
+    "Sniper at evading units": scenario(
         marine(8, gun("Rifle", "Heavy 1", 0, 1, "Sniper")),
         unit(guardsman(1, w=3, i=5), marine(3)),
         {"evasion": "per_unit"},
@@ -81,13 +81,13 @@ CASES = {
 def played(case, trials):
     """The target's figures and the referee after each trial. The attack is planned once, for speed."""
     engagement, rng = engagement_of(case), random.Random(7)
-    firers = {figure.troop for volley in engagement.volleys for figure in volley.shots[0].bearers}
+    firers = {figure.unit for volley in engagement.volleys for figure in volley.shots[0].bearers}
     for _ in range(trials):
-        for troop in (*firers, engagement.target.lead):
-            troop.effects = [e for e in troop.effects if e.name in ("gone_to_ground", "jinking")]
-            for figure in troop.figures:
+        for one in (*firers, engagement.target.lead):
+            one.effects = [e for e in one.effects if e.name in ("gone_to_ground", "jinking")]
+            for figure in one.figures:
                 figure.wounds = figure.full
-        referee = Referee(case.ruleset, Clock(1), dice=lambda: int(rng.random() * 6) + 1)
+        referee = Referee(case.rulebook, Clock(1), dice=lambda: int(rng.random() * 6) + 1)
         resolve(referee, engagement)
         yield engagement.target.lead.figures, referee
 
@@ -108,7 +108,7 @@ def test_the_resolver_rolls_the_reference_odds(vector, trials):
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_resolver_rolls_the_exact_odds(name, trials):
-    odds = odds_of(engagement_of(CASES[name]), CASES[name].ruleset)
+    odds = odds_of(engagement_of(CASES[name]), CASES[name].rulebook)
     assert max(odds.wounds) < 0.9
     assert_rolls_match(CASES[name], 1000 * trials, odds.casualties, odds.wounds)
 
@@ -116,12 +116,12 @@ def test_the_resolver_rolls_the_exact_odds(name, trials):
 def test_only_the_worst_wreck_of_a_lone_vehicle_counts(trials):
     case = scenario(marine(4, LASCANNON), tank(1, BOLTGUN, hp=9))
     worst = Counter(max(referee.tallies[0].results, default=0) for _, referee in played(case, 1000 * trials))
-    for row in odds_of(engagement_of(case), case.ruleset).damage[WRECKED - 1 :]:
+    for row in odds_of(engagement_of(case), case.rulebook).damage[WRECKED - 1 :]:
         assert_could_be(worst[row.result], worst.total(), row.chance, row.name)
 
 
 def test_a_squadron_suffers_each_result_as_often_as_the_odds_say(trials):
     case = scenario(marine(3, LASCANNON), tank(4, BOLTGUN))
     seen = Counter(r for _, referee in played(case, 1000 * trials) for r in set(referee.tallies[0].results))
-    for row in odds_of(engagement_of(case), case.ruleset).damage:
+    for row in odds_of(engagement_of(case), case.rulebook).damage:
         assert_could_be(seen[row.result], 1000 * trials, row.chance, row.name)

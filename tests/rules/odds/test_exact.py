@@ -4,7 +4,7 @@ from rules.attack.volley import Exposure
 from rules.errors import BadInput
 from rules.odds import scenario_odds
 from rules.odds.exact import LOOK_OUT_NOTE, odds_of
-from rules.ruleset import STANDARD
+from rules.rulebook import STANDARD_RULEBOOK
 from rules.scenario import engagement_of, read_scenario
 
 from .sampling import VECTORS
@@ -43,9 +43,9 @@ def test_a_wounded_model_that_has_already_evaded_is_easier_to_kill():
     engagement = engagement_of(scenario(marine(1, ONE_HIT), guardsman(2, w=2), range=6))
     dead, wounded = engagement.target.figures
     dead.wounds, wounded.wounds = 0, 1
-    assert odds_of(engagement, STANDARD).casualties == pytest.approx((7 / 12, 5 / 12))
+    assert odds_of(engagement, STANDARD_RULEBOOK).casualties == pytest.approx((7 / 12, 5 / 12))
     wounded.gain("evaded")
-    assert odds_of(engagement, STANDARD).casualties == pytest.approx((1 / 6, 5 / 6))
+    assert odds_of(engagement, STANDARD_RULEBOOK).casualties == pytest.approx((1 / 6, 5 / 6))
     assert wounded.wounds == 1
 
 
@@ -54,7 +54,7 @@ def test_a_destroyed_unit_has_nothing_to_lose(target):
     engagement = engagement_of(scenario(marine(1, LASCANNON), target))
     for figure in engagement.target.figures:
         figure.wounds = 0
-    assert odds_of(engagement, STANDARD).casualties == (1.0,)
+    assert odds_of(engagement, STANDARD_RULEBOOK).casualties == (1.0,)
 
 
 def test_one_lascannon_shot_gives_each_row_of_the_damage_table():
@@ -66,15 +66,15 @@ def test_one_lascannon_shot_gives_each_row_of_the_damage_table():
 
 
 def test_a_weapon_out_of_range_and_an_unknown_rule_are_both_reported():
-    odds = scenario_odds(scenario(marine(5, rules=["Chapter Tactics"]), marine(5), range=30))
+    odds = scenario_odds(scenario(marine(5), marine(5, rules=["Sings Loudly"]), range=30))
     assert odds.casualties == (1, 0, 0, 0, 0, 0)
     assert odds.notes == ("Boltgun is out of range.",)
-    assert odds.not_automated == ("Chapter Tactics",)
+    assert odds.not_automated == ("Sings Loudly",)
 
 
 def test_odds_say_that_they_leave_out_look_out_sir():
     engagement = engagement_of(scenario(marine(5), marine(5)))._replace(exposure=Exposure(look_out=True))
-    assert LOOK_OUT_NOTE in odds_of(engagement, STANDARD).notes
+    assert LOOK_OUT_NOTE in odds_of(engagement, STANDARD_RULEBOOK).notes
 
 
 def test_two_thousand_models_a_side_still_have_exact_odds():

@@ -6,9 +6,9 @@ import pytest
 
 from rules.errors import BadInput
 from rules.odds import scenario_odds
-from rules.odds.melee import PARTED_NOTE, Brawl, Flight
+from rules.odds.fights.melee import PARTED_NOTE, Brawl, Flight
+from rules.odds.fights.trials import rolled
 from rules.odds.simulation import run_chunk, simulate
-from rules.odds.trials import rolled
 from tests.support.game import BOTH, Game
 
 from .sampling import assert_drawn_from
@@ -126,7 +126,7 @@ def test_a_rolled_melee_is_a_real_battle_die_for_die(attacker, target):
         assert list(Brawl(fight).play(lambda rng=ours: rng.randint(1, 6))) == list(battle.melee(3))
 
 
-@pytest.mark.parametrize("target", [guardsman(6), tank()], ids=["troops", "a tank"])
+@pytest.mark.parametrize("target", [guardsman(6), tank()], ids=["units", "a tank"])
 def test_the_faster_sides_first_round_follows_the_exact_odds(target):
     bikes = unit(marine(3, s=6), type="bike")
     odds = scenario_odds(scenario(bikes, target, kind="strike", charged=True))

@@ -6,8 +6,8 @@ import pytest
 
 from rules.errors import BadInput
 from rules.odds import simulation
+from rules.odds.fights.trials import rolled
 from rules.odds.simulation import check, chunk_count, merge, run_chunk, simulate, summarise
-from rules.odds.trials import rolled
 from rules.scenario import read_scenario
 
 from .sampling import VECTORS, assert_could_be, assert_drawn_from

@@ -8,6 +8,7 @@ const OUTAGE_MS = 3 * POLL_MS;
 export const table = document.getElementById("table");
 export const watching = "shutOut" in table.dataset;
 export let reachable = true;
+export let loggedOut = false;
 const seqOf = (page) => Number(page.getElementById("clock")?.dataset.seq);
 export const seq = () => seqOf(document);
 
@@ -19,7 +20,7 @@ export function parse(html) {
 
 // Open folds and the focus survive. So does a whole element whose data-stamp is unchanged, with what was typed.
 export function replace(fresh) {
-  const old = document.getElementById(fresh.id);
+  const old = fresh.id && document.getElementById(fresh.id);
   if (!old || (fresh.dataset.stamp && fresh.dataset.stamp === old.dataset.stamp)) return;
   const focused = old.contains(document.activeElement) && document.activeElement.id;
   for (const fold of fresh.querySelectorAll("details[id]")) {
@@ -36,6 +37,7 @@ export function replace(fresh) {
 }
 
 export function show(parts) {
+  document.dispatchEvent(new CustomEvent("log:news", { detail: parts }));
   if (!(seqOf(parts) > seq())) return;
   [...parts.children].forEach(replace);
   table.dispatchEvent(new Event("battle:moved"));
@@ -66,6 +68,7 @@ export async function ask(url, { polling, ...options } = {}) {
 
 function connection(trouble) {
   reachable = !trouble;
+  loggedOut = trouble === "logged-out";
   for (const notice of document.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== trouble;
   return null;
 }

@@ -1,6 +1,8 @@
 // Sheets for when the server is away, fetched while it is still there. They show no odds, and roll nothing.
 //   [data-only="vehicle"], [data-only="troops"]   is for that kind of target
 //   input[data-within="NAME"]                     cannot be more than that field
+//   [data-weapons]                                is sent only once it is changed
+//   fieldset[data-fired-by="NAME"]                is shown and sent while that field is above 0
 
 import { ask, parse, table, watching } from "./live.js";
 
@@ -39,7 +41,22 @@ export function withoutServer(name, { unit, attacker = unit, target = unit }) {
   return content;
 }
 
-document.addEventListener("input", ({ target: { form } }) => {
+// The usual weapons are left to the server, which knows who has fallen since these sheets were fetched.
+document.addEventListener(
+  "formdata",
+  ({ target, formData }) => {
+    for (const { name } of target.querySelectorAll("[data-weapons]:not([data-chosen]) input")) formData.delete(name);
+  },
+  true,
+);
+
+document.addEventListener("input", ({ target, target: { form } }) => {
+  if (target.closest("[data-weapons]")) {
+    target.closest("[data-weapons]").dataset.chosen = "";
+    for (const part of form.querySelectorAll("[data-fired-by]")) {
+      part.hidden = part.disabled = !Number(form.elements[part.dataset.firedBy].value);
+    }
+  }
   for (const input of form?.querySelectorAll("[data-within]") ?? []) {
     const limit = form.elements[input.dataset.within];
     const over = limit.value !== "" && Number(input.value) > Number(limit.value);

@@ -1,11 +1,13 @@
 // The one way in which a command leaves the page. Each is stored before it is sent, and sent until it is
 // answered. Its key makes a repeat harmless, and its seq says which state of the battle its player saw.
 
+import { showClockAfter } from "./clock.js";
 import { draftOf } from "./draft.js";
 import { ask, parse, seq, show, table } from "./live.js";
 
 const DOUBLE_TAP_MS = 600;
 const STALE = 409;
+const MAY_HAVE_ARRIVED = "It may have reached the server already. If so, it stays in the log, where you can undo it.";
 
 const prefix = `outbox:${table.dataset.outbox}:`;
 const entries = stored();
@@ -45,6 +47,7 @@ export function fieldsOf(form, submitter) {
   const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
   fields.delete("csrfmiddlewaretoken");
   if (submitter?.name) fields.append(submitter.name, submitter.value);
+  for (const field of new URLSearchParams(submitter?.dataset.fields)) fields.append(...field);
   return fields;
 }
 
@@ -138,6 +141,11 @@ async function deliver(entry) {
     show(parse(answer.html));
     return true;
   }
+  if (answer.headers.has("X-Wait")) {
+    // An ally is in mid-action, or another player in mid-checklist. This entry is kept, and goes when that ends.
+    store(Object.assign(entry, { tried: false }));
+    return false;
+  }
   const refusal = parse(answer.html).querySelector(".refusal");
   const slot = !entry.queued && entry.form?.closest("dialog[open]")?.querySelector("[data-refusal]");
   if (entry.form) delete entry.form.dataset.key;
@@ -164,7 +172,16 @@ function settle(entry, how) {
   entry.form = null;
 }
 
+// The entries that will be played on the battle as it is shown, unless the rules refuse one.
+function drawClock() {
+  const refused = entries.findIndex((entry) => entry.refusal);
+  const ahead = entries.slice(0, refused < 0 ? undefined : refused).filter((entry) => entry.kept && entry.seen === seq());
+  showClockAfter(ahead.map((entry) => new URLSearchParams(entry.fields)));
+}
+table.addEventListener("battle:moved", drawClock);
+
 function draw() {
+  drawClock();
   const list = document.getElementById("outbox");
   const stamp = entries.map((entry) => `${entry.key}:${Boolean(entry.refusal)}`).join();
   if (list.dataset.stamp === stamp) return;
@@ -182,7 +199,9 @@ function row(entry) {
   mend.hidden = !(entry.refusal && entry.draft);
   mend.addEventListener("click", () => table.dispatchEvent(new CustomEvent("entry:mend", { detail: entry })));
   item.querySelector("[data-discard]").addEventListener("click", () => {
-    if (!entry.watched && !confirm(`Discard "${entry.label}"? It will not be logged.`)) return;
+    // An answer can be lost on its way back, so only a refusal proves that an entry which was sent is not logged.
+    const fate = entry.tried && !entry.refusal ? MAY_HAVE_ARRIVED : "It will not be logged.";
+    if (!entry.watched && !confirm(`Discard "${entry.label}"? ${fate}`)) return;
     drop(entry);
     draw();
   });

@@ -39,6 +39,7 @@ function swap(page, step) {
   const before = document.querySelector("#replayed details");
   const open = !playing && Boolean(before?.open);
   drafts.set(shown, noteBox()?.value);
+  for (const { id } of document.querySelectorAll("#armies details[open]")) page.getElementById(id)?.setAttribute("open", "");
   for (const part of PARTS) document.querySelector(part).replaceWith(page.querySelector(part));
   document.querySelector("#replayed details")?.toggleAttribute("open", open);
   if (noteBox()) noteBox().value = drafts.get(step) ?? "";

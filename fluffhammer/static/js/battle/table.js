@@ -1,16 +1,21 @@
 // The battle page: tap a unit, then its target. Every form[data-command="Label"] goes through the outbox.
-//   button[data-sheet="NAME"]  opens that sheet, for its own data-attacker and data-target or the picked unit
+//   button[data-sheet="NAME"]  opens that sheet, for its own data-subject, its data-attacker and data-target, or the picked unit
 //   button[data-face="6"]      adds a die to its form's faces
 //   button[data-step="-1"]     steps the number beside it
+//   button[data-fields="a=1"]  sends those fields with its form
 
+import "./checklist.js";
 import { poll, table } from "./live.js";
 import { stock } from "./offline.js";
 import { flush, send } from "./outbox.js";
-import { open, settled, sheet } from "./sheet.js";
+import { open, redrawIfUnanswered, settled, sheet, stay } from "./sheet.js";
 
 let picked = null;
 let lastPicked = null;
+let lastFold;
 let acted = false;
+
+const foldOf = (id) => document.getElementById(`unit-${id}`)?.closest("details");
 
 function pick(id) {
   const unit = id && document.getElementById(`unit-${id}`);
@@ -21,6 +26,7 @@ function pick(id) {
   bar.hidden = !unit;
   if (!unit) return;
   lastPicked = id;
+  lastFold = foldOf(id)?.id;
   bar.querySelector("[data-name]").textContent = unit.dataset.name;
   bar.querySelector("[data-hint]").hidden = !table.dataset.aiming;
   const offered = unit.dataset.sheets.split(" ");
@@ -51,8 +57,10 @@ function change(input, value) {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (!button) return;
-  const { unit, sheet: name, attacker, target, face, step } = button.dataset;
+  const { unit, sheet: name, subject, attacker, target, face, step } = button.dataset;
   if (unit) tap(button);
+  else if (button.matches(".attacks [aria-pressed=true]")) stay();
+  else if (subject) openBy(button, name, { unit: subject });
   else if (name) openBy(button, name, attacker ? { attacker, target } : button.closest("#picked, [data-for-picked]") ? { unit: picked } : {});
   else if ("unpick" in button.dataset) pick(null);
   else if (face) {
@@ -91,11 +99,16 @@ document.addEventListener("keydown", ({ key }) => {
 
 // The focus goes to a question that this player caused, and never leaves a control that they are using.
 table.addEventListener("battle:moved", () => {
+  // A unit that this player has just sent into reserve must not seem to vanish.
+  const fold = foldOf(lastPicked);
+  if (acted && fold?.dataset.fold === "reserve" && fold.id !== lastFold) fold.open = true;
+  lastFold = fold?.id;
   pick(picked);
   const question = document.getElementById("question");
   const adrift = document.activeElement === document.body || sheet.contains(document.activeElement);
   if (!sheet.open && (adrift || (acted && question))) {
-    (question ?? document.getElementById(`unit-${lastPicked}`))?.focus({ preventScroll: true });
+    const unit = fold?.open === false ? fold.firstElementChild : document.getElementById(`unit-${lastPicked}`);
+    (question ?? unit)?.focus({ preventScroll: true });
   }
   acted = false;
   const news = question && question !== document.activeElement ? question.textContent : "";
@@ -122,4 +135,5 @@ flush();
 poll(() => {
   flush();
   stock();
+  redrawIfUnanswered();
 });

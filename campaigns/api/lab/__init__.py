@@ -1,0 +1,1 @@
+"""The routes for rulesets, odds, simulations and studies."""

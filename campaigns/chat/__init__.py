@@ -1,0 +1,1 @@
+"""Posting to Discord, Slack and their like, with no Django."""

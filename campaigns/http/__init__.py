@@ -1,0 +1,1 @@
+"""What pages and API routes share: who is calling, how often they may, and files to download."""

@@ -1,0 +1,1 @@
+"""Running jobs: leases on their chunks, and the workers that take them."""

@@ -1,0 +1,1 @@
+"""The audit of an exported log. `export.audit` is the way in."""

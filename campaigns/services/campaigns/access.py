@@ -1,0 +1,119 @@
+"""Who may see a campaign, and as whom they act in it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from django.db.models import QuerySet
+
+from campaigns import store
+from campaigns.ledger.chain import Receipt
+from campaigns.ledger.replay import CAMPAIGN
+from campaigns.models import User
+from campaigns.models import campaign as rows
+from campaigns.models.campaign import Member
+from campaigns.narration.campaign import side_names
+from rules.battle.state import Seat
+from rules.campaign.state import Campaign, Game
+
+from ..errors import Forbidden, NotFound
+
+Role = Literal["organizer", "player", "spectator", "visitor"]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A campaign as one person sees it."""
+
+    row: rows.Campaign
+    campaign: Campaign
+    members: dict[str, Member]
+    me: Member | None
+
+    @property
+    def id(self) -> str:
+        return self.row.pk
+
+    @property
+    def receipt(self) -> str:
+        return str(Receipt(self.id, self.row.stream.seq, self.row.stream.head))
+
+    @property
+    def organizes(self) -> bool:
+        return self.me is not None and self.me.organizer
+
+    @property
+    def plays(self) -> bool:
+        return self.me is not None and self.me.pk in self.campaign.players
+
+    @property
+    def role(self) -> Role:
+        return self.role_of(self.me) if self.me else "visitor"
+
+    def role_of(self, member: Member) -> Literal["organizer", "player", "spectator"]:
+        return (
+            "organizer"
+            if member.organizer
+            else "player"
+            if member.pk in self.campaign.players
+            else "spectator"
+        )
+
+    @property
+    def seat(self) -> Seat:
+        """Raises Forbidden for someone who only watches."""
+        if self.me is None or not (self.organizes or self.plays):
+            raise Forbidden("Only this campaign's players and organizers can do that.")
+        return Seat(id=self.me.pk, organizer=self.me.organizer)
+
+    @property
+    def people(self) -> list[Member]:
+        """Those who only watch are nobody's business outside the campaign."""
+        return [one for one in self.members.values() if self.me or self.role_of(one) != "spectator"]
+
+    def name(self, seat: str | None) -> str:
+        return str(self.members.get(seat) or Member(id=seat)) if seat else "Nobody"
+
+    def sides(self, game: Game) -> list[str]:
+        return side_names(game, self.name)
+
+    def member(self, seat: str) -> Member:
+        if seat not in self.members:
+            raise NotFound("There is no such seat in this campaign.")
+        return self.members[seat]
+
+    def game(self, number: int) -> Game:
+        if number not in self.campaign.games:
+            raise NotFound("There is no such game in this campaign.")
+        return self.campaign.games[number]
+
+    def must_organize(self) -> None:
+        if not self.organizes:
+            raise Forbidden("Only an organizer can do that.")
+
+
+def _rows() -> QuerySet[rows.Campaign]:
+    return rows.Campaign.objects.select_related("stream").defer("stream__secret")
+
+
+def of(user: User) -> QuerySet[rows.Campaign]:
+    return rows.Campaign.objects.filter(members__user=user)
+
+
+def public() -> QuerySet[rows.Campaign]:
+    return rows.Campaign.objects.filter(public=True)
+
+
+def get(user: User | None, campaign_id: str) -> Seen:
+    """The same few queries however many play. A private campaign does not exist for an outsider."""
+    row = _rows().filter(pk=campaign_id).first() if campaign_id.isalnum() else None
+    seen = row and seen_by(user, row)
+    if not seen or not (seen.me or seen.row.public):
+        raise NotFound("There is no such campaign, or it is private.")
+    return seen
+
+
+def seen_by(user: User | None, row: rows.Campaign, campaign: Campaign | None = None) -> Seen:
+    """With no check of the right to see it."""
+    members = {member.pk: member for member in row.members.all()}
+    me = next((member for member in members.values() if user and member.user_id == user.pk), None)
+    return Seen(row, campaign or store.state_of(CAMPAIGN, row.stream), members, me)

@@ -1,0 +1,207 @@
+"""Adding to a campaign's log. Whoever needs both locks takes the campaign's before a battle's."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from campaigns import store
+from campaigns.ledger import seeds
+from campaigns.ledger.replay import BATTLE, CAMPAIGN
+from campaigns.models import User
+from campaigns.models import campaign as rows
+from campaigns.models.event import Stream
+from rules.battle.events import AttackResolved
+from rules.battle.state import Seat
+from rules.campaign import commands as c
+from rules.campaign import events as e
+from rules.campaign.battles import is_out_of_step
+from rules.campaign.decide import battle_behind, decide
+from rules.campaign.pairings import propose
+from rules.campaign.records import facts_of
+from rules.campaign.state import Campaign, Facts, Game
+from rules.core.profiles import MAX_NAME
+from rules.core.shapes import read_tagged
+from rules.errors import BadInput, Refusal
+from rules.revisions import REVISION, Fix
+
+from ..dice_seeds import tend_seed
+from ..errors import Conflict, TooMany
+from . import access, cautions, growth_setup
+from .access import Seen
+from .deadlines import in_utc
+from .expected import ANYTHING, Expected
+
+MAX_EVENTS = 50_000
+AMENDED = ", amended"
+
+INDIRECT = (c.ChangeTerms, c.AddSeat, c.Enrol, c.Begin, c.FollowBattle, c.Rule)
+"""These have services of their own, because rows change with them."""
+PLANNING = (c.PlanChapter, c.RemoveChapter)
+DIRECT = {kind: shape for kind, shape in c.KINDS.items() if shape not in (*INDIRECT, *PLANNING)}
+
+Log = store.Writer[Campaign, e.CampaignEvent]
+
+
+@dataclass
+class Session:
+    """One person at a campaign that nobody else can change until the block ends."""
+
+    user: User
+    log: Log
+    _seen: Seen
+
+    @property
+    def seen(self) -> Seen:
+        """As it stands now."""
+        return Seen(self._seen.row, self.log.state, self._seen.members, self._seen.me)
+
+    def send(self, command: c.AnyCommand, *, joining: bool = False) -> e.AnyDecided:
+        """`joining` is for someone with an invitation, who has no seat until this goes through."""
+        log, me = self.log, self.seen.me
+        seat = Seat(id=me.pk, organizer=me.organizer) if joining and me else self.seen.seat
+        if log.stream.seq >= MAX_EVENTS:
+            raise TooMany(f"A campaign holds at most {MAX_EVENTS:,} events. Start a new season.")
+        if command.reason is not None:
+            if not command.reason.strip():
+                raise BadInput("reason", "cannot be blank")
+            command = replace(command, reason=log.keep_note(self.user, command.reason))
+        _tend_seed(log)
+        decided = decide(
+            log.state,
+            command,
+            seat,
+            facts=facts_for(battle_behind(log.state, command)),
+            dice=lambda number: seeds.die(log.stream.secret, (), number),
+        )
+        before, event = log.state, log.append(decided)
+        _name_armies(self.seen, before, decided)
+        _tend_seed(log)
+        assert isinstance(event, type(decided))
+        return event
+
+    def follow_unsettled(self, game: Game) -> None:
+        """Records that the game's battle has been abandoned or taken up again, if it has."""
+        if game.settled or game.withdrawn or not self.log.state.rulebook.has(Fix.GAMES_FOLLOW_BATTLES):
+            return
+        if (facts := facts_for(game.battle)) and is_out_of_step(game, facts):
+            self.send(c.FollowBattle(game=game.id))
+
+
+def _tend_seed(log: Log) -> None:
+    # Twice, since revealing a used seed can leave recoveries that are still owed without one.
+    for _ in range(2):
+        tend_seed(log, log.state.seed, wanted=log.state.wants_secret_seed)
+
+
+@contextmanager
+def session(user: User, campaign_id: str) -> Iterator[Session]:
+    """All that the block does is stored together, or none of it."""
+    access.get(user, campaign_id)
+    with locked(user, campaign_id) as opened:
+        yield opened
+
+
+@contextmanager
+def locked(user: User, campaign_id: str) -> Iterator[Session]:
+    """For someone whose right to be here the caller has checked. Roles are read under the lock."""
+    with store.writing(CAMPAIGN, campaign_id) as log:
+        row = rows.Campaign.objects.get(pk=campaign_id)
+        row.stream = log.stream
+        yield Session(user, log, access.seen_by(user, row, log.state))
+
+
+def facts_for(battle_id: str | None) -> Facts | None:
+    if battle_id is None:
+        return None
+    stream = Stream.objects.get(pk=battle_id)
+    lines = (line for page in store.pages(stream.pk, stream.seq) for line in page)
+    return facts_of(map(BATTLE.codec.decode, lines), stream.pk, stream.head)
+
+
+def act(
+    user: User,
+    campaign_id: str,
+    data: Any,
+    key: str | None = None,
+    *,
+    cautious: bool = False,
+    expected: Expected = ANYTHING,
+) -> tuple[Seen, e.CampaignEvent]:
+    """One of the DIRECT commands, as plain data. A repeat of `key` changes nothing more.
+
+    If `cautious`, a command that earns a warning changes nothing, and raises Unheeded.
+    If the campaign is not as `expected`, nothing changes either, and it raises Conflict.
+    """
+    earlier = access.get(user, campaign_id)
+    if isinstance(data, dict) and isinstance(data.get("deadline"), str):
+        data = data | {"deadline": in_utc(data["deadline"])}
+    command = read_tagged(data, DIRECT)
+    request, paired = msgspec.json.encode(command), None
+    if isinstance(command, c.OpenRound) and command.pairings is None:
+        earlier.must_organize()
+        # Pairing a large field takes seconds, and on SQLite every table would wait for the lock meanwhile.
+        with suppress(Refusal, Conflict):
+            expected.check(earlier.campaign)
+            paired = propose(earlier.campaign)
+    with locked(user, campaign_id) as opened:
+        log = opened.log
+        if key is not None and (first := log.answered(user, key, request)):
+            return opened.seen, CAMPAIGN.codec.decode(store.lines(campaign_id, first.seq, first.seq)[0])
+        expected.check(log.state)
+        if isinstance(command, c.OpenRound) and command.pairings is None:
+            fresh = paired if log.state.seq == earlier.campaign.seq else None
+            command = replace(command, pairings=fresh or propose(log.state))
+        closes = isinstance(command, c.OpenRound) or (isinstance(command, c.End) and command.ended)
+        if closes and log.state.round_is_open:
+            opened.send(c.CloseRound())
+        if isinstance(command, c.RaiseDispute) and command.attack:
+            _check_attack(opened.seen.game(command.game), command.attack)
+        if isinstance(command, c.GenerateMap):
+            command = replace(command, seed=command.seed or secrets.randbelow(1_000_000) + 1)
+        if isinstance(command, c.SetGrowth):
+            command = growth_setup.completed(opened.seen, command)
+        if isinstance(command, c.AdoptRevision):
+            command = replace(command, revision=command.revision or REVISION)
+        event = opened.send(command)
+        if cautious and (warnings := cautions.about(opened.seen, event)):
+            raise cautions.Unheeded(warnings)
+        for game in log.state.games.values() if isinstance(command, c.AdoptRevision) else ():
+            opened.follow_unsettled(game)
+        if isinstance(command, c.AnswerProposal) and event.change.terms:
+            _mark_amended(opened.seen.row)
+        if key is not None:
+            log.remember(user, key, request, event.seq)
+    return opened.seen, event
+
+
+def _check_attack(game: Game, seq: int) -> None:
+    found = store.lines(game.battle or "", seq, seq)
+    if game.battle and not (found and isinstance(BATTLE.codec.decode(found[0]), AttackResolved)):
+        raise BadInput("attack", f"event {seq} of the battle is not an attack")
+
+
+def amended(name: str) -> str:
+    """Returns the name for rules that are no longer the saved version that they are named after."""
+    return name[: MAX_NAME - len(AMENDED)] + AMENDED if name and not name.endswith(AMENDED) else name
+
+
+def _mark_amended(row: rows.Campaign) -> None:
+    row.ruleset_name = amended(row.ruleset_name)
+    row.save(update_fields=["ruleset_name"])
+
+
+def _name_armies(seen: Seen, before: Campaign, event: e.AnyDecided) -> None:
+    """A list's name goes with it, as it comes into play or is turned down."""
+    for player in event.change.players:
+        waited = before.players[player.id].proposed if player.id in before.players else None
+        if waited and not player.proposed:
+            member = seen.member(player.id)
+            if player.army and player.army.seq == waited.seq:
+                member.army_name, member.army_id = member.proposed_army_name, member.proposed_army_id
+            member.proposed_army_name, member.proposed_army = "", None
+            member.save(update_fields=rows.ARMY_FIELDS)

@@ -1,0 +1,1 @@
+"""The chronicle: recaps of games, and what people post, round by round."""

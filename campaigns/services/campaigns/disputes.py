@@ -1,0 +1,248 @@
+"""A dispute laid out for whoever may see the campaign: the complaint, the evidence and the ruling."""
+
+from datetime import datetime
+
+import msgspec
+
+from campaigns import store
+from campaigns.ledger.replay import BATTLE, CAMPAIGN
+from campaigns.models.event import Event
+from campaigns.narration import Line, Names
+from campaigns.narration.campaign import result_in_words
+from rules.attack.questions import Entry
+from rules.battle import events as e
+from rules.battle.commands import Adjust, Reply
+from rules.campaign.commands import Rule
+from rules.campaign.corrections import Hindsight
+from rules.campaign.events import RulingMade
+from rules.campaign.state import Dispute, Game
+from rules.core.effects import BOOKKEEPING, LABELS
+
+from ..battles import play
+from ..battles.battle_logs import texts_of
+from ..battles.battle_story import Story
+from ..battles.seats import Visitor
+from ..errors import NotFound
+from .access import Seen
+from .rulings import BeforeAndAfter, Told, hindsight, result_of
+
+
+class Hand(msgspec.Struct, kw_only=True):
+    """One person's part in entering an attack: its declaration, or an answer."""
+
+    seq: int
+    name: str
+    organizer: bool
+    both_sides: bool
+    """They were running both armies, so their opponent had no say."""
+    question: str = ""
+    answer: str = ""
+
+
+class Involved(BeforeAndAfter, kw_only=True):
+    """A unit in the attack, just before it and just after."""
+
+    effects_before: list[str]
+
+
+class Evidence(msgspec.Struct, kw_only=True):
+    battle: str
+    line: Line
+    hands: list[Hand]
+    units: list[Involved]
+    target: str
+    target_models: int
+    target_lost: int
+    """With its joined characters, and after any corrections."""
+    in_progress: bool
+    """Another action waits for an answer, so the battle cannot take a correction yet."""
+
+
+class Ruled(msgspec.Struct, kw_only=True):
+    seq: int
+    at: datetime
+    by: str
+    name: str
+    own_game: bool
+    verdict: str
+    reason: str
+    dispute: int | None
+    attack: int | None
+    casualties: int | None
+    points: tuple[int, int] | None
+    winner: int | None
+    no_result: bool
+    replaced: str
+    """The result that it changed, in words. Empty if it changed none."""
+    battle: str | None
+    corrections: list[int]
+    """The events that it added to that battle."""
+
+
+class Case(msgspec.Struct, kw_only=True):
+    game: int
+    dispute: int
+    by: str
+    name: str
+    reason: str
+    attack: Evidence | None
+    result: Told | None
+    """As it stands now, confirmed or not."""
+    disputed: Told | None
+    """As it stood when the dispute was raised."""
+    disputed_in_words: str
+    ruling: Ruled | None
+
+
+def find(game: Game, seq: int) -> Dispute:
+    found = next((dispute for dispute in game.disputes if dispute.seq == seq), None)
+    if found is None:
+        raise NotFound(f"Game {game.id} has no such dispute.")
+    return found
+
+
+def case(seen: Seen, number: int, seq: int) -> Case:
+    game = seen.game(number)
+    dispute = find(game, seq)
+    ruled = rulings_on(seen, game) if dispute.ruling else []
+    then = _game_at(seen, game, dispute.seq)
+    return Case(
+        game=game.id,
+        dispute=dispute.seq,
+        by=dispute.by,
+        name=seen.name(dispute.by),
+        reason=texts_of(seen.id, [dispute.reason])[dispute.reason],
+        attack=evidence(seen, game, dispute.attack, dispute.battle) if dispute.attack else None,
+        result=result_of(game),
+        disputed=result_of(then),
+        disputed_in_words=_in_words(seen, then),
+        ruling=next((one for one in ruled if one.dispute == dispute.seq), None),
+    )
+
+
+def _game_at(seen: Seen, game: Game, seq: int) -> Game:
+    return store.state_at(CAMPAIGN, seen.row.stream, seq)[0].games[game.id]
+
+
+def _in_words(seen: Seen, game: Game) -> str:
+    result = result_of(game)
+    return result_in_words(game, result, seen.name) if result else ""
+
+
+def replaced_by(seen: Seen, game: Game, seq: int) -> str:
+    """The result, reported or settled, that event `seq` changed, in words. Empty if it changed none."""
+    before, after = (_game_at(seen, game, at) for at in (seq - 1, seq))
+    was, now = (
+        one and (one.points, one.winner, one.how == "void") for one in map(result_of, (before, after))
+    )
+    return "" if was == now else _in_words(seen, before)
+
+
+def _corrections(game: Game, dispute: Dispute | None, by: str, reason: str) -> list[int]:
+    """Those that this organizer made to the disputed attack, under the ruling's own reason."""
+    if dispute is None or dispute.attack is None or (battle_id := game.battle_of(dispute)) is None:
+        return []
+    rows = Event.objects.filter(stream_id=battle_id, type="unit_adjusted").order_by("seq")
+    notes = {
+        event.seq: fix.note or ""
+        for event in map(BATTLE.codec.decode, rows.values_list("line", flat=True))
+        if isinstance(event, e.UnitAdjusted) and isinstance(fix := event.command, Adjust)
+        if event.seat.id == by and fix.corrects == dispute.attack
+    }
+    texts = texts_of(battle_id, notes.values())
+    return [seq for seq, note in notes.items() if texts[note] == reason]
+
+
+def rulings_on(seen: Seen, game: Game) -> list[Ruled]:
+    """From the log, as the state does not keep a ruling that answered no dispute."""
+    rows = Event.objects.filter(stream_id=seen.id, type="ruling_made").order_by("seq")
+    made = [
+        (event, event.command)
+        for event in map(CAMPAIGN.codec.decode, rows.values_list("line", flat=True))
+        if isinstance(event, RulingMade) and isinstance(event.command, Rule) and event.command.game == game.id
+    ]
+    texts = texts_of(seen.id, (command.reason or "" for _, command in made))
+    answered = {dispute.seq: dispute for dispute in game.disputes}
+    return [
+        Ruled(
+            seq=event.seq,
+            at=datetime.fromisoformat(event.at),
+            by=event.seat.id,
+            name=seen.name(event.seat.id),
+            own_game=event.own_game,
+            verdict=command.verdict,
+            reason=texts[command.reason or ""],
+            dispute=command.dispute,
+            attack=dispute.attack if dispute else None,
+            casualties=command.casualties,
+            points=command.points,
+            winner=command.winner,
+            no_result=command.no_result or (command.verdict == "void" and not (dispute and dispute.attack)),
+            replaced=replaced_by(seen, game, event.seq),
+            battle=game.battle_of(dispute) if dispute else game.battle,
+            corrections=_corrections(game, dispute, event.seat.id, texts[command.reason or ""]),
+        )
+        for event, command in made
+        for dispute in [answered.get(command.dispute or 0)]
+    ]
+
+
+def evidence(seen: Seen, game: Game, seq: int, battle_id: str | None = None) -> Evidence:
+    """An attack of the game's battle, or of the replaced one that is named."""
+    battle_id = battle_id or game.battle
+    if battle_id is None:
+        raise NotFound(f"Game {game.id} has no logged battle.")
+    attack = hindsight(battle_id, seq)
+    story = Story(play.get(Visitor(seen.me.user if seen.me else None), battle_id))
+    return Evidence(
+        battle=battle_id,
+        line=story.line(seq),
+        hands=_hands(seen, attack, story.names),
+        units=[_involved(attack, key, story.names) for key in attack.involved],
+        target=story.names.units(attack.targets),
+        target_models=sum(attack.before.board.units[key].models_left for key in attack.targets),
+        target_lost=len(attack.fallen),
+        in_progress=attack.now.progress.pending is not None,
+    )
+
+
+def _hands(seen: Seen, attack: Hindsight, names: Names) -> list[Hand]:
+    hands, question = [], ""
+    for event in attack.steps:
+        seat, command = event.seat, event.command
+        hands.append(
+            Hand(
+                seq=event.seq,
+                name=seen.name(seat.id) if seat.organizer else names.seat(seat),
+                organizer=seat.organizer,
+                both_sides=len(seat.sides) > 1,
+                question=question,
+                answer=_answer(command.entries[0], names) if isinstance(command, Reply) else "",
+            )
+        )
+        question = event.pending.question.text if isinstance(event, e.ActionPaused) else ""
+    return hands
+
+
+def _answer(entry: Entry, names: Names) -> str:
+    if entry.faces:
+        return f"Typed the dice {' '.join(map(str, entry.faces))}"
+    if entry.count is not None:
+        return f"Gave a count of {entry.count}"
+    if entry.pick is not None:
+        return f"Chose {names.units(dict.fromkeys(entry.pick)) or 'none'}"
+    return "Left it to the server"
+
+
+def _involved(attack: Hindsight, key: str, names: Names) -> Involved:
+    before, after = attack.before.board.units[key], attack.after.board.units[key]
+    effects = (LABELS[effect.name] for effect in before.effects if effect.name not in BOOKKEEPING)
+    return Involved(
+        unit=key,
+        name=names.unit(key),
+        models_before=before.models_left,
+        models_after=after.models_left,
+        wounds_before=sum(before.wounds),
+        wounds_after=sum(after.wounds),
+        effects_before=list(dict.fromkeys(effects)),
+    )

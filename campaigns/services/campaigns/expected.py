@@ -1,0 +1,43 @@
+"""What the sender of a command takes the campaign to be, so that a command made stale does nothing."""
+
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+
+from rules.campaign.state import Campaign
+from rules.core.shapes import read
+
+from ..errors import Conflict
+
+
+class Expected(NamedTuple):
+    """Either may be left out. A page gives only `round`, so that another table's result does not stop it."""
+
+    seq: int | None = None
+    round: int | None = None
+    """The latest round."""
+
+    def check(self, campaign: Campaign) -> None:
+        """Raises Conflict if the campaign has moved on. Only a check under the lock is final."""
+        if self.seq not in (None, campaign.seq):
+            raise Conflict(
+                f"The campaign is at event {campaign.seq}, not {self.seq}. Nothing was done: look again."
+            )
+        if self.round not in (None, campaign.round):
+            raise Conflict(f"Round {campaign.round} has been opened already, so nothing more was changed.")
+
+
+ANYTHING = Expected()
+
+
+class _Given(msgspec.Struct):
+    expected_seq: Annotated[int, msgspec.Meta(ge=0)] | None = None
+
+
+def split(data: Any) -> tuple[Any, Expected]:
+    """Returns a request's command, and what its `expected_seq` asks for."""
+    if not isinstance(data, dict):
+        return data, ANYTHING
+    command = dict(data)
+    given = read({"expected_seq": command.pop("expected_seq", None)}, _Given)
+    return command, Expected(seq=given.expected_seq)

@@ -1,0 +1,1 @@
+"""What can be done with rulesets, odds, simulations and studies."""

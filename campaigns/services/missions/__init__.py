@@ -1,0 +1,1 @@
+"""The missions that an account keeps, and choosing one for a battle."""

@@ -1,0 +1,12 @@
+"""Sizes of files, as people say them."""
+
+KILOBYTE = 1024
+MEGABYTE = 1024 * KILOBYTE
+
+
+def size_in_words(size: int) -> str:
+    """Returns bytes in the largest unit that they fill: "64 KB", "1.5 MB"."""
+    for unit, name in ((1024 * MEGABYTE, "GB"), (MEGABYTE, "MB"), (KILOBYTE, "KB")):
+        if size >= unit:
+            return f"{round(size / unit, 1):g} {name}"
+    return f"{size} byte{'' if size == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""The pages for accounts, tokens and invitations."""

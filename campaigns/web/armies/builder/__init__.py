@@ -1,0 +1,1 @@
+"""The army builder, and the review of an import."""

@@ -1,0 +1,51 @@
+"""Importing a campaign that another server exported."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from campaigns.http.statuses import status_of
+from campaigns.services.campaigns import imports
+from campaigns.services.campaigns.unpacking import MAX_BYTES
+from campaigns.services.errors import Conflict
+from campaigns.sizes import MEGABYTE
+
+from ..access import signed_in, user_of
+from ..forms import Form
+from .frame import reads_and_posts
+
+
+class ImportForm(Form):
+    file = forms.FileField(
+        label="Exported campaign",
+        help_text="Its archive (.zip), which has its pictures too, or its log (.jsonl, or gzipped). "
+        f"Up to {MAX_BYTES // MEGABYTE} MB.",
+    )
+
+
+@signed_in
+@reads_and_posts
+def import_campaign(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    status = None
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        with form.showing_refusals(on="file", source=file.name):
+            try:
+                seen = imports.take_in(user_of(request), file)
+            except Conflict as error:
+                status = status_of(error)
+                form.add_error("file", error.message)
+            else:
+                messages.success(request, f"{seen.row} is imported. Now hand each seat to its player.")
+                for warning in seen.warnings:
+                    messages.warning(request, warning)
+                return redirect("campaign-players", seen.id)
+    return render(request, "campaigns/import.html", {"form": form}, status=status or form.status)
+
+
+import_campaign.__dict__["max_upload"] = MAX_BYTES
+
+urlpatterns = [path("campaigns/import/", import_campaign, name="campaign-import")]

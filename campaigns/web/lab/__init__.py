@@ -1,0 +1,1 @@
+"""The pages for rulesets, odds, simulations and studies."""

@@ -1,0 +1,1 @@
+"""Reading a special rule, and teaching it."""

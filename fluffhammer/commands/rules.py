@@ -1,0 +1,59 @@
+"""`fluffhammer rules FILE`: an army's special rules, and what the engine does with each."""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from fluffhammer.console import CommandError, one_line, reading
+
+if TYPE_CHECKING:
+    from rules.special.census import RuleCount
+
+HELP = "list an army's special rules, and whether each is played, a reminder, of no effect or unknown"
+
+_TITLES = {"unknown": "Unknown", "played": "Played", "reminder": "Reminders", "no_effect": "No effect"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", help="a roster, spreadsheet or army file, or - for standard input"
+    )
+    parser.add_argument("--ruleset", metavar="FILE", help="a JSON or TOML ruleset, with its taught rules")
+    parser.add_argument("--json", action="store_true", help="print the rules as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    import msgspec
+
+    from campaigns.rosters import read_army_input
+    from campaigns.rosters.documents import parse_document
+    from campaigns.rosters.text import decode
+    from rules.core.ruleset import STANDARD
+    from rules.reading import read_ruleset
+    from rules.rulebook import Rulebook
+    from rules.special.census import rules_of
+
+    if args.file == args.ruleset == "-":
+        raise CommandError("standard input can hold the army or the ruleset, but not both")
+    ruleset = STANDARD
+    if args.ruleset is not None:
+        with reading(args.ruleset) as content:
+            ruleset = read_ruleset(parse_document(decode(content)))
+    with reading(args.file) as content:
+        army = read_army_input("" if args.file == "-" else args.file, content).army
+    rules = rules_of(army, Rulebook.of(ruleset).special)
+    if args.json:
+        print(json.dumps({"rules": msgspec.to_builtins(rules)}, indent=2))
+    else:
+        print(*map(one_line, _listing(army.name, rules)), sep="\n")
+    return 0
+
+
+def _listing(army: str, rules: Sequence["RuleCount"]) -> Iterator[str]:
+    known = sum(rule.status != "unknown" for rule in rules)
+    yield f"{army}: {known} of {len(rules)} special rules known" if rules else f"{army}: no special rules"
+    for status, title in _TITLES.items():
+        if listed := [rule for rule in rules if rule.status == status]:
+            yield from ("", f"{title}:")
+            yield from (f"  {r.name} ({r.units} unit{'' if r.units == 1 else 's'})" for r in listed)

@@ -1,0 +1,1 @@
+"""How each action is played. Every one checks the rules before it rolls."""

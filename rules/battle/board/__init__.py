@@ -1,0 +1,1 @@
+"""What the board holds besides its units and clock. Each is a stored format."""

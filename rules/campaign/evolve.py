@@ -1,0 +1,65 @@
+"""A campaign's events into its state. No rule is run here."""
+
+from msgspec.structs import replace
+
+from ..battle.events import SeedCommitted, SeedRevealed
+from ..battle.evolve import OutOfPlace
+from ..battle.state import Seed
+from .events import CampaignEvent, CampaignOpened
+from .state import Campaign, Change, Territory, UnitCosts
+
+
+def _territories(campaign: Campaign, change: Change) -> dict[int, Territory]:
+    lands = campaign.territories | {land.id: land for land in change.territories}
+    for number in change.removed_territories:
+        lands.pop(number, None)
+    return lands
+
+
+def _costs(campaign: Campaign, change: Change) -> dict[str, UnitCosts]:
+    costs = campaign.costs | {one.key: one for one in change.costs}
+    for key in change.removed_costs:
+        costs.pop(key, None)
+    return costs
+
+
+def apply(campaign: Campaign, change: Change) -> Campaign:
+    teams = campaign.teams | {team.id: team for team in change.teams}
+    chapters = campaign.chapters | {one.round: one for one in change.chapters}
+    return replace(
+        campaign,
+        revision=change.revision or campaign.revision,
+        terms=change.terms or campaign.terms,
+        ended=campaign.ended if change.ended is None else change.ended,
+        players=campaign.players | {player.id: player for player in change.players},
+        rounds=campaign.rounds | {one.number: one for one in change.rounds},
+        chapters={number: one for number, one in chapters.items() if number not in change.removed_chapters},
+        games=campaign.games | {game.id: game for game in change.games},
+        territories=_territories(campaign, change),
+        map=change.map or campaign.map,
+        teams={number: team for number, team in teams.items() if number not in change.removed_teams},
+        last_team=max([campaign.last_team, *teams]),
+        growth=change.growth or campaign.growth,
+        costs=_costs(campaign, change),
+        awards=campaign.awards + change.awards,
+        proposals=(*(one for one in campaign.proposals if one.seq not in change.answered), *change.proposed),
+    )
+
+
+def evolve(campaign: Campaign | None, event: CampaignEvent) -> Campaign:
+    if isinstance(event, CampaignOpened):
+        if campaign is not None:
+            raise OutOfPlace("the campaign is opened twice")
+        return Campaign(seq=1, revision=event.revision, terms=event.terms)
+    if campaign is None:
+        raise OutOfPlace("the log does not begin with the campaign's opening")
+    campaign, seed = replace(campaign, seq=campaign.seq + 1), campaign.seed
+    if isinstance(event, SeedCommitted):
+        return replace(campaign, seed=Seed(hash=event.hash))
+    if not isinstance(event, SeedRevealed) and not event.rolled:
+        return apply(campaign, event.change)
+    if seed is None:
+        raise OutOfPlace("no dice seed was committed before this")
+    if isinstance(event, SeedRevealed):
+        return replace(campaign, seed=replace(seed, revealed=event.seed))
+    return replace(apply(campaign, event.change), seed=replace(seed, drawn=seed.drawn + len(event.rolled)))

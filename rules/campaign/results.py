@@ -1,0 +1,201 @@
+"""From a report to a settled game, and from a dispute to a ruling. A game settles once; rulings amend it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ..errors import BadInput, Impossible, NotYours
+from ..revisions import Fix
+from . import commands as c
+from .decision import Decision, reason_of
+from .maps.gifts import hand_over
+from .musters import charged, worn
+from .state import Campaign, Dispute, Facts, Game, Report, Result, Ruling, Settlement
+
+
+def on_facts(result: Result, facts: Facts | None) -> Result:
+    """The result with its battle as that stands now. A forfeit takes the score of the first that it sees."""
+    if facts is None or not (result.facts or facts.played):
+        return replace(result, facts=None)
+    if result.how == "forfeit" and result.facts is None:
+        result = replace(result, points=facts.points)
+    return replace(result, how="logged" if result.how == "score_only" else result.how, facts=facts)
+
+
+def forfeited(game: Game, seats: Sequence[str]) -> Result:
+    """A player forfeits for their whole side."""
+    present = [side for side, players in enumerate(game.sides) if not set(players) & set(seats)]
+    return Result(how="forfeit", winner=present[0] if present else None)
+
+
+def _scored(points: tuple[int, int], winner: int | None, facts: Facts | None) -> Result:
+    if winner is None and points[0] != points[1]:
+        winner = int(points[1] > points[0])
+    facts = facts if facts and facts.played else None
+    return Result(how="logged" if facts else "score_only", points=points, winner=winner, facts=facts)
+
+
+def _as_logged(facts: Facts) -> Result:
+    return Result(how="logged", points=facts.points, winner=facts.winner, facts=facts)
+
+
+def counts_its_battle(campaign: Campaign, game: Game) -> bool:
+    """Whether a settled game follows its battle. In revision 1, only if that had finished first."""
+    if game.battle and campaign.rulebook.has(Fix.PLAYED_GAMES_COUNT):
+        return True
+    return bool(game.settled and game.settled.result.facts)
+
+
+def settle(decision: Decision, game: Game, result: Result, ruled_by: str | None = None) -> None:
+    """Also for a second time, after a correction or a ruling. What has moved on since then is left alone."""
+    terms, first_time = decision.campaign.terms, game.settled is None
+    was, counts = game.settled.result if game.settled else None, decision.has(Fix.PLAYED_GAMES_COUNT)
+    played = decision.campaign.has_supply and result.was_played
+    first, second = (
+        played * (terms.supply_per_game + terms.supply_per_win * (result.winner == s)) for s in (0, 1)
+    )
+    settled = Settlement(seq=decision.seq, result=result, supply=(first, second), ruled_by=ruled_by)
+    if game.settled and was:
+        followed = on_facts(was, result.facts) if counts else replace(was, facts=result.facts)
+        supply = game.settled.supply if was.was_played == result.was_played else settled.supply
+        if followed == result:
+            settled = replace(game.settled, result=result, supply=supply)
+    decision.write(games=(replace(game, settled=settled, report=None, awaits=None),))
+    uncounted = first_time or (counts and was is not None and was.facts is None)
+    for seat in game.players:
+        player = decision.campaign.players[seat]
+        if terms.attrition and result.facts and (uncounted or player.worn_by == game.id):
+            if counts:
+                player = charged(player, game, was, result)
+            else:
+                player = worn(player, game.deeds_of(seat, result.facts), game.id, void=result.how == "void")
+            decision.write(players=(player,))
+    for stake in game.stakes:
+        land = decision.campaign.territories[stake.territory]
+        if first_time or land.decided_by == game.id:
+            winners = () if result.winner is None else game.sides[result.winner]
+            hand_over(decision, land, stake.won_by(winners), game.id)
+
+
+def report(decision: Decision, command: c.ReportResult) -> None:
+    """A report that agrees with the opponent's confirms it; one that differs takes its place."""
+    game, seat = decision.unsettled_game(command.game), decision.seat
+    if command.points is not None:
+        result = _scored(command.points, command.winner, decision.facts)
+    elif decision.facts is not None and decision.facts.finished:
+        result = _as_logged(decision.facts)
+    else:
+        raise BadInput("points", "are required, as this game has no finished battle")
+    if command.ruling:
+        decision.organizer_only()
+    if command.ruling or seat.id not in game.players:
+        settle(decision, game, result, seat.id)
+    elif game.report and not game.on_one_side(game.report.by, seat.id) and _agree(game.report.result, result):
+        settle(decision, game, result)
+    else:
+        decision.write(games=(replace(game, report=Report(seq=decision.seq, by=seat.id, result=result)),))
+
+
+def _ending(facts: Facts | None) -> tuple[tuple[int, int], int | None] | None:
+    return (facts.points, facts.winner) if facts and facts.finished else None
+
+
+def _agree(reported: Result, now: Result) -> bool:
+    """A note added to the battle moves its head, and changes nothing that was reported."""
+    then, since = reported.facts, now.facts
+    if (reported.points, reported.winner) != (now.points, now.winner):
+        return False
+    if not (then and then.finished and since and since.finished):
+        return _ending(then) == _ending(since)
+    return (then.deeds, then.points) == (since.deeds, since.points)
+
+
+def confirm(decision: Decision, command: c.Confirm) -> None:
+    game = decision.unsettled_game(command.game)
+    if game.report is None or game.report.seq != command.report:
+        raise Impossible("not_reported", "That is no longer the report waiting to be confirmed.")
+    if game.on_one_side(game.report.by, decision.seat.id):
+        raise NotYours("own_report", "An opponent or another organizer must confirm your side's report.")
+    result = on_facts(game.report.result, decision.facts)
+    if not _agree(game.report.result, result):
+        raise Impossible("battle_changed", "The battle has changed since this was reported. Report it again.")
+    settle(decision, game, result, None if decision.seat.id in game.players else decision.seat.id)
+
+
+def forfeit(decision: Decision, command: c.Forfeit) -> None:
+    game = decision.unsettled_game(command.game)
+    if not set(command.seats) <= set(game.players):
+        raise BadInput("seats", "must be players of this game")
+    own = set(command.seats) == {decision.seat.id}
+    if not own:
+        decision.organizer_only()
+    elif not decision.seat.organizer and any(
+        game.on_one_side(one.abandoned_by or "", decision.seat.id) for one in game.replaced
+    ):
+        # Or abandoning, beginning again and forfeiting would wipe out a battle with no word from the other.
+        message = "You abandoned an earlier battle of this game, so concede this one, or ask an organizer."
+        raise NotYours("abandoned_before", message)
+    result = on_facts(forfeited(game, command.seats), decision.facts)
+    settle(decision, game, result, None if own else decision.seat.id)
+
+
+def raise_dispute(decision: Decision, command: c.RaiseDispute) -> None:
+    game = decision.game(command.game)
+    if command.attack is not None and game.battle is None:
+        raise BadInput("attack", f"game {game.id} has no logged battle")
+    if command.attack is None and not (game.report or game.settled):
+        raise Impossible("no_result", f"Game {game.id} has no result to dispute yet.")
+    waiting = (one.attack for one in game.open_disputes if game.battle_of(one) == game.battle)
+    if command.attack in waiting:
+        raise Impossible("already_disputed", "That is already waiting for a ruling.")
+    if len(game.disputes) >= c.MAX_DISPUTES:
+        raise Impossible("limit", f"A game holds at most {c.MAX_DISPUTES} disputes.")
+    dispute = Dispute(seq=decision.seq, by=decision.seat.id, attack=command.attack, reason=reason_of(command))
+    decision.write(games=(replace(game, disputes=(*game.disputes, dispute)),))
+
+
+def open_dispute(game: Game, command: c.Rule) -> Dispute | None:
+    """The dispute that a ruling answers, once the ruling is known to fit it."""
+    dispute = next((dispute for dispute in game.open_disputes if dispute.seq == command.dispute), None)
+    if dispute is None and (command.dispute is not None or game.settled is None):
+        raise Impossible("no_dispute", "That dispute is not waiting for a ruling.")
+    on_attack = dispute is not None and dispute.attack is not None
+    new_result = command.points is not None or command.no_result
+    if command.verdict == "uphold" and (new_result or command.casualties is not None or dispute is None):
+        raise BadInput("verdict", "upholding answers a dispute, and changes nothing")
+    if command.casualties is not None and not (on_attack and command.verdict == "amend"):
+        raise BadInput("casualties", "are only for amending a disputed attack")
+    if command.verdict == "amend" and not new_result and command.casualties is None:
+        raise BadInput("points", "to amend, give the casualties or the score")
+    if command.points is None and command.winner is not None:
+        raise BadInput("points", "are required with a winner")
+    if command.points is not None and (command.no_result or (command.verdict == "void" and not on_attack)):
+        raise BadInput("points", "a game with no result has no score")
+    return dispute
+
+
+def rule(decision: Decision, command: c.Rule) -> None:
+    """A disputed attack is corrected in the battle first, so the facts already show it."""
+    decision.organizer_only()
+    game, by = decision.game(command.game), decision.seat.id
+    dispute = open_dispute(game, command)
+    ruling = Ruling(seq=decision.seq, by=by, verdict=command.verdict, reason=reason_of(command))
+    disputes = tuple(replace(one, ruling=ruling) if one is dispute else one for one in game.disputes)
+    game = replace(game, disputes=disputes)
+    decision.write(games=(game,))
+    on_attack = dispute is not None and dispute.attack is not None
+    if command.no_result or (command.verdict == "void" and not on_attack):
+        settle(decision, game, on_facts(Result(how="void"), decision.facts), by)
+    elif command.points is not None:
+        settle(decision, game, _scored(command.points, command.winner, decision.facts), by)
+    elif game.settled and counts_its_battle(decision.campaign, game):
+        settle(decision, game, on_facts(game.settled.result, decision.facts))
+    elif game.report and _ending(game.report.result.facts) == _ending(decision.facts):
+        # Otherwise the battle has been taken up again since, and the report names no winner.
+        result = on_facts(game.report.result, decision.facts)
+        if game.open_disputes:
+            decision.write(games=(replace(game, report=replace(game.report, result=result)),))
+        else:
+            settle(decision, game, result, by)
+    if dispute is None and decision.campaign.games[game.id].settled == game.settled:
+        raise Impossible("no_change", f"That is the result of game {game.id} already.")

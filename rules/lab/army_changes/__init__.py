@@ -1,0 +1,1 @@
+"""What Fluffhammer changes for an army: how much more each unit kills and survives, and why."""

@@ -1,0 +1,67 @@
+"""Which targets an attack is planned alike on, so that one plan serves for all of them."""
+
+from collections.abc import Hashable, Iterator
+
+from ...core.rule_shapes import RuleEffect, SpecialRule
+from ...special.changes import reaching
+from ...special.library import Library
+from ...system.squads import TableUnit
+
+_HIDING = ("visual_cover", "protective_cover", "stealth", "shrouded")
+_ROLLS = (None, "hit", "wound", "penetrate", "damage", "save", "feel_no_pain")
+"""Those of an attack, as against tests of nerve and the like."""
+
+
+def _worn(unit: TableUnit) -> set[str]:
+    return {rule for figure in unit.entries() for rule in figure.rules}
+
+
+def _effects_of(name: str, special: Library) -> Iterator[RuleEffect]:
+    for rule in special.reachable((name,)):
+        if rule.aura:
+            yield from (one.effect for one in reaching(rule))
+        elif not rule.ability:
+            yield from rule.effects
+
+
+def _is_planned_for(effect: RuleEffect, attack: str) -> bool:
+    if effect.roll not in _ROLLS or (effect.when and effect.when.attack not in (None, attack)):
+        return False
+    return (
+        effect.enemy or effect.unit_wide or (attack == "shoot" and (effect.stat or effect.trait) in _HIDING)
+    )
+
+
+def outline_of(unit: TableUnit, attack: str) -> Hashable:
+    """Returns its type, and its rules that reach the enemy, the rest of the unit or its cover.
+
+    `attack` is "shoot" or "strike". Any other rule is read from the target itself, hit by hit.
+    """
+    special = unit.rulebook.special
+    felt = set[SpecialRule | None]()
+    denying = set[SpecialRule | None]()
+    for name in _worn(unit):
+        for effect in _effects_of(name, special):
+            if _is_planned_for(effect, attack):
+                felt.add(special.find(name))
+            elif effect.deny:
+                denying.add(special.find(name))
+    return unit.profile.type, frozenset(felt and felt | denying)
+
+
+def rules_listed(unit: TableUnit) -> frozenset[str]:
+    """Returns the names by which an enemy's rule can ask about it."""
+    profile = unit.profile
+    listed = (rule for model in profile.models for rule in profile.rules + model.rules)
+    return frozenset(map(unit.rulebook.special.name_of, listed))
+
+
+def rules_asked(unit: TableUnit) -> frozenset[str]:
+    """Returns the names that its rules, or its weapons', look for in an enemy as it attacks."""
+    special = unit.rulebook.special
+    carried = {rule for model in unit.profile.models for weapon in model.weapons for rule in weapon.rules}
+    effects = (effect for name in _worn(unit) | carried for effect in _effects_of(name, special))
+    conditions = (effect.when for effect in effects if effect.when and effect.roll in _ROLLS)
+    return frozenset(
+        special.name_of(n) for when in conditions for n in (when.enemy_has, when.enemy_lacks) if n
+    )

@@ -1,0 +1,1 @@
+"""The built-in missions, and reading one from plain data. Their shape is in `core`."""

@@ -1,0 +1,1 @@
+"""Special rules: their shape, and the built-in ones."""
