@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django import forms
+from django.http import HttpRequest
 from django.utils.text import capfirst
 
 from campaigns.http.statuses import status_of
 from campaigns.narration.faults import fault_in_words
 from campaigns.services.errors import TooMany
+from campaigns.sizes import size_in_words
 from rules.errors import BadInput
 
 
@@ -44,6 +46,21 @@ class Form(forms.Form):
         except TooMany as error:
             self._refused_with = status_of(error)
             self.add_error(None, error.message)
+
+
+class UploadForm(Form):
+    """One file, taken from `request` if that is a post. `kinds` and `limit` tell the user what will do."""
+
+    # No `accept` list: phones grey out any file whose ending they do not know, such as .rosz.
+    file = forms.FileField(error_messages={"required": "Choose a file to upload."})
+
+    def __init__(self, request: HttpRequest | None, label: str, kinds: str, limit: int) -> None:
+        if request and request.method == "POST":
+            super().__init__(request.POST, request.FILES)
+        else:
+            super().__init__()
+        self.fields["file"].label = label
+        self.fields["file"].help_text = f"{kinds} Up to {size_in_words(limit)}."
 
 
 def _sentence(label: str, message: str) -> str:

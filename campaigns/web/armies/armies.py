@@ -22,19 +22,8 @@ from rules.rulebook import Rulebook
 
 from ..access import signed_in, user_of
 from ..campaigns.duties import enrolments
-from ..forms import Form
+from ..forms import Form, UploadForm
 from ..lab.teaching.places import ruleset_in
-
-
-class UploadForm(Form):
-    # No `accept` list: phones grey out any file whose ending they do not know, such as .rosz.
-    file = forms.FileField(
-        label="Roster or army file",
-        help_text="A BattleScribe roster (.rosz or .ros), a spreadsheet (xlsx, CSV or TSV) "
-        "or an army file (JSON or TOML). "
-        f"Up to {settings.MAX_UPLOAD_BYTES // 2**20} MB.",
-        error_messages={"required": "Choose a file to upload."},
-    )
 
 
 class PasteForm(Form):
@@ -69,9 +58,17 @@ def army_list(request: HttpRequest) -> HttpResponse:
     )
 
 
+def _upload_form(request: HttpRequest | None) -> UploadForm:
+    kinds = (
+        "A BattleScribe roster (.rosz or .ros), a spreadsheet (xlsx, CSV or TSV) "
+        "or an army file (JSON or TOML)."
+    )
+    return UploadForm(request, "Roster or army file", kinds, settings.MAX_UPLOAD_BYTES)
+
+
 @signed_in
 def new_army(request: HttpRequest) -> HttpResponse:
-    user, upload, paste, blank = user_of(request), UploadForm(), PasteForm(), NameForm()
+    user, upload, paste, blank = user_of(request), _upload_form(None), PasteForm(), NameForm()
     if "text" in request.POST:
         paste = PasteForm(request.POST)
         if paste.is_valid():
@@ -87,7 +84,7 @@ def new_army(request: HttpRequest) -> HttpResponse:
             with blank.showing_refusals():
                 return _added(request, armies.blank(user, blank.cleaned_data["name"]))
     elif request.method == "POST":
-        upload = UploadForm(request.POST, request.FILES)
+        upload = _upload_form(request)
         if upload.is_valid():
             file = upload.cleaned_data["file"]
             with upload.showing_refusals(on="file", source=file.name):

@@ -1,6 +1,5 @@
 """Importing a campaign that another server exported."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,25 +9,17 @@ from campaigns.http.statuses import status_of
 from campaigns.services.campaigns import imports
 from campaigns.services.campaigns.unpacking import MAX_BYTES
 from campaigns.services.errors import Conflict
-from campaigns.sizes import MEGABYTE
 
 from ..access import signed_in, user_of
-from ..forms import Form
+from ..forms import UploadForm
 from .frame import reads_and_posts
-
-
-class ImportForm(Form):
-    file = forms.FileField(
-        label="Exported campaign",
-        help_text="Its archive (.zip), which has its pictures too, or its log (.jsonl, or gzipped). "
-        f"Up to {MAX_BYTES // MEGABYTE} MB.",
-    )
 
 
 @signed_in
 @reads_and_posts
 def import_campaign(request: HttpRequest) -> HttpResponse:
-    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    kinds = "Its archive (.zip), which has its pictures too, or its log (.jsonl, or gzipped)."
+    form = UploadForm(request, "Exported campaign", kinds, MAX_BYTES)
     status = None
     if form.is_valid():
         file = form.cleaned_data["file"]
@@ -39,7 +30,9 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
                 status = status_of(error)
                 form.add_error("file", error.message)
             else:
-                messages.success(request, f"{seen.row} is imported. Now hand each seat to its player.")
+                messages.success(
+                    request, f"{seen.row} is imported. Now send each player the link to their seat."
+                )
                 for warning in seen.warnings:
                     messages.warning(request, warning)
                 return redirect("campaign-players", seen.id)

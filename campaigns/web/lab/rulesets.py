@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -23,16 +22,8 @@ from rules.reading import ruleset_data
 from rules.system.systems import is_baseline
 
 from ..access import signed_in, user_of, viewer_of, watching
-from ..forms import Form
+from ..forms import UploadForm
 from .ruleset_form import RulesetForm
-
-
-class UploadForm(Form):
-    file = forms.FileField(
-        label="Ruleset file",
-        help_text=f"JSON, as downloaded from any Fluffhammer. Up to {rulesets.MAX_FILE_BYTES // 2**20} MB.",
-        error_messages={"required": "Choose a file to upload."},
-    )
 
 
 def _version(request: HttpRequest, ruleset_id: str) -> RulesetVersion:
@@ -74,7 +65,9 @@ def _form_page(
 @signed_in
 def ruleset_list(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    upload = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    upload = UploadForm(
+        request, "Ruleset file", "JSON, as downloaded from any Fluffhammer.", rulesets.MAX_FILE_BYTES
+    )
     if upload.is_valid():
         file = upload.cleaned_data["file"]
         with upload.showing_refusals(on="file", source=file.name):

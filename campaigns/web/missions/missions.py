@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,7 +16,6 @@ from campaigns.narration.faults import fault_in_words
 from campaigns.narration.missions import gist
 from campaigns.services.battles import battles
 from campaigns.services.missions import in_battles, missions, taught_rules
-from campaigns.sizes import size_in_words
 from rules.core.missions import Mission
 from rules.core.profiles import MAX_NAME
 from rules.core.rule_shapes import SpecialRule
@@ -26,18 +24,10 @@ from rules.missions.built_in import BUILT_IN_MISSIONS
 
 from ..access import signed_in, user_of
 from ..campaigns.frame import reads_and_posts
-from ..forms import Form
+from ..forms import UploadForm
 from ..lab.teaching.lesson import Place, lesson_page, name_in
 from .briefing import briefing, rulebook_of
 from .form import BLANK, MissionForm
-
-
-class UploadForm(Form):
-    file = forms.FileField(
-        label="Mission file",
-        help_text=f"JSON or TOML, up to {size_in_words(missions.MAX_FILE_BYTES)}.",
-        error_messages={"required": "Choose a file to upload."},
-    )
 
 
 def _saved(request: HttpRequest, mission: Mission) -> HttpResponse:
@@ -49,7 +39,7 @@ def _saved(request: HttpRequest, mission: Mission) -> HttpResponse:
 @reads_and_posts
 def mission_list(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    upload = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    upload = UploadForm(request, "Mission file", "JSON or TOML.", missions.MAX_FILE_BYTES)
     if upload.is_valid():
         file = upload.cleaned_data["file"]
         with upload.showing_refusals(on="file", source=file.name):
