@@ -30,9 +30,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
                 status = status_of(error)
                 form.add_error("file", error.message)
             else:
-                messages.success(
-                    request, f"{seen.row} is imported. Now send each player the link to their seat."
-                )
+                messages.success(request, f"{seen.row} is imported. Send each player their seat's link.")
                 for warning in seen.warnings:
                     messages.warning(request, warning)
                 return redirect("campaign-players", seen.id)
