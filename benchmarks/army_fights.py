@@ -6,7 +6,6 @@ from math import hypot
 from pathlib import Path
 from typing import Any
 
-from campaigns.rosters import Armoury, read_input
 from rules.lab.armies import SIDES, ArmyFight
 from rules.lab.army_fight.drawn import Drawn
 from rules.lab.army_fight.rolled import Rolled
@@ -14,6 +13,7 @@ from rules.lab.figures import Figure, result_of
 from rules.odds.intervals import Z
 from rules.reading import army_data
 
+from .armies import read_roster
 from .timing import forget, machine, report, seconds
 
 FIGHTS: dict[str, tuple[dict[str, Any], int]] = {
@@ -40,11 +40,8 @@ def main() -> int:
     parser.add_argument("rosters", type=Path, nargs=2, metavar="ROSTER")
     parser.add_argument("--trials", type=int, default=100_000)
     parser.add_argument("--rolled", type=int, default=2000, help="trials in which every die is rolled")
-    args, armies, met = parser.parse_args(), {}, []
-    for side, path in zip(SIDES, args.rosters, strict=True):
-        if isinstance(imported := read_input(path.name, path.read_bytes()), Armoury):
-            sys.exit(f"{path} is a catalogue. Name two armies.")
-        armies[side] = army_data(imported.army)
+    args, met = parser.parse_args(), []
+    armies = {side: army_data(read_roster(path)) for side, path in zip(SIDES, args.rosters, strict=True)}
     print(machine())
     for name, (options, target) in FIGHTS.items():
         fast, drawn = _timed(armies | options | {"trials": args.trials}, Drawn)

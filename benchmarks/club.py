@@ -4,28 +4,19 @@ import http.client
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from campaigns.rosters import Armoury, read_input
-from rules.battle.commands import Shoot
 from rules.battle.evolve import evolve
 from rules.battle.opening import open_battle
-from rules.battle.perform import rehearse
-from rules.battle.state import ANYONE
-from rules.core.profiles import Army
-from rules.errors import BadInput, Refusal
 from rules.missions.built_in import BUILT_IN_MISSIONS
-from rules.reading import read_army
 
-from .scenarios import marines
+from .armies import SQUADS, opening_shots, two_armies
 
-SQUADS = 10
 CSRF = "a" * 32
 _SEQ = re.compile(rb'id="clock"[^>]*data-seq="(\d+)"')
 
@@ -40,31 +31,6 @@ class Table:
     """The first player's."""
     shots: tuple[dict[str, Any], ...]
     """Attacks that side 0 may make in its first turn, with the server's dice."""
-
-
-def _armies(rosters: Sequence[Path]) -> tuple[Army, Army]:
-    """With no rosters, each attack is twenty boltgun shots."""
-    if not rosters:
-        squads = [{"name": f"Squad {n}", "type": "infantry", "models": [marines(10)]} for n in range(SQUADS)]
-        army = read_army({"name": "Company", "units": squads})
-        return army, army
-    one, other = (read_input(path.name, path.read_bytes()) for path in rosters)
-    if isinstance(one, Armoury) or isinstance(other, Armoury):
-        raise SystemExit("Name two armies, and no catalogue.")
-    return one.army, other.army
-
-
-def _shots(armies: tuple[Army, Army]) -> Iterator[dict[str, Any]]:
-    """Each has a firer and a target of its own, so that none depends on the dice of another."""
-    battle = evolve(None, open_battle(armies))
-    firers = [pin.id for pin in battle.setup.units if pin.side == 0]
-    for target in (pin.id for pin in battle.setup.units if pin.side == 1):
-        for firer in firers:
-            with suppress(Refusal, BadInput):
-                rehearse(battle, ANYONE, Shoot(attacker=firer, target=target, range=12))
-                firers.remove(firer)
-                yield {"kind": "shoot", "attacker": firer, "target": target, "range": 12, "dice": "server"}
-                break
 
 
 def set_out(
@@ -83,8 +49,8 @@ def set_out(
     from campaigns.services.armies import armies
     from campaigns.services.battles import battles
 
-    fielded = _armies(rosters)
-    shots = tuple(islice(_shots(fielded), SQUADS))
+    fielded = two_armies(rosters)
+    shots = tuple(islice(opening_shots(evolve(None, open_battle(fielded))), SQUADS))
 
     def cookie(user: User) -> str:
         client = Client()

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from campaigns.rosters import read_army_input
 from rules.core.profiles import Army, Unit
 from rules.core.ruleset import STANDARD, Ruleset
 from rules.errors import BadInput
@@ -27,6 +26,7 @@ from rules.scenario import Attack, Scenario
 from rules.system.squads import fresh_wounds
 from rules.system.systems import STOCK
 
+from .armies import read_roster
 from .timing import forget, machine, report, seconds
 
 TIMED_UNITS = 100
@@ -106,7 +106,7 @@ def _varied(units: Sequence[Unit]) -> list[Unit]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rosters", nargs="+", type=Path, metavar="ROSTER")
-    armies = [read_army_input(path.name, path.read_bytes()).army for path in parser.parse_args().rosters]
+    armies = [read_roster(path) for path in parser.parse_args().rosters]
     different = [unit for unit, _ in in_order(unit for army in armies for unit in army.units)]
     rows = {unit: row for unit, row in zip(different, _costed(different), strict=True) if not row["kept"]}
     units = list(rows)

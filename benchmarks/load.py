@@ -25,7 +25,8 @@ from rules.missions.built_in import BUILT_IN_MISSIONS
 from tests.support.postgres import Postgres
 from tests.support.processes import Server, environment, wait_for
 
-from .club import SQUADS, Failed, Line, Page, Table, set_out
+from .armies import SQUADS
+from .club import Failed, Line, Page, Table, set_out
 from .scenarios import FIREFIGHT
 from .timing import machine, report
 

@@ -3,13 +3,15 @@
 Give another number of events as the argument for a quicker run.
 """
 
+import argparse
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
@@ -18,6 +20,7 @@ from unittest.mock import patch
 import django
 from django.core.management import call_command
 
+from .armies import opening_shots, two_armies
 from .timing import machine, peak_megabytes, report
 
 if TYPE_CHECKING:
@@ -25,7 +28,6 @@ if TYPE_CHECKING:
 
 PLAYERS, FEW, EVENTS = 64, 8, 100_000
 EVENTS_A_BATTLE = 400
-SHOT = {"kind": "shoot", "attacker": "a1", "target": "b1", "range": 12}
 
 
 def _fight(battle_id: str, events: int) -> None:
@@ -52,21 +54,21 @@ def _fight(battle_id: str, events: int) -> None:
                 )
             )
 
+        shots = cycle(list(opening_shots(log.state)))
         while log.stream.seq < events:
-            send(SHOT | {"dice": "server", "ask": False})
+            send(next(shots) | {"ask": False})
             send({"kind": "undo", "action": log.stream.seq})
 
 
-def _season(user: "User", players: int, events: int) -> str:
+def _season(user: "User", rosters: Sequence[Path], players: int, events: int) -> str:
     """Swiss rounds until it has so many events. The rest of the last round reports only scores."""
-    from campaigns.rosters.starters import STARTERS
     from campaigns.services.armies import armies
     from campaigns.services.battles import battles
     from campaigns.services.campaigns import acts, founding, games, logs, members
 
     campaign, rng = founding.create(user, {"name": "Season", "attrition": True}).id, Random(1)
-    army = armies.from_starter(user, next(iter(STARTERS))).pk
-    for number in range(players):
+    lists = [armies.create(user, army).pk for army in two_armies(rosters)]
+    for number, army in zip(range(players), cycle(lists)):
         members.enrol(user, campaign, army, members.fill_seat(user, campaign, f"Player {number}").pk)
     while True:
         state = acts.act(user, campaign, {"kind": "open_round"})[0].campaign
@@ -147,7 +149,7 @@ def _imported(pieces: Iterable[bytes]) -> bool:
     return report("That hold against the whole import", held / taken, "x", at_most=0.05)
 
 
-def measure(events: int) -> bool:
+def measure(events: int, rosters: Sequence[Path]) -> bool:
     from django.db import connection
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
@@ -172,10 +174,10 @@ def measure(events: int) -> bool:
         report("Its worker's peak memory", peak, "MB")
         return taken / count, peak, taken
 
-    few = queries(_season(user, FEW, 1))
+    few = queries(_season(user, rosters, FEW, 1))
     report(f"The standings' queries for {FEW} players", few, "")
-    tenth = audited(_season(user, PLAYERS, events // 10))
-    full = _season(user, PLAYERS, events)
+    tenth = audited(_season(user, rosters, PLAYERS, events // 10))
+    full = _season(user, rosters, PLAYERS, events)
     met = [report(f"The standings' queries for {PLAYERS} players", queries(full), "", at_most=few)]
     whole = audited(full)
     met.append(report("Time an event, full against a tenth", whole[0] / tenth[0], "x", at_most=1.5))
@@ -194,6 +196,10 @@ def main(arguments: list[str]) -> int:
         django.setup()
         step(arguments[1])
         return 0
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("events", type=int, nargs="?", default=EVENTS)
+    parser.add_argument("--rosters", type=Path, nargs=2, default=(), metavar="FILE", help="the two armies")
+    args = parser.parse_args(arguments)
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
         for name in ("DATABASE_URL", "REDIS_URL"):  # Never fill a real database, or wake real workers.
@@ -201,7 +207,7 @@ def main(arguments: list[str]) -> int:
         os.environ.update(FLUFFHAMMER_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="fluffhammer.settings")
         django.setup()
         call_command("migrate", verbosity=0)
-        return 0 if measure(int(arguments[0]) if arguments else EVENTS) else 1
+        return 0 if measure(args.events, args.rosters) else 1
 
 
 if __name__ == "__main__":
