@@ -68,7 +68,7 @@ class Teller:
         if isinstance(command, c.GrowthCommand):
             return growth_deed(command, event.seat.id, self.before, after, name)
         match command:
-            case c.AddTeam() | c.ChangeTeam() | c.RemoveTeam() | c.SetTeam():
+            case c.AddTeam() | c.EditTeam() | c.RemoveTeam() | c.SetTeam():
                 return team_deed(command, event.seat.id, self.before, after, name)
             case c.AdoptCosts() | c.EditCosts():
                 return costs_deed(command, event.seat.id, self.before, after, name)

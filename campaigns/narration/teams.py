@@ -10,7 +10,7 @@ from .names import listed
 
 
 def team_deed(
-    command: c.AddTeam | c.ChangeTeam | c.RemoveTeam | c.SetTeam,
+    command: c.AddTeam | c.EditTeam | c.RemoveTeam | c.SetTeam,
     seat: str,
     before: Campaign,
     after: Campaign,
@@ -22,7 +22,7 @@ def team_deed(
             return f"{by} founded the team {after.teams[after.last_team].name}."
         case c.RemoveTeam():
             return f"{by} removed the team {before.teams[command.team].name}."
-        case c.ChangeTeam():
+        case c.EditTeam():
             then, now = before.teams[command.team], after.teams[command.team]
             if then.name != now.name:
                 return f"{by} renamed the team {then.name} to {now.name}."

@@ -117,7 +117,7 @@ _RULES: dict[type[c.Command], tuple[Callable[[Decision, Any], None], type[e.AnyD
     c.BuyItem: (gaining.buy_item, e.UnitGrew),
     c.GiveAward: (_award, e.AwardGiven),
     c.AddTeam: (teams.add_team, e.TeamChanged),
-    c.ChangeTeam: (teams.change_team, e.TeamChanged),
+    c.EditTeam: (teams.edit_team, e.TeamChanged),
     c.RemoveTeam: (teams.remove_team, e.TeamChanged),
     c.SetTeam: (teams.set_team, e.TeamChanged),
     c.AdoptCosts: (adoption.adopt, e.CostsChanged),

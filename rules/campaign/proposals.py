@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from ..core.rule_shapes import SpecialRule
 from ..errors import Impossible
-from ..revisions import Fix
 from ..special.teaching import with_rule
 from . import commands as c
 from .decision import Decision, check_room
@@ -14,9 +13,7 @@ from .terms import Terms
 
 def _terms_with(decision: Decision, rule: SpecialRule) -> Terms:
     terms = decision.campaign.terms
-    # Its battles read names as real lists do, even where the campaign itself is of an older revision.
-    revision = max(decision.campaign.revision, Fix.NAMES_AS_LISTED.revision)
-    taught = with_rule(terms.ruleset.special_rules, rule, revision)
+    taught = with_rule(terms.ruleset.special_rules, rule, decision.campaign.library_revision)
     return replace(terms, ruleset=replace(terms.ruleset, special_rules=taught))
 
 

@@ -49,7 +49,7 @@ def add_team(decision: Decision, command: c.AddTeam) -> None:
     decision.write(teams=(team,))
 
 
-def change_team(decision: Decision, command: c.ChangeTeam) -> None:
+def edit_team(decision: Decision, command: c.EditTeam) -> None:
     decision.organizer_only()
     team = _team(decision, command.team)
     name = team.name if command.name is None else _own_name(decision.campaign, command.name, team.id)

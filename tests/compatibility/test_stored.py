@@ -28,7 +28,7 @@ UNRELEASED = {
     | {"ability", "switch", "teach"},
     "campaign": {"accept", "adopt_revision", "unstake", "set_allies"}
     | {"generate_map", "set_map", "edit_territory", "set_gifts", "remove_territory"}
-    | {"add_team", "change_team", "remove_team", "set_team", "team_changed"}
+    | {"add_team", "edit_team", "remove_team", "set_team", "team_changed"}
     | {"adopt_costs", "edit_costs", "costs_changed"}
     | {"debrief", "agree_debrief", "game_debriefed"}
     | {"set_growth", "set_growth_entry", "remove_growth_entry", "growth_changed", "unit_grew"}

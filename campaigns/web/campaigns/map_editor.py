@@ -40,7 +40,7 @@ def _chosen(request: HttpRequest, campaign: Campaign, land: Territory | None) ->
     others, offered = _nearest_first(campaign, land), max(NEAREST, len(land.neighbours))
     retyped = request.POST.get("kind") == "edit_territory"
     ticked = request.POST.getlist("neighbours") if retyped else [str(n) for n in land.neighbours]
-    library = campaign.rulebook.special
+    library = campaign.library
     return {
         "chosen": land,
         "near": [(other, str(other.id) in ticked) for other in others[:offered]],

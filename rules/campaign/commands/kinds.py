@@ -34,9 +34,9 @@ from .seats import (
     AddTeam,
     AdoptCosts,
     Approve,
-    ChangeTeam,
     Drop,
     EditCosts,
+    EditTeam,
     Enrol,
     GiveAward,
     Reinforce,
@@ -58,7 +58,7 @@ AnyCommand = (
     | GrowthCommand
     | GiveAward
     | AddTeam
-    | ChangeTeam
+    | EditTeam
     | RemoveTeam
     | SetTeam
     | AdoptCosts

@@ -49,7 +49,7 @@ class AddTeam(Command, frozen=True, kw_only=True, tag="add_team"):
     """Left out, it gets one that no other team has."""
 
 
-class ChangeTeam(Command, frozen=True, kw_only=True, tag="change_team"):
+class EditTeam(Command, frozen=True, kw_only=True, tag="edit_team"):
     """What is left out stays as it is."""
 
     team: Number

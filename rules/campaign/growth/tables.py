@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from ...core.profiles import MAX_NAME
 from ...core.rule_shapes import SpecialRule
 from ...errors import BadInput, Impossible
-from ...revisions import Fix
 from ...special.built_in import library_of
 from ...special.checks import check_taught
 from ...special.spelling import key_of
@@ -150,12 +149,10 @@ def _name_of(listed: c.ListedEntry) -> str:
 def _rule_of(campaign: Campaign, listed: c.ListedEntry) -> SpecialRule:
     """Returns the entry's rule. A taught one is copied, so that it stays as it is today."""
     taught, rule = campaign.terms.ruleset.special_rules, listed.rule
-    # Its battles play the built-in rules of the day, even where the campaign itself is of an older revision.
-    revision = max(campaign.revision, Fix.NAMES_AS_LISTED.revision)
     if not isinstance(rule, str) and rule.same_as:
         rule = rule.same_as
     if isinstance(rule, str):
-        found = library_of(revision, taught).find(rule)
+        found = campaign.library.find(rule)
         if found is None:
             raise BadInput("rule", f'no rule called "{rule}" is built in or taught in this campaign')
         rule = found if found.name in (one.name for one in taught) else granting(rule)
@@ -163,7 +160,7 @@ def _rule_of(campaign: Campaign, listed: c.ListedEntry) -> SpecialRule:
         raise BadInput("name", "needs a letter or a digit")
     rule = replace(rule, name=name, also=())
     tried = replace(rule, name=f"{name[: MAX_NAME // 2]} ({listed.table})")
-    library = library_of(revision, (*taught, tried))
+    library = library_of(campaign.library_revision, (*taught, tried))
     try:
         check_taught((tried,), library)
     except BadInput as error:

@@ -15,7 +15,7 @@ def set_gifts(decision: Decision, command: c.SetGifts) -> None:
     decision.organizer_only()
     land, rule = decision.territory(command.territory), command.rule and " ".join(command.rule.split())
     if rule is not None and rule != land.rule:
-        status = decision.campaign.rulebook.special.status_of(rule)
+        status = decision.campaign.library.status_of(rule)
         if status == "unknown":
             raise BadInput("rule", f'"{rule}" is neither built in nor taught to this campaign')
         if status == "no_effect":

@@ -5,7 +5,9 @@ from typing import Literal
 from ...battle.state import Seed
 from ...core.profiles import Record
 from ...core.rule_shapes import SpecialRule
+from ...revisions import Fix
 from ...rulebook import Rulebook
+from ...special.library import Library
 from ..growth.shapes import Gain, Growth
 from ..terms import Terms
 from .games import Game
@@ -146,6 +148,19 @@ class Campaign(Record, frozen=True, kw_only=True):
         return Rulebook.of(self.terms.ruleset, self.revision)
 
     @property
+    def library_revision(self) -> int:
+        """The revision whose built-in special rules it may give to units, or build on.
+
+        A campaign of revision 1 has revision 2's, because the battles that it begins now play those.
+        """
+        return max(self.revision, Fix.NAMES_AS_LISTED.revision)
+
+    @property
+    def library(self) -> Library:
+        """Those built-in rules, with the ones that the campaign has been taught."""
+        return Rulebook.of(self.terms.ruleset, self.library_revision).special
+
+    @property
     def round(self) -> int:
         """The latest, or 0 before the first."""
         return len(self.rounds)
@@ -195,9 +210,6 @@ class Campaign(Record, frozen=True, kw_only=True):
             return None
         earlier = (stint.team for stint in player.stints if game and game.id in stint.games)
         return self.teams.get(next(earlier, player.team) or 0)
-
-    def are_team_mates(self, one: str | None, other: str | None) -> bool:
-        return (team := self.team_of(one)) is not None and team == self.team_of(other)
 
     def games_of(self, seat: str) -> list[Game]:
         return [game for game in self.games.values() if seat in game.players and not game.withdrawn]

@@ -148,3 +148,10 @@ def test_supply_is_paid_as_rounds_close_and_follows_a_ruling():
 def test_a_territory_cannot_give_an_unknown_rule():
     with pytest.raises(BadInput, match='rule: "Moonwalk" is neither built in'):
         road("a").do("set_gifts", territory=1, rule="Moonwalk")
+
+
+@pytest.mark.parametrize("revision", [1, 2])
+def test_a_territory_of_an_old_campaign_can_give_any_rule_that_its_new_battles_play(revision):
+    season = road("a", revision)
+    season.do("set_gifts", territory=1, rule="Split Fire")
+    assert season.campaign.territories[1].rule == "Split Fire"

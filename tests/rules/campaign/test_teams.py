@@ -32,7 +32,8 @@ def faults(season, pairs):
     """Games between team-mates, then rematches."""
     met = Counter(frozenset(game.seats) for game in season.campaign.games.values())
     pairs = [pair for pair in pairs if len(pair) == 2]
-    mates = sum(season.campaign.are_team_mates(*pair) for pair in pairs)
+    teams = [map(season.campaign.team_of, pair) for pair in pairs]
+    mates = sum(one is not None and one == other for one, other in teams)
     return mates, sum(met[frozenset(pair)] for pair in pairs)
 
 
@@ -50,9 +51,9 @@ def test_each_team_has_its_own_name_colour_and_mark_and_an_id_is_never_reused():
     assert (list(teams), teams[4].name, season.campaign.players["c"].team) == ([1, 2, 4], "The Rest", None)
     assert len({team.colour for team in teams.values()}) == len({team.mark for team in teams.values()}) == 3
     with pytest.raises(Impossible, match="already a team"):
-        season.do("change_team", team=1, name="the rest")
+        season.do("edit_team", team=1, name="the rest")
     with pytest.raises(BadInput, match="colour"):
-        season.do("change_team", team=1, colour="red")
+        season.do("edit_team", team=1, colour="red")
 
 
 def test_a_player_picks_a_team_once_and_only_for_themselves():

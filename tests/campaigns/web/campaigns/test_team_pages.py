@@ -36,7 +36,7 @@ def test_whoever_sees_the_campaign_sees_its_teams_and_only_an_organizer_arranges
     for posted in (
         {"_assign": "evenly"},
         {"kind": "add_team", "name": "Mine"},
-        {"kind": "change_team", "team": 1, "name": "Mine"},
+        {"kind": "edit_team", "team": 1, "name": "Mine"},
         {"kind": "remove_team", "team": 1},
         {"kind": "set_team", "seat": war.seats[1], "team": 1},
     ):
