@@ -182,9 +182,10 @@ class Admin(ApiView):
     def put(self, request: Request, account_id: str) -> Response:
         return Response(_account(admins.set_admin(self.user, account_id, True)))
 
-    @documented("Dismiss a site admin, as a site admin", responses={200: Account}, refusals=[409])
+    @documented("Dismiss a site admin, as a site admin", responses={204: None}, refusals=[409])
     def delete(self, request: Request, account_id: str) -> Response:
-        return Response(_account(admins.set_admin(self.user, account_id, False)))
+        admins.set_admin(self.user, account_id, False)
+        return Response(status=204)
 
 
 class ResetPassword(ApiView):

@@ -122,6 +122,7 @@ class BattleState(BattleSummary, kw_only=True):
     warp_charge: Pool | None
     pregame: BeforeTurnOne
     empty_table: bool
+    """The rules ended the battle, because a side had no models on the table."""
     scoring: scores.MissionScoring | None
     """Of a battle with a mission."""
     units: list[BattleUnit]

@@ -31,8 +31,8 @@ class ShownPhotograph(Struct):
 
 class ShownPost(Struct, kw_only=True):
     id: str
-    member: Annotated[str | None, Meta(description="Who wrote it.")]
-    author: str
+    by: Annotated[str | None, Meta(description="The seat that wrote it, or null for a former member.")]
+    author: Annotated[str, Meta(description="The writer's name.")]
     title: str
     text: posts.Text
     html: Annotated[str, Meta(description="The text as a page shows it.")]
@@ -46,7 +46,7 @@ class ShownPost(Struct, kw_only=True):
     def of(cls, seen: Seen, post: Post) -> "ShownPost":
         return cls(
             id=post.pk,
-            member=post.member_id,
+            by=post.member_id,
             author=posts.author_of(seen, post),
             title=post.title,
             text=post.text,

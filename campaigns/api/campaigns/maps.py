@@ -1,4 +1,4 @@
-"""A campaign's map and its territories. They are changed by actions, but for the map's picture."""
+"""A campaign's map and its territories. Actions change all of it except the map's picture."""
 
 from typing import Literal
 
@@ -68,6 +68,14 @@ def _held(seen: Seen, as_of: int | None) -> list[HeldTerritory]:
     ]
 
 
+def _map(seen: Seen, as_of: int | None = None) -> CampaignMap:
+    drawn = asdict(seen.campaign.map) if seen.campaign.map else asdict(WarMap()) | {"layout": None}
+    picture = map_pictures.of(seen)
+    return CampaignMap(
+        **drawn, picture=ShownPicture.of(picture) if picture else None, territories=_held(seen, as_of)
+    )
+
+
 class Territories(CampaignView):
     @documented(
         "List the territories, and who holds them", responses={200: list[HeldTerritory]}, parameters=[AS_OF]
@@ -79,25 +87,20 @@ class Territories(CampaignView):
 class Map(CampaignView):
     @documented("Read the map", responses={200: CampaignMap}, parameters=[AS_OF])
     def get(self, request: Request, campaign_id: str) -> Response:
-        seen = self.seen(campaign_id)
-        drawn = asdict(seen.campaign.map) if seen.campaign.map else asdict(WarMap()) | {"layout": None}
-        picture, held = map_pictures.of(seen), _held(seen, number_in(request, "as_of"))
-        return Response(
-            CampaignMap(**drawn, picture=ShownPicture.of(picture) if picture else None, territories=held)
-        )
+        return Response(_map(self.seen(campaign_id), number_in(request, "as_of")))
 
 
 class MapPicture(PictureUploadView):
     @documented(
         "Upload the picture that territories are pinned on, as an organizer",
         request={"multipart/form-data": Upload},
-        responses={201: ShownPicture},
-        refusals=[403, 422, 429],
+        responses={200: CampaignMap},
+        refusals=[422, 429],
     )
-    def post(self, request: Request, campaign_id: str) -> Response:
+    def put(self, request: Request, campaign_id: str) -> Response:
         self.seen(campaign_id).must_organize()
-        picture = map_pictures.upload(self.user, campaign_id, uploaded(request))
-        return Response(ShownPicture.of(picture), status=201)
+        map_pictures.upload(self.user, campaign_id, uploaded(request))
+        return Response(_map(self.seen(campaign_id)))
 
 
 _CAMPAIGN = "campaigns/<str:campaign_id>/"

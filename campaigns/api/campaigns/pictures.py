@@ -27,10 +27,10 @@ SMALL = OpenApiParameter("small", bool, description="The small version, for list
 
 class ShownPicture(Struct):
     id: str
-    url: Annotated[str, Meta(description="Add `?small=true` for the small version.")]
+    url: Annotated[str, Meta(description="A path on this site. Add `?small=true` for the small version.")]
     width: int
     height: int
-    member: Annotated[str | None, Meta(description="Who uploaded it.")]
+    by: Annotated[str | None, Meta(description="The seat that uploaded it, or null for a former member.")]
     created_at: datetime
 
     @classmethod

@@ -36,8 +36,8 @@ class CampaignUnitCost(Struct, kw_only=True):
 
 class CampaignArmyCost(Struct, kw_only=True):
     seat: str
-    waiting: bool
-    """A list that is not in play yet."""
+    proposed: bool
+    """True for a list that is not in play yet."""
     published: int
     points: int
     limit: int | None
@@ -71,7 +71,7 @@ def of(seen: Seen, suggestions: Suggestions | None = None) -> CampaignCosts:
         change = sum(changes.get((cost_key(card.key), card.points), 0) for card in army.cards)
         return CampaignArmyCost(
             seat=seat,
-            waiting=army is campaign.players[seat].proposed,
+            proposed=army is campaign.players[seat].proposed,
             published=published_total(army),
             points=size.points,
             limit=size.limit,

@@ -24,7 +24,7 @@ from ..battles.battle_story import Story
 from ..battles.seats import Visitor
 from ..errors import NotFound
 from .access import Seen
-from .rulings import BeforeAndAfter, Told, hindsight, result_of
+from .rulings import BeforeAndAfter, ShownResult, hindsight, result_of
 
 
 class Hand(msgspec.Struct, kw_only=True):
@@ -72,8 +72,8 @@ class Ruled(msgspec.Struct, kw_only=True):
     points: tuple[int, int] | None
     winner: int | None
     no_result: bool
-    replaced: str
-    """The result that it changed, in words. Empty if it changed none."""
+    replaced_in_words: str
+    """The result that it changed. Empty if it changed none."""
     battle: str | None
     corrections: list[int]
     """The events that it added to that battle."""
@@ -86,9 +86,9 @@ class Case(msgspec.Struct, kw_only=True):
     name: str
     reason: str
     attack: Evidence | None
-    result: Told | None
+    result: ShownResult | None
     """As it stands now, confirmed or not."""
-    disputed: Told | None
+    disputed: ShownResult | None
     """As it stood when the dispute was raised."""
     disputed_in_words: str
     ruling: Ruled | None
@@ -178,7 +178,7 @@ def rulings_on(seen: Seen, game: Game) -> list[Ruled]:
             points=command.points,
             winner=command.winner,
             no_result=command.no_result or (command.verdict == "void" and not (dispute and dispute.attack)),
-            replaced=replaced_by(seen, game, event.seq),
+            replaced_in_words=replaced_by(seen, game, event.seq),
             battle=game.battle_of(dispute) if dispute else game.battle,
             corrections=_corrections(game, dispute, event.seat.id, texts[command.reason or ""]),
         )

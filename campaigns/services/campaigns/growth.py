@@ -17,7 +17,8 @@ class ShownGrowthEntry(Struct):
     id: int
     table: Table
     name: str
-    does: str
+    meaning: str
+    """What its rule does, in words."""
     rule: SpecialRule
     suits: Suits
     worth: int

@@ -27,10 +27,11 @@ from . import acts
 from .access import Seen
 
 
-class Told(Result, frozen=True, kw_only=True):
+class ShownResult(Result, frozen=True, kw_only=True):
     """A result without its battle's facts."""
 
-    by_concession: bool = False
+    by_concession: bool = msgspec.field(default=False, name="conceded")
+    """`Result` works this out from the facts, so it must be stored here."""
 
     @property
     def conceded(self) -> bool:
@@ -72,8 +73,8 @@ class Consequences(msgspec.Struct, kw_only=True):
     units: list[Corrected]
     later_attacks: list[int]
     """By or on those units. They stand as they were rolled."""
-    result_before: Told | None
-    result_after: Told | None
+    result_before: ShownResult | None
+    result_after: ShownResult | None
     settles: bool
     """The result was not settled until this ruling."""
     standings: list[Moved]
@@ -149,13 +150,15 @@ def _corrected(attack: Hindsight, fix: Adjust) -> Corrected:
     )
 
 
-def result_of(game: Game) -> Told | None:
+def result_of(game: Game) -> ShownResult | None:
     """Settled or only reported, without its battle's facts."""
     standing = game.settled or game.report
     if standing is None:
         return None
     result = standing.result
-    return Told(how=result.how, points=result.points, winner=result.winner, by_concession=result.conceded)
+    return ShownResult(
+        how=result.how, points=result.points, winner=result.winner, by_concession=result.conceded
+    )
 
 
 def _figures(row: Row) -> tuple[int, ...]:

@@ -54,6 +54,9 @@ def test_admins_appoint_and_dismiss_each_other_but_never_the_last(api, client, a
     assert api(olga).delete(f"/api/v1/accounts/{olga.pk}/admin/").status_code == 409
     assert api(olga).put("/api/v1/accounts/nobody/admin/").status_code == 404
     assert api(olga).put(f"/api/v1/accounts/{alice.pk}/admin/").json()["is_admin"]
+    assert api(olga).put(f"/api/v1/accounts/{bob.pk}/admin/").json()["is_admin"]
+    assert api(olga).delete(f"/api/v1/accounts/{bob.pk}/admin/").status_code == 204
+    assert admin_names() == {"Olga", "alice"}
     client.force_login(alice)
     assert "bob is now" in client.post(f"/accounts/{bob.pk}/admin/", {"appoint": ""}, follow=True).text
     client.post(f"/accounts/{olga.pk}/admin/", {"dismiss": ""})

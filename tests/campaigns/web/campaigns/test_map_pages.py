@@ -37,17 +37,18 @@ def test_members_see_the_map_and_only_an_organizer_changes_it(war, api, alice, m
     founding.change(war.organizer, war.id, {"public": public})
     page, route, outsider = f"/campaigns/{war.id}/map/", f"/api/v1/campaigns/{war.id}/map/", make_user("eve")
     hidden = 403 if public else 404
-    for user, opens, uploads in ((war.organizer, 200, 201), (alice, 403, 403), (outsider, hidden, hidden)):
+    for user, opens in ((war.organizer, 200), (alice, 403), (outsider, hidden)):
         client = client_of(user)
         assert client.get(page).status_code == opens
         sent = client.post(page, {"kind": "picture", "file": upload()})
         assert sent.status_code == (302 if opens == 200 else opens)
         assert api(user).get(route).status_code == (404 if opens == 404 else 200)
-        token = api(user)
-        assert token.post(f"{route}picture/", {"file": upload()}, format="multipart").status_code == uploads
+        uploaded = api(user).put(f"{route}picture/", {"file": upload()}, format="multipart")
+        assert uploaded.status_code == opens
+        assert opens != 200 or uploaded.json() == api(user).get(route).json()
     assert Client().get(page).status_code == 302
     assert api().get(route).status_code == (200 if public else 401)
-    assert api().post(f"{route}picture/").status_code == 401
+    assert api().put(f"{route}picture/").status_code == 401
 
 
 def test_a_player_attacks_from_the_front_page_and_the_opponent_sees_it(war, alice, bob):

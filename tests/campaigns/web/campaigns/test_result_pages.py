@@ -80,6 +80,12 @@ def test_a_concession_is_told_as_one_everywhere(campaign, conceded, alice):
     assert "Won by concession" in text(alice, "campaign-player", campaign.id, campaign.seats[0])
 
 
+def test_the_api_has_one_name_for_a_concession(campaign, conceded, api):
+    client, game = api(campaign.organizer), f"/api/v1/campaigns/{campaign.id}/games/1/"
+    preview = client.post(f"{game}rulings/preview/", {"verdict": "void"}).json()
+    assert client.get(game).json()["result"]["conceded"] is preview["result_before"]["conceded"] is True
+
+
 def test_the_ruling_form_starts_with_a_conceded_games_winner(campaign, conceded):
     assert '<option value="0" selected>alice' in text(campaign.organizer, "campaign-ruling", campaign.id, 1)
 
