@@ -23,8 +23,8 @@ from rules.lab.values.means import UNDER_MARKER, Valuer
 from rules.odds import scenario_odds
 from rules.reading import army_data
 from rules.scenario import Attack, Scenario
-from rules.system.squads import fresh_wounds
 from rules.system.systems import STOCK
+from rules.system.table_units import fresh_wounds
 
 from .armies import read_roster
 from .timing import forget, machine, report, seconds

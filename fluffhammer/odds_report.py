@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from campaigns.rosters.documents import read_document
 from campaigns.rosters.respelling import respelt_scenario
 from rules.errors import BadInput
-from rules.odds.wording import ENDINGS, FLIGHTS, period_of, title_of
+from rules.odds.wording import FIGHT_RESULTS, FLIGHTS, period_of, title_of
 from rules.scenario import Scenario, read_scenario
 
 from .console import one_line, reading
@@ -109,7 +109,7 @@ def _losses(title: str, key: str, result: Result) -> Iterator[str]:
 def _fight(scenario: Scenario, result: Result) -> Iterator[str]:
     intervals, left = result["intervals"], result["survivors"]
     melee = scenario.attack.kind == "melee"
-    for title, labels in [("Ending", ENDINGS), *[("Of which", FLIGHTS)] * melee]:
+    for title, labels in [("Ending", FIGHT_RESULTS), *[("Of which", FLIGHTS)] * melee]:
         rows = ([label, _percent(result[key]), _between(intervals[key])] for key, label in labels.items())
         yield from _table([title, "Chance", "95% interval"], rows, text=(0,))
     turns = enumerate(zip(left["attacker"], left["target"], strict=True), 1)

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from .attack.firing import WeaponChoice, chosen_guns, first_guns
 from .attack.impact import ram_hit
 from .attack.melee import Round, grenades_misused, plan_strike, weapons_lacked
-from .attack.shooting import COMBAT_SPEED, Situation, exposure_of, plan_shooting, unplayed_rules
-from .attack.volley import Engagement, Exposure
+from .attack.shooting import COMBAT_SPEED, Situation, exposure_of, plan_shooting
+from .attack.volley import Engagement, Exposure, unplayed_rules
 from .core.armour_overrides import wearers_in
 from .core.profiles import MAX_WEAPONS, Facing, Inches, Record, Stat, Unit
 from .core.rule_shapes import Modifiers, Names
@@ -21,9 +21,10 @@ from .errors import BadInput, Refusal
 from .reading import read_ruleset, read_unit, ruleset_data, unit_data
 from .rulebook import Rulebook
 from .system.baseline import ruleset_notes
-from .system.morale import chance_to_face, fears, frighten
-from .system.squads import Squad, TableUnit
+from .system.morale import chance_to_pass_fear, fears, frighten
+from .system.squads import Squad
 from .system.systems import fielded, ram_refusal
+from .system.table_units import TableUnit
 
 MAX_ROUNDS = 100
 UnderMarker = Annotated[int, Meta(ge=0, le=100)]
@@ -173,7 +174,7 @@ def fear_cases(scenario: Scenario) -> dict[tuple[bool, bool], float]:
         return cases
     attacker, target = squads_of(scenario)
     ours, theirs = (
-        {False: (passes := chance_to_face(one, other)), True: 1 - passes}
+        {False: (passes := chance_to_pass_fear(one, other)), True: 1 - passes}
         if fears(one, other)
         else {False: 1.0}
         for one, other in ((attacker, target), (target, attacker))

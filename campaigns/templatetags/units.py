@@ -15,8 +15,8 @@ from rules.core.weapons import is_melee, missing_cells
 from rules.rulebook import STANDARD_RULEBOOK, Rulebook
 from rules.special.changes import Applied
 from rules.system.saves import Protection
-from rules.system.squads import Figure, TableUnit
 from rules.system.systems import system_of
+from rules.system.table_units import Figure, TableUnit
 
 register = template.Library()
 register.filter(type_name)

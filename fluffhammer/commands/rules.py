@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from fluffhammer.console import CommandError, one_line, reading
 
 if TYPE_CHECKING:
-    from rules.special.census import RuleCount
+    from rules.special.army_rules import RuleCount
 
 HELP = "list an army's special rules, and whether each is played, a reminder, of no effect or unknown"
 
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     from rules.core.ruleset import STANDARD
     from rules.reading import read_ruleset
     from rules.rulebook import Rulebook
-    from rules.special.census import rules_of
+    from rules.special.army_rules import rules_of
 
     if args.file == args.ruleset == "-":
         raise CommandError("standard input can hold the army or the ruleset, but not both")

@@ -31,8 +31,9 @@ from ..revisions import Fix
 from ..rulebook import Rulebook
 from ..system.baseline import is_idle
 from ..system.morale import frighten
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
 from ..system.systems import ram_refusal
+from ..system.table_units import Figure
 
 _AFTERMATH = ("Pursuit", "Gets Hot")
 

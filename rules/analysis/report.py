@@ -13,7 +13,7 @@ from ..battle import events as e
 from ..battle.evolve import evolve
 from ..battle.parts import listed_id, parts_of, whole
 from ..battle.state import Battle, Board
-from ..system.squads import fresh_wounds
+from ..system.table_units import fresh_wounds
 from .expectation import Expectation, expectation
 
 MAX_PRICED = 600
@@ -22,7 +22,7 @@ PAST_THE_LIMIT = "Past the report's limit of work"
 
 
 @dataclass
-class Harm:
+class UnitLoss:
     """What a unit lost. Negative where it was given back."""
 
     models: int = 0
@@ -44,8 +44,8 @@ class Deed:
     """An action that stands, as later corrections left it."""
 
     event: e.Resolved
-    harm: dict[str, Harm]
-    kills: dict[tuple[str, str], Harm] = field(default_factory=dict)
+    harm: dict[str, UnitLoss]
+    kills: dict[tuple[str, str], UnitLoss] = field(default_factory=dict)
     """By the unit credited, and its target. Harm to one's own side is nobody's kill."""
     clashes: dict[tuple[str, str], Clash] = field(default_factory=dict)
     unpriced: tuple[str, ...] = ()
@@ -54,11 +54,11 @@ class Deed:
     """By unit, how many of the models that it felled returned later."""
 
     @property
-    def losses(self) -> dict[str, Harm]:
+    def losses(self) -> dict[str, UnitLoss]:
         """Its harm without the returns of a phase that it ended, which `harm` sets against it."""
-        losses = {key: Harm(harm.models, harm.wounds) for key, harm in self.harm.items()}
+        losses = {key: UnitLoss(harm.models, harm.wounds) for key, harm in self.harm.items()}
         for back in self.event.returned:
-            lost = losses.setdefault(listed_id(back.unit), Harm())
+            lost = losses.setdefault(listed_id(back.unit), UnitLoss())
             lost.models, lost.wounds = lost.models + back.models, lost.wounds + back.models
         return losses
 
@@ -94,7 +94,7 @@ def history(events: Sequence[e.BattleEvent]) -> History:
         for tally in event.tallies:
             credited, target = listed_id(tally.credited), listed_id(tally.target)
             if sides[credited] != sides[target]:
-                kills = deed.kills.setdefault((credited, target), Harm())
+                kills = deed.kills.setdefault((credited, target), UnitLoss())
                 kills.models += tally.casualties
                 kills.wounds += tally.lost
         for back in event.returned:
@@ -120,10 +120,10 @@ def _take_back(deeds: Reversible[Deed], back: Returned, board: Board) -> None:
         kills.models, kills.wounds, left = kills.models - taken, kills.wounds - taken, left - taken
 
 
-def _harm(before: Board, after: Board, event: e.Resolved) -> dict[str, Harm]:
+def _harm(before: Board, after: Board, event: e.Resolved) -> dict[str, UnitLoss]:
     pairs = ((whole(before.units, unit.id), whole(after.units, unit.id)) for unit in event.change.units)
     return {
-        now.id: Harm(was.models_left - now.models_left, sum(was.wounds) - sum(now.wounds))
+        now.id: UnitLoss(was.models_left - now.models_left, sum(was.wounds) - sum(now.wounds))
         for was, now in pairs
         if was.wounds != now.wounds
     }
@@ -141,11 +141,11 @@ def _compare(deed: Deed, expected: Expectation, sides: dict[str, int]) -> None:
             deed.clashes.setdefault(key, Clash(*key)).actual += tally.lost
 
 
-def _correct(deed: Deed, harm: dict[str, Harm], board: Board) -> None:
+def _correct(deed: Deed, harm: dict[str, UnitLoss], board: Board) -> None:
     """As if the mended action had done it. Whoever attacked that unit then takes the credit."""
     deed.corrected = True
     for unit, more in harm.items():
-        total = deed.harm.setdefault(unit, Harm())
+        total = deed.harm.setdefault(unit, UnitLoss())
         total.models += more.models
         total.wounds += more.wounds
         hosts = [listed_id(part.host) for part in parts_of(board.units, unit) if part.host]

@@ -15,7 +15,8 @@ from ..revisions import Fix
 from ..rulebook import Rulebook
 from ..special.changes import Changes
 from ..system.matchup import Defence
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 
 
 class WeaponChoice(Record, frozen=True, kw_only=True):

@@ -2,11 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
+from .needs import to_hit
 from .questions import NeedChoice
 from .referee import Referee
 from .scatter import scatter
-from .volley import MAX_HITS, Shots, Volley, to_hit
+from .volley import MAX_HITS, Shots, Volley
 
 
 class Hits(NamedTuple):

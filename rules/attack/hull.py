@@ -1,4 +1,4 @@
-"""Hits on vehicles: penetration, saves and the damage table."""
+"""Hits on vehicles: the rolls to penetrate, to save and on the damage table."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,23 +8,14 @@ from msgspec.structs import replace
 from ..core.dice import FACES, Need
 from ..revisions import Fix
 from ..system import vehicles
-from ..system.squads import Figure, Squad, TableUnit
-from ..system.vehicles import GLANCE, NOTHING, WRECKED, Condition, Harm, Penetration
+from ..system.squads import Squad
+from ..system.table_units import Figure
+from ..system.vehicles import GLANCE, NOTHING, Penetration
+from .needs import always_immobilises, damage_result, facing_struck, table_modifier, to_penetrate, to_save
 from .questions import NeedRoll
-from .referee import Referee, Tested, Wreck, describe
-from .volley import (
-    Exposure,
-    Volley,
-    Wound,
-    always_immobilises,
-    damage_result,
-    facing_struck,
-    ordinary_wound,
-    table_modifier,
-    to_penetrate,
-    to_save,
-    wound_on_a_six,
-)
+from .referee import Referee, Tested, describe
+from .vehicle_damage import apply_result, lose_hull_points
+from .volley import Exposure, Volley, Wound, ordinary_wound, wound_on_a_six
 from .working import step_of
 
 _METHODS = {
@@ -42,7 +33,7 @@ def penetration_in_words(vehicle: Figure, volley: Volley, exposure: Exposure) ->
     return _METHODS[roll.method].format(strength=roll.strength, armour=f"{facing} armour {roll.armour}")
 
 
-class Hull:
+class VehicleHits:
     """One volley's hits on a vehicle or a squadron, and what they came to."""
 
     def __init__(self, referee: Referee, volley: Volley, target: Squad, exposure: Exposure) -> None:
@@ -106,11 +97,11 @@ class Hull:
 
     def _which_failed(self, vehicle: Figure, margins: Sequence[int], failed: int) -> Tested:
         """Returns which hits a count of failed saves let through, asking about the worst kind first."""
-        kinds = [min(margin, vehicles.TELLING_MARGIN) for margin in margins]
+        kinds = [min(margin, vehicles.MAX_MARGIN) for margin in margins]
         through, lighter = Counter[int](), len(kinds)
         for kind, hits in sorted(Counter(kinds).items(), reverse=True):
             lighter -= hits
-            by = f"{kind}{' or more' * (kind == vehicles.TELLING_MARGIN)}"
+            by = f"{kind}{' or more' * (kind == vehicles.MAX_MARGIN)}"
             text = f"How many of the failed saves were against a penetration by {by}?"
             fewest, most = max(0, failed - lighter), min(failed, hits)
             through[kind] = self.referee.unsaved(vehicle.unit, self.volley.weapon, text, hits, fewest, most)
@@ -207,74 +198,3 @@ class Hull:
         line = step_of(question, answer, passed=passed, need=lowest)
         referee.working.insert(place, replace(line, step="penetrate", faces=faces))
         return margins, answer.by == "counts"
-
-
-def harm_to(vehicle: Figure, result: int) -> Harm:
-    """Returns what that row of the damage table would do to it now."""
-    condition = Condition(bool(vehicle.weapons()), is_zooming(vehicle), vehicle.has("immobilised"))
-    return vehicle.unit.system.harm_of(result, vehicle.traits, condition, vehicle.unit.rulebook)
-
-
-def apply_result(referee: Referee, vehicle: Figure, result: int, roller: TableUnit, weapon: str = "") -> int:
-    """One row of the damage table. Returns the row that it turned out to be."""
-    unit = vehicle.unit
-    mounts = {vehicle.mount(position): (position, w) for position, w in reversed(vehicle.weapons())}
-    harm = harm_to(vehicle, result)
-    result = harm.result
-    if row := unit.system.damage_table.get(result):
-        referee.note(unit, f"{vehicle.name}: result {result}, {row.name}", "result", weapon)
-    if harm.destroys:
-        wreck(referee, vehicle, result)
-    elif vehicle.wounds:
-        lose_hull_points(referee, vehicle, harm.hull_points)
-    if harm.effect is None or not vehicle.wounds:
-        return result
-    if harm.effect == "weapon_destroyed":
-        carried = sorted(mounts.values(), key=lambda pair: pair[0])
-        names = [w.profile_of or w.name for _, w in carried]
-        pick = referee.at_random(
-            roller, len(names), f"Which weapon is lost, in order: {', '.join(names)}", weapon
-        )
-        vehicle.gain("weapon_destroyed", value=carried[pick][0])
-        referee.note(unit, f"{vehicle.name} loses its {names[pick]}", weapon=weapon)
-    elif harm.may_crash and _crashes(referee, unit, weapon):
-        wreck(referee, vehicle, WRECKED)
-    elif not (harm.wears_off and not harm.may_crash and _shrugs_off(referee, vehicle, weapon)):
-        vehicle.gain(harm.effect, referee.clock.end_of_next_turn(unit.side) if harm.wears_off else None)
-    return result
-
-
-def _shrugs_off(referee: Referee, vehicle: Figure, weapon: str) -> bool:
-    need, why = vehicle.traits.steady_on, f"{vehicle.name} may shrug off the result"
-    return need <= max(FACES) and bool(
-        referee.test("steady", vehicle.unit, 1, Need(need), why, weapon).passed
-    )
-
-
-def _crashes(referee: Referee, flyer: TableUnit, weapon: str) -> bool:
-    return (
-        referee.faces("crash", flyer, 1, "A zooming flyer crashes on 1-2", weapon)[0]
-        <= vehicles.CRASHES_UP_TO
-    )
-
-
-def is_zooming(vehicle: Figure) -> bool:
-    return vehicle.unit.profile.type == "flyer" and not vehicle.has("hovering")
-
-
-def lose_hull_points(referee: Referee, vehicle: Figure, points: int) -> None:
-    if points >= vehicle.wounds:
-        referee.note(vehicle.unit, f"{vehicle.name} has no hull points left, and is wrecked", "result")
-        wreck(referee, vehicle, WRECKED)
-    else:
-        vehicle.wounds -= points
-
-
-def wreck(referee: Referee, vehicle: Figure, result: int) -> None:
-    """Of several ends, the worst applies once."""
-    vehicle.wounds = 0
-    for place, earlier in enumerate(referee.wrecks):
-        if earlier.vehicle is vehicle:
-            referee.wrecks[place] = earlier._replace(result=max(result, earlier.result))
-            return
-    referee.wrecks.append(Wreck(vehicle, result, is_zooming(vehicle)))

@@ -7,7 +7,8 @@ from ..core.profiles import Facing
 from ..special.conditions import Circumstances
 from ..system.matchup import Matchup
 from ..system.ram import ram_pen, ram_strength
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from .volley import Shots, Volley
 
 

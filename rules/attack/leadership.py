@@ -10,7 +10,7 @@ from ..system.morale import (
     fears,
     frighten,
     is_slowed_by_regrouping,
-    is_unshakeable,
+    never_tests_morale,
     owes_test,
     regroups_at_once,
     regroups_on,
@@ -70,7 +70,7 @@ def fear_test(referee: Referee, squad: Squad, enemies: Sequence[Squad]) -> None:
 
 def holds(referee: Referee, squad: Squad, why: str, penalty: int = 0, enemy: Squad | None = None) -> bool:
     """A Morale test."""
-    if is_unshakeable(squad):
+    if never_tests_morale(squad):
         return True
     return leadership_test(referee, "morale", squad, *_less(squad, penalty, why), enemy)
 

@@ -13,10 +13,10 @@ from ..special.changes import Changes
 from ..special.conditions import Circumstances
 from ..special.notes import Bearing, Note
 from ..system.matchup import Defence, Matchup
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from .firing import with_changes
-from .shooting import gathered, unplayed_rules
-from .volley import Engagement, Exposure, Shots, Volley, noted, within_limits
+from .volley import Engagement, Exposure, Shots, Volley, gathered, noted, unplayed_rules, within_limits
 
 HAMMER_STEP = 11
 ATTACKS_PER_SWEEP = 3

@@ -7,11 +7,11 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from ..revisions import Fix
-from ..system.squads import TableUnit
+from ..system.table_units import TableUnit
 from . import counts
+from .needs import Needed
 from .questions import Answer, NeedRoll
 from .referee import Referee, describe
-from .volley import Needed
 from .working import Step, step_of
 
 

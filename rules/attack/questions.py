@@ -90,7 +90,7 @@ def _dice(number: int) -> str:
     return f"{number} {'die' if number == 1 else 'dice'}"
 
 
-def untold(need: NeedRoll, entry: Entry) -> list[str]:
+def faces_not_given(need: NeedRoll, entry: Entry) -> list[str]:
     """The faces that matter here, and that a count leaves in doubt."""
     possible = {"sixes": entry.count, "ones": entry.count is not None and entry.count < need.dice}
     return [face for face in need.also if possible[face] and getattr(entry, face) is None]

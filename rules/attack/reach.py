@@ -4,22 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..core.dice import FACES, Amount
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from ..system.vehicles import DAMAGE_TABLE, GLANCE, Harm
-from .hull import harm_to, penetration_in_words
-from .volley import (
-    MAX_HITS,
-    Exposure,
-    Volley,
-    damage_result,
-    dealing,
-    ordinary_wound,
-    slays_outright,
-    to_hit,
-    to_penetrate,
-    to_wound,
-    wound_on_a_six,
-)
+from .hull import penetration_in_words
+from .needs import damage_result, slays_outright, to_hit, to_penetrate, to_wound
+from .vehicle_damage import harm_to
+from .volley import MAX_HITS, Exposure, Volley, dealing, ordinary_wound, wound_on_a_six
 
 
 class Claim(NamedTuple):

@@ -16,8 +16,9 @@ from ..rulebook import Rulebook
 from ..special.notes import Note, notes_on_roll, sentences
 from ..system.matchup import together
 from ..system.morale import lowest_two, passes
-from ..system.squads import Figure, Squad, TableUnit
-from .questions import Answer, Entry, NeedChoice, NeedRoll, Option, typed_choice, typed_roll, untold
+from ..system.squads import Squad
+from ..system.table_units import Figure, TableUnit
+from .questions import Answer, Entry, NeedChoice, NeedRoll, Option, faces_not_given, typed_choice, typed_roll
 from .working import Happening, Returned, Step, Tally, step_of
 
 YES_OR_NO = (Option(value="yes", label="Yes"), Option(value="no", label="No"))
@@ -133,7 +134,7 @@ class Referee:
                 if self._asked != self._replying_to and self._order_matters(need, entry):
                     raise Paused(need, f"You entered {entry.count}, but the order of the dice matters here.")
                 answer = self._checked(need, lambda: typed_roll(need, entry))
-                if self._asked != self._replying_to and (faces := untold(need, entry)):
+                if self._asked != self._replying_to and (faces := faces_not_given(need, entry)):
                     raise Paused(
                         need, f"You entered {entry.count}, but the {' and '.join(faces)} matter here."
                     )

@@ -6,11 +6,13 @@ from typing import Any
 
 from ..core.dice import Need
 from ..core.effects import Effect
-from ..system.squads import Figure, Squad, TableUnit
+from ..system.squads import Squad
+from ..system.table_units import Figure, TableUnit
 from ..system.vehicles import GLANCE
 from .hits import roll_to_hit
-from .hull import Hull
+from .hull import VehicleHits
 from .impact import impact
+from .needs import to_wound
 from .referee import Referee, describe
 from .volley import (
     Engagement,
@@ -21,7 +23,6 @@ from .volley import (
     follow_up,
     notes_on,
     ordinary_wound,
-    to_wound,
     wound_on_a_six,
 )
 from .working import Tally
@@ -89,7 +90,7 @@ def resolve_volley(
             extra = referee.amount("strength", attacker, volley.strength_dice, "Strength", volley.weapon)
             volley = volley.with_rolled_strength(extra, referee.rulebook)
         if target.is_vehicle:
-            hull = Hull(referee, volley, target, exposure)
+            hull = VehicleHits(referee, volley, target, exposure)
             hull.take(hits)
             figures.update(
                 wounds=hull.telling, unsaved=hull.unsaved, score=hull.score, results=tuple(hull.results)
@@ -171,4 +172,4 @@ def gets_hot(referee: Referee, firer: Figure) -> None:
         elif not referee.test(
             "gets_hot", unit, 1, Need(VEHICLE_STAYS_COOL_FROM), "Unharmed", volley.weapon
         ).passed:
-            Hull(referee, volley, alone, Exposure()).suffer([GLANCE])
+            VehicleHits(referee, volley, alone, Exposure()).suffer([GLANCE])

@@ -4,7 +4,7 @@ import re
 
 from ..core.dice import Amount, Need
 from ..revisions import Fix
-from ..system.squads import TableUnit
+from ..system.table_units import TableUnit
 from .questions import NeedRoll
 from .referee import Referee
 from .working import Step, step_of

@@ -12,9 +12,20 @@ from ..special.conditions import Circumstances
 from ..special.notes import Bearing
 from ..system.cover import Cover, Shelter
 from ..system.matchup import Defence, Matchup
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from .firing import Gun, guns_are_silent, with_changes
-from .volley import Engagement, Exposure, Shots, Volley, ignores_cover, noted, within_limits
+from .volley import (
+    Engagement,
+    Exposure,
+    Shots,
+    Volley,
+    gathered,
+    ignores_cover,
+    noted,
+    unplayed_rules,
+    within_limits,
+)
 
 COMBAT_SPEED = 6
 OVERWATCH_TEMPLATE_HITS = Amount(0, 1, 3)
@@ -27,7 +38,7 @@ class Situation(NamedTuple):
     """Inches that the firer moved; any at all is a move."""
     overwatch: bool = False
     under_marker: int | None = None
-    jolted: bool = False
+    from_fast_transport: bool = False
     """It fires from a transport that went at more than combat speed."""
     regardless: bool = False
     """The players have overridden whatever stops these weapons firing."""
@@ -50,15 +61,6 @@ def exposure_of(
         jink=target.has("jinking") and target.may_jink,
         terrain=(visual, protective),
         night=night,
-    )
-
-
-def unplayed_rules(
-    attackers: Sequence[Figure], weapon_rules: Sequence[str], target: Squad
-) -> tuple[str, ...]:
-    listed = {figure.rules: None for figure in (*attackers, *target.living)}
-    return target.lead.rulebook.special.not_automated(
-        [*weapon_rules, *(rule for rules in listed for rule in rules)]
     )
 
 
@@ -105,7 +107,7 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
         return "Overwatch"
     if gun.traits.snap_fires:
         return "by a special rule"
-    if situation.jolted:
+    if situation.from_fast_transport:
         return "from a speeding transport"
     for effect in ("gone_to_ground", "falling_back", "jinking", "regrouped"):
         if attacker.has(effect):
@@ -255,22 +257,6 @@ def _aimed(guns: Sequence[Gun], matchup: Matchup, exposure: Exposure) -> list[Gu
             gun._replace(defence=gun.defence and gun.defence._replace(spends_evasion=True)) for gun in aimed
         ]
     return aimed
-
-
-def gathered(parts: Sequence[tuple[Volley, Shots, Sequence[Figure]]]) -> list[Volley]:
-    """Like weapons as one volley, in order of first appearance, and like shots as one pool."""
-    pools: dict[Volley, dict[tuple[Shots, object], list[Figure]]] = {}
-    for place, (volley, shots, bearers) in enumerate(parts):
-        pool = pools.setdefault(volley, {})
-        if shots.one_reroll:
-            # Each master-crafted weapon has a re-roll of its own, so it cannot share a pool.
-            pool |= {(shots, (place, bearer)): [bearer] for bearer in bearers}
-        else:
-            pool.setdefault((shots, None), []).extend(bearers)
-    return [
-        volley._replace(shots=tuple(shots._replace(bearers=tuple(by)) for (shots, _), by in pool.items()))
-        for volley, pool in pools.items()
-    ]
 
 
 def plan_shooting(

@@ -8,7 +8,8 @@ from ..core.dice import Need, parse_amount
 from ..core.rule_shapes import SpecialRule, Timed
 from ..special.changes import Changes
 from ..system.movement import initiative_test_up_to
-from ..system.squads import Figure, Squad, TableUnit
+from ..system.squads import Squad
+from ..system.table_units import Figure, TableUnit
 from .impact import impact
 from .referee import Referee
 from .resolve import resolve_volley

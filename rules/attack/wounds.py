@@ -7,21 +7,13 @@ from typing import Literal
 
 from ..core.dice import Need
 from ..revisions import Fix
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from .counts import Rolls
+from .needs import Needed, evasion_of, slays_outright, to_feel_no_pain, to_save
 from .one_at_a_time import OneAtATime
 from .referee import Referee
-from .volley import (
-    Exposure,
-    Needed,
-    Volley,
-    Wound,
-    dealing,
-    evasion_of,
-    slays_outright,
-    to_feel_no_pain,
-    to_save,
-)
+from .volley import Exposure, Volley, Wound, dealing
 
 
 class Allocation:

@@ -2,7 +2,8 @@
 
 from ..core.clock import Clock
 from ..core.rule_shapes import Ability, SpecialRule
-from ..system.squads import Squad, TableUnit
+from ..system.squads import Squad
+from ..system.table_units import TableUnit
 from . import restrictions
 from .restrictions import Broken
 from .table import Table

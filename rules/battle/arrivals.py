@@ -4,7 +4,8 @@ import re
 
 from ..core.dice import half
 from ..revisions import Fix
-from ..system.squads import Squad, TableUnit
+from ..system.squads import Squad
+from ..system.table_units import TableUnit
 from .commands import Arrival
 from .table import Table
 

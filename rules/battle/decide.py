@@ -10,7 +10,7 @@ from ..attack.referee import Paused, Referee
 from ..attack.working import Step
 from ..errors import BadInput, Impossible, NotYours, Refusal
 from ..revisions import Fix
-from ..system.squads import TableUnit
+from ..system.table_units import TableUnit
 from . import commands as c
 from . import consent
 from . import events as e

@@ -6,7 +6,8 @@ from ..attack.firing import guns_of
 from ..core.clock import Phase
 from ..core.profiles import MAX_MODELS
 from ..system.movement import Way, allowance, ways_to_move
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from . import restrictions as broken
 from . import splitting
 from .abilities import usable

@@ -9,8 +9,8 @@ from ..core.missions import Mission
 from ..core.profiles import Army, Unit
 from ..errors import Impossible
 from ..rulebook import STANDARD_RULEBOOK, Rulebook
-from ..system.squads import fresh_wounds
 from ..system.systems import check_for_play
+from ..system.table_units import fresh_wounds
 from .commands import DiceMode
 from .events import BattleOpened
 from .state import Change, PinnedUnit, Setup, UnitState

@@ -11,7 +11,8 @@ from ..attack.volley import Exposure
 from ..core.rule_shapes import RuleEffect
 from ..errors import Breach, Impossible, NotYours
 from ..rulebook import Rulebook
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from . import restrictions
 from .commands import Action, Choices, Switch, modifiers_of
 from .events import Breached

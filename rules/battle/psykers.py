@@ -8,7 +8,8 @@ from ..core.profiles import Weapon
 from ..core.rule_shapes import MAX_WARP_CHARGE, Ability, SpecialRule
 from ..core.weapons import is_melee, missing_cells
 from ..special.library import Library
-from ..system.squads import Figure, Squad, TableUnit
+from ..system.squads import Squad
+from ..system.table_units import Figure, TableUnit
 from . import restrictions
 from .abilities import on_receiving, uses_made
 from .restrictions import Broken

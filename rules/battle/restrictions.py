@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from ..attack.shooting import COMBAT_SPEED
 from ..core.clock import Phase
 from ..core.effects import EffectName
-from ..system.movement import REGROUP_MOVE, allowance, goes_flat_out, is_limping, pack_of
-from ..system.squads import Figure, Squad
+from ..system.movement import REGROUP_MOVE, allowance, goes_flat_out, is_slowed_by_damage, pack_of
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from .arrivals import first_wave_left, is_drop_pod
 from .parts import listed_id
 from .table import Table, locks
@@ -106,7 +107,7 @@ def on_moving(table: Table, squad: Squad, phase: Phase, *, pack: bool) -> Broken
 def on_running(table: Table, squad: Squad) -> Broken:
     yield from held(table, squad, "go Flat Out" if goes_flat_out(squad) else "run")
     yield from _in_place_of_shooting(squad, or_after=squad.everyone("runs_after_shooting"))
-    if is_limping(squad) or squad.anyone("slow") or not allowance(squad, table.rulebook).inches:
+    if is_slowed_by_damage(squad) or squad.anyone("slow") or not allowance(squad, table.rulebook).inches:
         yield "cannot_move", f"{squad.name} cannot move any further."
     carried = (riders for vehicle in squad.living for riders in table.passengers(vehicle))
     if squad.is_vehicle and any(riders.has("fired") for riders in carried):

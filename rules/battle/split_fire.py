@@ -1,6 +1,7 @@
 """Split Fire: one model shoots first, and the rest of its unit then shoot at another target."""
 
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from .restrictions import Broken
 from .table import Table
 

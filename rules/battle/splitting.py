@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..system.squads import Figure, Squad, TableUnit
+from ..system.squads import Squad
+from ..system.table_units import Figure, TableUnit
 from .parts import listed_id
 from .restrictions import Broken, deployment_is_over
 from .table import Table

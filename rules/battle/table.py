@@ -11,8 +11,9 @@ from ..core.rule_shapes import SpecialRule
 from ..errors import Impossible
 from ..rulebook import Rulebook
 from ..system.matchup import kinds_in
-from ..system.squads import Figure, Squad, TableUnit
+from ..system.squads import Squad
 from ..system.systems import fielded
+from ..system.table_units import Figure, TableUnit
 from .grants import with_grants
 from .parts import LETTERS, Pins, holder_of, listed_id, pins_of
 from .state import Battle, Board, UnitState

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..system.squads import Figure, TableUnit
+from ..system.table_units import Figure, TableUnit
 from .board.pregame import TRAIT_PREFIX, is_trait
 from .restrictions import deployment_is_over
 from .table import Table, model_id

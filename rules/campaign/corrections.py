@@ -9,7 +9,7 @@ from ..battle.parts import Pins, listed_id, parts_of, whole
 from ..battle.state import Battle
 from ..core.effects import Effect, EffectName
 from ..errors import BadInput, Impossible
-from ..system.squads import fresh_wounds
+from ..system.table_units import fresh_wounds
 
 _INFLICTED: frozenset[EffectName] = frozenset(
     {

@@ -11,7 +11,7 @@ from ..battle.state import PinnedUnit, UnitState
 from ..core.effects import Effect
 from ..core.profiles import Army, Unit
 from ..errors import Impossible
-from ..system.squads import fresh_wounds
+from ..system.table_units import fresh_wounds
 from .commands import Approve, Enrol, Reinforce
 from .costs import price_of
 from .decision import Decision

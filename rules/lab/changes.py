@@ -12,7 +12,7 @@ ROUNDING = 1e-12
 FEWEST_TRIALS = 30
 """Below this, an interval is too rough to judge a rule by."""
 
-Effect = Literal["changes", "none", "hidden", "unsure", "untested"]
+Verdict = Literal["changes", "none", "hidden", "unsure", "untested"]
 """Of one rule. A hidden one would change the figures alone, but adds nothing to the other changes."""
 
 
@@ -23,7 +23,7 @@ def changes_between(before: dict[str, Any], after: dict[str, Any]) -> list[Figur
     return sorted(figures, key=lambda one: (not one["changed"], -abs(one["value"] or 0)))
 
 
-def effect_in(changes: list[Figure], trials: int | None) -> Effect:
+def effect_in(changes: list[Figure], trials: int | None) -> Verdict:
     """Some of many sampled figures pass their 95% interval by chance, so the bar rises with their number."""
     changed = [one for one in changes if one["changed"]]
     if not changed:

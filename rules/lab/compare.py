@@ -11,7 +11,7 @@ from ..errors import BadInput
 from .changes import changes_between, effect_in
 from .figures import Study, ruleset_in
 from .reversing import reversals
-from .rule_effects import FORWARD, REVERSE, Direction, RuleEffects
+from .rule_effects import FORWARD, REVERSE, Direction, SingleRuleTries
 
 SIDES = ("before", "after")
 TOO_LARGE = "The other way round, the attack is too large for exact odds."
@@ -58,7 +58,7 @@ class Comparison:
         self.title = f"{self.studies['before'].title}, under two rulesets"
         self.is_exact = all(study.is_exact for study in self.studies.values())
         self.own_chunks = max(study.chunk_count() for study in self.studies.values())
-        self.effects = RuleEffects(pair, self.directions, build)
+        self.effects = SingleRuleTries(pair, self.directions, build)
 
     def chunk_count(self) -> int:
         return self.own_chunks + self.effects.chunk_count()

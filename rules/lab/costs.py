@@ -16,8 +16,8 @@ from ..odds.wording import unusable_weapons
 from ..reading import read_army
 from ..rulebook import Rulebook
 from ..system.baseline import BASELINE_NOTE, ruleset_notes
-from ..system.squads import TableUnit
 from ..system.systems import STOCK
+from ..system.table_units import TableUnit
 from .compare import Rules
 from .figures import figure, ruleset_in
 from .grid import told_apart

@@ -8,7 +8,7 @@ from ..core.profiles import Unit
 from ..core.ruleset import Ruleset
 from ..errors import BadInput
 from ..odds import simulation
-from ..odds.wording import ENDINGS, FLIGHTS, period_of, title_of
+from ..odds.wording import FIGHT_RESULTS, FLIGHTS, period_of, title_of
 from ..scenario import Attack, read_scenario
 from .figures import CHANCE, Figure, figure
 
@@ -55,7 +55,7 @@ class UnitFight(simulation.Simulation):
 
 def fight_figures(kind: str, result: dict[str, Any]) -> list[Figure]:
     """Of a fight's simulation."""
-    intervals, labels = result["intervals"], ENDINGS | {"both_wiped_out": "Both wiped out"} | FLIGHTS
+    intervals, labels = result["intervals"], FIGHT_RESULTS | {"both_wiped_out": "Both wiped out"} | FLIGHTS
     figures = [
         figure([label], CHANCE, result[key], intervals[key]) for key, label in labels.items() if key in result
     ]

@@ -17,7 +17,8 @@ from ..reading import read_army
 from ..rulebook import Rulebook
 from ..scenario import Attack, Scenario, UnderMarker, engagement_of, whole_inches
 from ..system.baseline import ruleset_notes
-from ..system.squads import Squad, TableUnit, fresh_wounds
+from ..system.squads import Squad
+from ..system.table_units import TableUnit, fresh_wounds
 from .compare import Rules
 from .figures import ruleset_in
 from .grid import MODELS, WOUNDS, Cell, Gap, Grid, losses, told_apart

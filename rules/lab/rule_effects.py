@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..core.ruleset import Ruleset
 from ..errors import BadInput, Refusal
-from .changes import Effect, changes_between, effect_in
+from .changes import Verdict, changes_between, effect_in
 from .differences import TAUGHT, Difference, differences, taking
 from .figures import Study
 from .idle_rules import Reason, already_so, names_in, set_aside, units_in, unmatched
@@ -46,11 +46,11 @@ class _Try(NamedTuple):
         return f"{self.place} {self.direction}{self.side}"
 
 
-def effect_entry(difference: Difference, effect: Effect, why: str) -> dict[str, Any]:
+def effect_entry(difference: Difference, effect: Verdict, why: str) -> dict[str, Any]:
     return difference._asdict() | {"effect": effect, "why": why or WHY.get(effect, "")}
 
 
-class RuleEffects:
+class SingleRuleTries:
     """Its chunks follow the comparison's own. A sampled study is tried on its first chunk of trials."""
 
     def __init__(
@@ -122,7 +122,7 @@ class RuleEffects:
         effect = effect_in(changes_between(usual, study.summarise(so_far)), usual.get("trials"))
         return tally | {"trying": None, "tried": tried | {one.key: effect}}
 
-    def summarise(self, tally: dict[str, Any], whole: dict[str, Effect | None]) -> list[dict[str, Any]]:
+    def summarise(self, tally: dict[str, Any], whole: dict[str, Verdict | None]) -> list[dict[str, Any]]:
         """`whole` has the effect of all the changes together in each direction, or None until it is known."""
         entries = []
         for place, difference in enumerate(self.differences):
@@ -136,14 +136,14 @@ class RuleEffects:
             entries.append(entry | ({"reverse_effect": reverse or "untested"} if REVERSE in whole else {}))
         return entries
 
-    def _effect(self, place: int, way: str, tally: dict[str, Any], whole: Effect | None) -> Effect | None:
+    def _effect(self, place: int, way: str, tally: dict[str, Any], whole: Verdict | None) -> Verdict | None:
         if (reason := self.reasons.get(place)) and reason.is_proof:
             return "none"
         if len(self.differences) == 1:
             return whole
         if _Try(place, way, "after") not in self.tries:
             return "untested"
-        without: Effect | None
+        without: Verdict | None
         without, alone = (
             tally.get("tried", {}).get(_Try(place, way, side).key) for side in ("after", "before")
         )

@@ -10,25 +10,15 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..attack.needs import evasion_of, to_feel_no_pain, to_penetrate, to_save, to_wound
 from ..attack.timed import return_needs
-from ..attack.volley import (
-    Engagement,
-    Volley,
-    evasion_of,
-    notes_on,
-    ordinary_wound,
-    to_feel_no_pain,
-    to_penetrate,
-    to_save,
-    to_wound,
-    wound_on_a_six,
-)
+from ..attack.volley import Engagement, Volley, notes_on, ordinary_wound, wound_on_a_six
 from ..core.dice import Need
 from ..errors import BadInput
 from ..rulebook import Rulebook
 from ..scenario import Scenario, engagement_of, fear_cases
 from ..special.notes import sentences
-from ..system.squads import Figure
+from ..system.table_units import Figure
 from .chain import CALL, Budget, Chances, Places
 from .hulls import Hulls
 from .ranks import Ranks

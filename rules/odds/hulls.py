@@ -5,22 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..attack.volley import (
-    Engagement,
-    Volley,
-    Wound,
-    damage_result,
-    ordinary_wound,
-    to_penetrate,
-    to_save,
-    to_wound,
-    wound_on_a_six,
-)
+from ..attack.needs import damage_result, to_penetrate, to_save, to_wound
+from ..attack.volley import Engagement, Volley, Wound, ordinary_wound, wound_on_a_six
 from ..core.dice import FACES
 from ..core.effects import EffectName
 from ..rulebook import Rulebook
-from ..system.squads import Figure, Squad
-from ..system.vehicles import CRASHES_UP_TO, Condition
+from ..system.squads import Squad
+from ..system.table_units import Figure
+from ..system.vehicles import CRASHES_UP_TO, VehicleCondition
 from .chain import CALL, Budget, Chain, Chances, Places, after_hits
 from .rolls import margins, mean, passes_on_six, totals
 from .target import Aim, Played, Target, aim_at
@@ -110,7 +102,7 @@ class Hulls(Target):
 
     def suffer(self, hull: Hull, result: int) -> list[Move]:
         traits = self.living[min(hull.place, len(self.living) - 1)].traits
-        condition = Condition(bool(hull.weapons), self.zooming, hull.immobilised)
+        condition = VehicleCondition(bool(hull.weapons), self.zooming, hull.immobilised)
         harm = self.system.harm_of(result, traits, condition, self.rulebook)
         if harm.destroys and self.lone and not self.lasting:
             return [Move(Hull(1, fate=max(result, hull.fate)), 1, result)]

@@ -7,24 +7,21 @@ from itertools import accumulate
 
 import numpy as np
 
+from ..attack.needs import evasion_of, slays_outright, to_feel_no_pain, to_save, to_wound
 from ..attack.volley import (
     Engagement,
     FollowUp,
     Volley,
     Wound,
     dealing,
-    evasion_of,
     follow_up,
     ordinary_wound,
-    slays_outright,
-    to_feel_no_pain,
-    to_save,
-    to_wound,
     wound_on_a_six,
 )
 from ..core.dice import Need
 from ..rulebook import Rulebook
-from ..system.squads import Figure, Squad
+from ..system.squads import Squad
+from ..system.table_units import Figure
 from .chain import CALL, Budget, Chain, Chances, Places, after_hits
 from .rolls import either, exactly, for_each, mean, passes_on_six, times, totals
 from .target import Aim, Played, Target, aim_at

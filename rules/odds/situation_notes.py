@@ -1,6 +1,7 @@
 """Notes on what was set, but does not count as one might expect."""
 
-from ..attack.volley import Engagement, facing_struck
+from ..attack.needs import facing_struck
+from ..attack.volley import Engagement
 from ..core.profiles import MAX_INCHES
 from ..core.ruleset import Ruleset
 from ..scenario import Scenario

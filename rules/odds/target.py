@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..attack.volley import Engagement, Needed, Volley, to_hit
+from ..attack.needs import Needed, to_hit
+from ..attack.volley import Engagement, Volley
 from ..rulebook import Rulebook
 from ..system.squads import Squad
 from .chain import Budget, Chances, Places

@@ -13,7 +13,7 @@ _TITLES = {
     "firefight": "{} in a firefight with {}",
     "melee": "{} in a melee with {}",
 }
-ENDINGS = {"attacker_wins": "Attacker wins", "undecided": "Undecided", "target_wins": "Target wins"}
+FIGHT_RESULTS = {"attacker_wins": "Attacker wins", "undecided": "Undecided", "target_wins": "Target wins"}
 FLIGHTS = {
     "target_cut_down": "Target fled and was cut down",
     "attacker_cut_down": "Attacker fled and was cut down",

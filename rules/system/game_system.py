@@ -9,7 +9,7 @@ from ..core.traits import Traits
 from ..rulebook import Rulebook
 from .cover import Cover, Shelter
 from .saves import Protection
-from .vehicles import Condition, Damage, Harm, Impact
+from .vehicles import Damage, Harm, PenetratingHit, VehicleCondition
 
 
 class GameSystem(NamedTuple):
@@ -42,8 +42,8 @@ class GameSystem(NamedTuple):
     """The first row of that table that ends a vehicle."""
     immobilises: int
     """The row that Graviton gives."""
-    damage_modifier: Callable[[Impact, Rulebook], int]
+    damage_modifier: Callable[[PenetratingHit, Rulebook], int]
     damage_row: Callable[[int, int, int], int]
     """From a hit's margin, a D6 and the modifier. A row outside the table has no name, but still harms."""
-    harm_of: Callable[[int, Traits, Condition, Rulebook], Harm]
+    harm_of: Callable[[int, Traits, VehicleCondition, Rulebook], Harm]
     rams: bool

@@ -8,7 +8,8 @@ from ..core.rule_shapes import UnitIs
 from ..special.changes import Applied, Changes
 from ..special.conditions import Circumstances, Party
 from .cover import Cover
-from .squads import Figure, Squad
+from .squads import Squad
+from .table_units import Figure
 
 _STATES = frozenset(get_args(UnitIs))
 _NOTHING = Changes(())

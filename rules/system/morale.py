@@ -30,7 +30,7 @@ def chance_to_pass(leadership: int, extra_dice: int = 0) -> float:
     return sum(passed) / len(passed)
 
 
-def is_unshakeable(squad: Squad) -> bool:
+def never_tests_morale(squad: Squad) -> bool:
     """It takes no Morale or Pinning test."""
     return squad.is_vehicle or squad.anyone("fearless")
 
@@ -43,7 +43,7 @@ def owes_test(squad: Squad, lost: int) -> bool:
     left = len(squad.living)
     heavy = lost > 0 and left > 0 and 4 * lost >= lost + left
     return heavy and not (
-        is_unshakeable(squad) or squad.anyone("ignores_losses") or squad.has("falling_back")
+        never_tests_morale(squad) or squad.anyone("ignores_losses") or squad.has("falling_back")
     )
 
 
@@ -82,11 +82,11 @@ def can_be_pinned(squad: Squad) -> bool:
 
 def fears(squad: Squad, enemy: Squad) -> bool:
     """Whether it tests for Fear before it fights this enemy."""
-    immune = is_unshakeable(squad) or squad.anyone("knows_no_fear") or squad.anyone("ignores_fear")
+    immune = never_tests_morale(squad) or squad.anyone("knows_no_fear") or squad.anyone("ignores_fear")
     return bool(squad.living) and enemy.anyone("fear") and not immune
 
 
-def chance_to_face(squad: Squad, enemy: Squad) -> float:
+def chance_to_pass_fear(squad: Squad, enemy: Squad) -> float:
     """Of passing that test."""
     change = together(squad, enemy).roll("fear")
     fails = 1 - chance_to_pass(changed_leadership(squad.leadership, change), change.extra_dice)

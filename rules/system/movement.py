@@ -10,7 +10,8 @@ from ..core.dice import FACES, UNCHANGED, RollChange, third
 from ..revisions import Fix
 from ..rulebook import Rulebook
 from .matchup import together
-from .squads import Figure, Squad
+from .squads import Squad
+from .table_units import Figure
 
 ZOOMING_MINIMUM = 18
 MAX_CHARGE = 12
@@ -18,7 +19,7 @@ REGROUP_MOVE = 3
 DIFFICULT_TERRAIN = 2
 
 
-class Allowance(NamedTuple):
+class MoveLimit(NamedTuple):
     inches: int
     why: str
     straight_from: int | None = None
@@ -45,46 +46,46 @@ def drive_is_damaged(figure: Figure) -> bool:
     return figure.has("drive_damaged") or figure.has("crew_compromised")
 
 
-def _vehicle(figure: Figure, rulebook: Rulebook, hover: bool) -> Allowance:
+def _vehicle(figure: Figure, rulebook: Rulebook, hover: bool) -> MoveLimit:
     if figure.has("immobilised"):
-        return Allowance(0, "immobilised")
+        return MoveLimit(0, "immobilised")
     inches = figure.changes.stat("move", _vehicle_move(figure, rulebook))
     if figure.unit.profile.type == "flyer":
         if not hover and drive_is_damaged(figure):
-            return Allowance(ZOOMING_MINIMUM, "zooming, with a damaged drive", 0, ZOOMING_MINIMUM)
+            return MoveLimit(ZOOMING_MINIMUM, "zooming, with a damaged drive", 0, ZOOMING_MINIMUM)
         if not hover:
-            return Allowance(inches, "zooming", least=min(inches, ZOOMING_MINIMUM))
+            return MoveLimit(inches, "zooming", least=min(inches, ZOOMING_MINIMUM))
         inches = min(inches, rulebook.ruleset.distances.fast_vehicle_move)
     if drive_is_damaged(figure):
-        return Allowance(third(inches), f'a third of {inches}", with a damaged drive')
-    return Allowance(inches, "hovering" if hover else "its Movement")
+        return MoveLimit(third(inches), f'a third of {inches}", with a damaged drive')
+    return MoveLimit(inches, "hovering" if hover else "its Movement")
 
 
-def _model(figure: Figure, rulebook: Rulebook, pack: bool, hover: bool) -> Allowance:
+def _model(figure: Figure, rulebook: Rulebook, pack: bool, hover: bool) -> MoveLimit:
     distances, unit_type, initiative = rulebook.ruleset.distances, figure.unit.profile.type, figure.initiative
     if figure.is_vehicle:
         return _vehicle(figure, rulebook, hover)
     if pack and figure.unit.type.pack == "jump":
-        return Allowance(figure.changes.stat("move", distances.jump_pack_move), "a jump pack move")
+        return MoveLimit(figure.changes.stat("move", distances.jump_pack_move), "a jump pack move")
     if pack and figure.unit.type.pack == "jet":
         times = distances.jet_pack_per_initiative
-        return Allowance(times * initiative, f"a jet pack move of {times} x Initiative {initiative}")
+        return MoveLimit(times * initiative, f"a jet pack move of {times} x Initiative {initiative}")
     if unit_type in ("bike", "jetbike"):
         times = distances.bike_per_initiative
         straight = distances.bike_no_turn_per_initiative * initiative
         inches = figure.changes.stat("move", times * initiative)
-        return Allowance(inches, f"{times} x Initiative {initiative}", straight)
+        return MoveLimit(inches, f"{times} x Initiative {initiative}", straight)
     inches = {"cavalry": distances.cavalry_move, "beast": distances.beast_move}.get(unit_type, distances.move)
-    return Allowance(figure.changes.stat("move", inches), "an ordinary move")
+    return MoveLimit(figure.changes.stat("move", inches), "an ordinary move")
 
 
-def allowance(squad: Squad, rulebook: Rulebook, *, pack: bool = False, hover: bool = False) -> Allowance:
+def allowance(squad: Squad, rulebook: Rulebook, *, pack: bool = False, hover: bool = False) -> MoveLimit:
     """A unit goes at the pace of its slowest model. A squadron leaves the immobilised behind."""
     if squad.has("regrouped"):
-        return Allowance(REGROUP_MOVE, "after regrouping")
+        return MoveLimit(REGROUP_MOVE, "after regrouping")
     mobile = [figure for figure in squad.living if not figure.has("immobilised")] or squad.living
     paces = (_model(figure, rulebook, pack, hover) for figure in mobile)
-    return min(paces, key=lambda pace: pace.inches, default=Allowance(0, "destroyed"))
+    return min(paces, key=lambda pace: pace.inches, default=MoveLimit(0, "destroyed"))
 
 
 def pack_of(squad: Squad) -> str:
@@ -138,7 +139,7 @@ class ChargeRoll(NamedTuple):
     slowed: bool
     """By difficult terrain."""
     rerolls: bool
-    limping: bool = False
+    drive_damaged: bool = False
     """A walker with a damaged drive goes a third as far."""
     change: RollChange = UNCHANGED
     rerolls_lower: bool = False
@@ -147,7 +148,7 @@ class ChargeRoll(NamedTuple):
     def reach(self, rolled: int) -> int:
         """In inches, for this total of 2D6."""
         inches = rolled + self.change.add - DIFFICULT_TERRAIN * self.slowed
-        return third(inches) if self.limping else inches
+        return third(inches) if self.drive_damaged else inches
 
     def chance(self, inches: int) -> float:
         throws = list(product(FACES, repeat=2 + self.change.extra_dice))
@@ -158,7 +159,7 @@ class ChargeRoll(NamedTuple):
         return 1 - (fails * fails if self.rerolls else fails)
 
 
-def is_limping(squad: Squad) -> bool:
+def is_slowed_by_damage(squad: Squad) -> bool:
     """Whether a damaged drive keeps it from running, or from charging at full speed."""
     mobile = (figure for figure in squad.living if not figure.has("immobilised"))
     hampered = squad.is_vehicle and (squad.zooming or squad.rulebook.has(Fix.DAMAGED_DRIVE))
@@ -172,7 +173,7 @@ def charge_roll(
     change = together(squad, target).roll("charge")
     rerolls = pack or squad.everyone("fleet") or change.reroll == "fails"
     lower = not rerolls and squad.everyone("rerolls_charge_die")
-    return ChargeRoll(slowed, rerolls, is_limping(squad) and not squad.zooming, change, lower)
+    return ChargeRoll(slowed, rerolls, is_slowed_by_damage(squad) and not squad.zooming, change, lower)
 
 
 def initiative_test_up_to(squad: Squad) -> int:

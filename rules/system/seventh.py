@@ -13,7 +13,7 @@ from .cover import Cover, Shelter
 from .game_system import GameSystem
 from .saves import JINK_RATING, Protection
 from .unit_types import TYPES
-from .vehicles import GLANCE, SUPER_HEAVY_BLOW, Condition, Damage, Harm, Impact
+from .vehicles import GLANCE, SUPER_HEAVY_BLOW, Damage, Harm, PenetratingHit, VehicleCondition
 
 BEST_RATING = 5
 AP_2, AP_1 = 5, 6
@@ -87,7 +87,7 @@ def best_save(protection: Protection, pen: int) -> tuple[int, str]:
     return ratings[best], best
 
 
-def damage_modifier(hit: Impact, rulebook: Rulebook) -> int:
+def damage_modifier(hit: PenetratingHit, rulebook: Rulebook) -> int:
     return (hit.pen >= AP_2) + (hit.pen >= AP_1) + hit.open_topped + hit.bonus
 
 
@@ -95,7 +95,7 @@ def damage_row(margin: int, face: int, modifier: int) -> int:
     return GLANCED if margin == GLANCE else max(SHAKEN, min(EXPLODES, face + modifier))
 
 
-def harm_of(result: int, traits: Traits, condition: Condition, rulebook: Rulebook) -> Harm:
+def harm_of(result: int, traits: Traits, condition: VehicleCondition, rulebook: Rulebook) -> Harm:
     if traits.super_heavy:
         return Harm(result, SUPER_HEAVY_BLOW if result == EXPLODES else 1, None)
     if result == EXPLODES:

@@ -11,7 +11,7 @@ from ..rulebook import Rulebook
 NOTHING = -1
 GLANCE = 0
 """A hit's margin over the armour: NOTHING, GLANCE, or from 1 up a penetration."""
-TELLING_MARGIN = 3
+MAX_MARGIN = 3
 """A wider margin adds no more to the damage roll."""
 
 WEAPON_DAMAGED, WEAPON_DESTROYED, DRIVE_DAMAGED, DRIVE_DESTROYED, CREW_COMPROMISED = range(1, 6)
@@ -89,14 +89,11 @@ def pen_modifier(pen: int) -> int:
 
 def damage_modifier(margin: int, pen: int, rulebook: Rulebook, *, open_topped: bool) -> int:
     return (
-        min(TELLING_MARGIN, margin)
-        - 1
-        + pen_modifier(pen)
-        + (open_topped and rulebook.ruleset.open_topped_bonus)
+        min(MAX_MARGIN, margin) - 1 + pen_modifier(pen) + (open_topped and rulebook.ruleset.open_topped_bonus)
     )
 
 
-class Impact(NamedTuple):
+class PenetratingHit(NamedTuple):
     """An unsaved penetration, as the damage roll sees it."""
 
     margin: int
@@ -107,7 +104,7 @@ class Impact(NamedTuple):
     """From special rules."""
 
 
-def table_modifier(hit: Impact, rulebook: Rulebook) -> int:
+def table_modifier(hit: PenetratingHit, rulebook: Rulebook) -> int:
     if hit.haywire:
         return 0
     return damage_modifier(hit.margin, hit.pen, rulebook, open_topped=hit.open_topped) + hit.bonus
@@ -159,7 +156,7 @@ _EFFECTS: dict[int, EffectName] = {
 }
 
 
-class Condition(NamedTuple):
+class VehicleCondition(NamedTuple):
     """How a vehicle stands as a result strikes it."""
 
     armed: bool
@@ -167,7 +164,7 @@ class Condition(NamedTuple):
     immobilised: bool
 
 
-def harm_of(result: int, traits: Traits, condition: Condition, rulebook: Rulebook) -> Harm:
+def harm_of(result: int, traits: Traits, condition: VehicleCondition, rulebook: Rulebook) -> Harm:
     """One row of the table, for the resolver and the odds alike."""
     if traits.super_heavy:
         return Harm(
@@ -186,19 +183,19 @@ def harm_of(result: int, traits: Traits, condition: Condition, rulebook: Ruleboo
     return Harm(result, hull_points_lost(result, rulebook), effect, may_crash=may_crash)
 
 
-class Blast(NamedTuple):
+class ExplosionHit(NamedTuple):
     strength: int
     pen: int
 
 
-CRASH_ON_PASSENGERS = Blast(10, 0)
+CRASH_ON_PASSENGERS = ExplosionHit(10, 0)
 """With no armour save."""
-CRASH_ON_BYSTANDERS = Blast(6, 0)
+CRASH_ON_BYSTANDERS = ExplosionHit(6, 0)
 
 
-def blast_on_passengers(result: int, *, open_topped: bool) -> Blast:
-    return Blast(5, 4) if result == MAJOR_DETONATION else Blast(3 if open_topped else 4, 3)
+def blast_on_passengers(result: int, *, open_topped: bool) -> ExplosionHit:
+    return ExplosionHit(5, 4) if result == MAJOR_DETONATION else ExplosionHit(3 if open_topped else 4, 3)
 
 
-def blast_on_bystanders(result: int, *, within_three: bool) -> Blast:
-    return Blast(4 if result == MAJOR_DETONATION and within_three else 3, 3)
+def blast_on_bystanders(result: int, *, within_three: bool) -> ExplosionHit:
+    return ExplosionHit(4 if result == MAJOR_DETONATION and within_three else 3, 3)

@@ -14,7 +14,7 @@ from rules.battle.parts import whole
 from rules.battle.victory.awards import totals
 from rules.errors import BadInput, Refusal
 from rules.reading import read_ruleset
-from rules.system.squads import fresh_wounds
+from rules.system.table_units import fresh_wounds
 from tests.support.logs import lines
 from tests.support.random_play import RULESETS, TAUGHT, random_command
 from tests.support.random_scoring import SHORT_MISSION

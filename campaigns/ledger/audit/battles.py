@@ -14,7 +14,7 @@ from rules.campaign.records import LASTING
 from rules.core.profiles import Army
 from rules.reading import read_ruleset, read_unit, ruleset_data, unit_data
 from rules.rulebook import Rulebook
-from rules.system.squads import fresh_wounds
+from rules.system.table_units import fresh_wounds
 
 from ..codec import JSON_ERRORS, Undecodable
 from ..header import Header, SeatName

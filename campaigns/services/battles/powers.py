@@ -7,7 +7,7 @@ from msgspec import Struct
 from rules.battle import psykers, restrictions
 from rules.battle.psykers import Power
 from rules.battle.table import Table
-from rules.system.squads import TableUnit
+from rules.system.table_units import TableUnit
 
 
 class PowerNow(Struct):

@@ -7,7 +7,7 @@ from rules.battle.psykers import mastery_level
 from rules.battle.state import Battle
 from rules.battle.table import Table
 from rules.core.rule_shapes import Ability, SpecialRule
-from rules.system.squads import TableUnit
+from rules.system.table_units import TableUnit
 
 from . import powers
 

@@ -11,7 +11,7 @@ from rules.battle.evolve import evolve
 from rules.campaign.given_rules import without_given_rules
 from rules.core.ruleset import Ruleset
 from rules.errors import BadInput
-from rules.lab.changes import Effect
+from rules.lab.changes import Verdict
 from rules.lab.differences import Difference, differences, taking
 from rules.lab.idle_rules import Names, names_in, set_aside, unmatched
 from rules.lab.rule_effects import MAX_EXAMINED, effect_entry
@@ -34,7 +34,7 @@ class ExplainedRepricing(Repricing):
         pair = without_given_rules(setup.ruleset), self.draft
         names, found = names_in(pin.unit for pin in setup.units), differences(*pair)
         if all(math.isclose(row[4], row[5], abs_tol=1e-9) for row in output["rows"]):
-            effects: dict[Difference, Effect] = dict.fromkeys(found, "none")
+            effects: dict[Difference, Verdict] = dict.fromkeys(found, "none")
         else:
             effects = _effects(events, pair, names, MAX_TRIED * (index < MAX_BATTLES_TRIED))
         return output | {"names": names, "effects": [[*one, effects.get(one, "untested")] for one in found]}
@@ -63,10 +63,10 @@ class ExplainedRepricing(Repricing):
 
 def _effects(
     events: Sequence[BattleEvent], pair: tuple[Ruleset, Ruleset], names: Names, tries: int
-) -> dict[Difference, Effect]:
+) -> dict[Difference, Verdict]:
     """In a battle that the draft changes. Rules that went untried are left out."""
     (played, draft), found = pair, differences(*pair)
-    effects: dict[Difference, Effect] = {
+    effects: dict[Difference, Verdict] = {
         one: "none" for one in found[:MAX_EXAMINED] if (why := unmatched(one, names, pair)) and why.is_proof
     }
     doubtful = [one for one in found if one not in effects]

@@ -9,7 +9,7 @@ from campaigns.narration.rule_words import rule_in_words
 from rules.core import profiles
 from rules.core.ruleset import Ruleset
 from rules.rulebook import Rulebook
-from rules.special.census import rules_of
+from rules.special.army_rules import rules_of
 from rules.special.library import Library, Status
 from rules.special.spelling import key_of
 

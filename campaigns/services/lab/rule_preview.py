@@ -15,7 +15,7 @@ from rules.errors import BadInput, Refusal
 from rules.odds import scenario_odds
 from rules.rulebook import BUILT_IN_RULES
 from rules.scenario import Attack, Scenario
-from rules.special.census import rules_of
+from rules.special.army_rules import rules_of
 from rules.special.spelling import key_of
 
 from .teaching import taught

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from campaigns.models import User
 from rules.errors import BadInput
 from rules.lab.armies import ArmyFight
-from rules.lab.army_changes.study import Changes
+from rules.lab.army_changes.study import ArmyChanges
 from rules.lab.attack import OneAttack
 from rules.lab.compare import Comparison
 from rules.lab.costs import Costs
@@ -40,7 +40,7 @@ KINDS: dict[str, Kind] = {
     "sweep": Kind(Sweep, inline(units=("scenario.attacker", "scenario.target"))),
     "fight": Kind(UnitFight, inline(units=("attacker", "target"))),
     "armies": Kind(ArmyFight, inline(armies=("army_a", "army_b"))),
-    "changes": Kind(Changes, change_fields.frozen),
+    "changes": Kind(ArmyChanges, change_fields.frozen),
     "costs": Kind(Costs, cost_fields.frozen, cost_fields.shown),
     REPRICE: Kind(ExplainedRepricing, repricing.frozen, repricing.named, repricing.Repricing),
 }

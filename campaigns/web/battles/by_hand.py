@@ -12,7 +12,7 @@ from rules.battle.ownership import STANDING_CHOICES
 from rules.battle.psykers import psykers
 from rules.battle.victory.awards import final_points
 from rules.core.effects import BOOKKEEPING, LABELS, EffectName
-from rules.system.squads import TableUnit
+from rules.system.table_units import TableUnit
 from rules.system.vehicles import DAMAGE_TABLE
 
 from .fields import as_shown

@@ -13,8 +13,7 @@ from rules.attack.melee import (
     may_sweep,
     melee_weapons,
 )
-from rules.attack.shooting import gathered, unplayed_rules
-from rules.attack.volley import Engagement, Exposure
+from rules.attack.volley import Engagement, Exposure, gathered, unplayed_rules
 from rules.battle.actions.blows import fighters_of
 from rules.battle.actions.charge import facing_touched
 from rules.battle.actions.combat import REFUSE, combat_of, round_of
@@ -24,7 +23,8 @@ from rules.battle.table import Table, model_id
 from rules.errors import BadInput
 from rules.odds.exact import odds_of
 from rules.revisions import Fix
-from rules.system.squads import Figure, Squad
+from rules.system.squads import Squad
+from rules.system.table_units import Figure
 
 from ..charts.plots import percent
 from . import menus, special_rules

@@ -14,7 +14,8 @@ from rules.battle.play import label_of
 from rules.battle.table import model_id
 from rules.errors import BadInput, Refusal
 from rules.odds.exact import Odds, WeaponOdds
-from rules.system.squads import Figure, Squad
+from rules.system.squads import Squad
+from rules.system.table_units import Figure
 from rules.system.vehicles import DAMAGE_TABLE
 
 from .fields import command_data

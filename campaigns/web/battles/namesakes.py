@@ -8,7 +8,7 @@ from rules.battle.parts import listed_id
 from rules.battle.table import Table
 from rules.core.profiles import Weapon
 from rules.core.weapons import parse_strength
-from rules.system.squads import TableUnit
+from rules.system.table_units import TableUnit
 
 MOST_WEAPONS = 3
 THROWN_RANGE = 8

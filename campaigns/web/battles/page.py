@@ -15,7 +15,8 @@ from rules.battle.table import Table
 from rules.core.clock import PHASES
 from rules.core.effects import Effect
 from rules.core.ruleset import Terrain
-from rules.system.squads import Squad, TableUnit
+from rules.system.squads import Squad
+from rules.system.table_units import TableUnit
 
 from ..access import viewer_of
 from .fixture import Fixture, fixture_of

@@ -20,7 +20,7 @@ from rules.core.weapons import reach
 from rules.system.cover import POINT_BLANK
 from rules.system.matchup import together
 from rules.system.psychic import HARNESS, chance_of_at_least, chance_of_perils, usual_spend
-from rules.system.squads import TableUnit
+from rules.system.table_units import TableUnit
 
 from ..charts.plots import percent
 from . import shooting

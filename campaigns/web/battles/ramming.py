@@ -11,7 +11,8 @@ from rules.battle.play import label_of
 from rules.battle.table import model_id
 from rules.system.movement import allowance
 from rules.system.ram import ram_pen, ram_strength
-from rules.system.squads import Figure, Squad
+from rules.system.squads import Squad
+from rules.system.table_units import Figure
 
 from . import menus
 from .menus import Menu

@@ -20,7 +20,8 @@ from rules.core.ruleset import Terrain
 from rules.errors import BadInput, Refusal
 from rules.odds.exact import Odds, odds_of
 from rules.system.cover import POINT_BLANK
-from rules.system.squads import Figure, Squad
+from rules.system.squads import Squad
+from rules.system.table_units import Figure
 
 from ..charts.plots import percent
 from . import special_rules

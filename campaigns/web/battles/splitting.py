@@ -9,7 +9,7 @@ from django.http import QueryDict
 from rules.battle import splitting
 from rules.battle.commands.splitting import MAX_LEADERS, MAX_MERGED
 from rules.battle.table import model_id
-from rules.system.squads import Figure
+from rules.system.table_units import Figure
 
 from .page import BattlePage, UnitSummary
 from .sheet import Sheet, in_play, legal

@@ -9,7 +9,7 @@ from rules.attack.timed import fallen_in, return_needs
 from rules.core.clock import Phase
 from rules.core.effects import BOOKKEEPING, Effect
 from rules.core.profiles import UnitType
-from rules.system.squads import TableUnit
+from rules.system.table_units import TableUnit
 
 if TYPE_CHECKING:
     from .page import BattlePage

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rules.core.profiles import Unit
 from rules.lab.attack import nouns_for
 from rules.lab.fight import SIDES
-from rules.odds.wording import ENDINGS, FLIGHTS, period_of
+from rules.odds.wording import FIGHT_RESULTS, FLIGHTS, period_of
 from rules.scenario import Scenario
 
 from ..charts.plots import (
@@ -88,7 +88,7 @@ def _fight(scenario: Scenario, result: Mapping[str, Any]) -> Outcome:
             for key, label in labels.items()
             if key in result
         ]
-        for labels in (ENDINGS, FLIGHTS)
+        for labels in (FIGHT_RESULTS, FLIGHTS)
     )
     chart = bar_chart(
         "How it ends", "To win is to wipe the other unit out", endings, _chances("Ending", endings)

@@ -21,7 +21,8 @@ from rules.errors import BadInput
 from rules.reading import ruleset_data, unit_data
 from rules.rulebook import STANDARD_RULEBOOK, Rulebook
 from rules.scenario import MAX_ROUNDS, Scenario, read_scenario
-from rules.system.squads import Squad, TableUnit
+from rules.system.squads import Squad
+from rules.system.table_units import TableUnit
 
 from ..forms import Form
 from ..modifiers import Panel, Role, panel

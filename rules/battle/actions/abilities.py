@@ -5,7 +5,8 @@ from ...attack.timed import regain_wound
 from ...core.dice import Need
 from ...core.rule_shapes import Ability, SpecialRule
 from ...errors import BadInput, Impossible
-from ...system.squads import Figure, Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import Figure, TableUnit
 from ..abilities import abilities_of, last_tick, on_receiving, on_using, uses_made
 from ..commands import SetSwitches, UseAbility
 from ..play import Play

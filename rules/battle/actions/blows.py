@@ -14,9 +14,9 @@ from ...attack.melee import (
     weapon_in_hand,
 )
 from ...attack.resolve import resolve_volley
-from ...attack.shooting import gathered
-from ...attack.volley import Exposure, Shots, Volley, within_limits
-from ...system.squads import Figure, Squad
+from ...attack.volley import Exposure, Shots, Volley, gathered, within_limits
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from ..victory.downfalls import note_downfalls
 from .charge import facing_touched
 from .combat import Combat

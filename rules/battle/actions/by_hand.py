@@ -7,7 +7,8 @@ from ...errors import BadInput, Impossible, NotYours
 from ...revisions import Fix
 from ...special.teaching import merged, with_rule
 from ...system import morale
-from ...system.squads import Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import TableUnit
 from ..commands import MAX_POINTS, Abandon, AddPoints, Adjust, CatchUp, Finish, NightFighting, TakeTest, Teach
 from ..play import Play
 from ..restrictions import deployment_is_over
@@ -101,7 +102,7 @@ def take_test(play: Play, action: TakeTest) -> None:
         return
     if action.model:
         raise BadInput("model", f"a {action.title} test is taken by the whole unit")
-    play.forbid(morale.is_unshakeable(squad), "fearless", f"{squad.name} takes no such test.")
+    play.forbid(morale.never_tests_morale(squad), "fearless", f"{squad.name} takes no such test.")
     if action.test == "pinning":
         if not morale.can_be_pinned(squad):
             raise Impossible(

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from ...attack.questions import NeedChoice
 from ...errors import BadInput
 from ...system.psychic import HARNESS, PERILS_SIXES, denies_on, usual_denial, usual_spend
-from ...system.squads import Figure, Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import Figure, TableUnit
 from .. import psykers
 from ..abilities import uses_made
 from ..commands import Cast

@@ -113,7 +113,7 @@ def _reaches(play: Play, action: Charge, attacker: Squad, roll: ChargeRoll) -> b
     if action.succeeded is not None:
         return action.succeeded
     needed = f'needing {action.distance}"' + f", less {DIFFICULT_TERRAIN} for difficult terrain" * roll.slowed
-    needed += ", at a third of the roll" * roll.limping
+    needed += ", at a third of the roll" * roll.drive_damaged
     play.referee.change_to("charge", attacker, play.squad(action.target))
     if roll.rerolls_lower:
         faces = play.referee.faces("charge", attacker.lead, 2 + roll.change.extra_dice, f"Charge, {needed}")

@@ -13,7 +13,8 @@ from ...attack.melee import (
 )
 from ...errors import BadInput, Impossible
 from ...revisions import Fix
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from ..commands import Fight, Orders
 from ..play import Play, label_of
 from ..table import Table, model_id

@@ -1,7 +1,8 @@
 """What follows from an adjustment: the Morale test that is owed, and a restored transport's passengers."""
 
 from ...core.effects import EffectName
-from ...system.squads import Figure, Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import Figure, TableUnit
 from ..commands import Adjust
 from ..play import Play
 from ..table import Table, model_id

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from math import ceil
 
-from ...attack.hull import apply_result, lose_hull_points
 from ...attack.reach import Claim, OutOfReach, fewest_hits
 from ...attack.resolve import tallied
+from ...attack.vehicle_damage import apply_result, lose_hull_points
 from ...attack.volley import Engagement, Exposure, Volley
 from ...core.dice import FACES
 from ...errors import BadInput
 from ...revisions import Fix
-from ...system.squads import Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import TableUnit
 from ...system.vehicles import CREW_COMPROMISED, glance_result, hull_points_lost
 from ..commands import Loss
 from ..play import Play

@@ -3,15 +3,17 @@
 from msgspec.structs import replace
 
 from ...attack import leadership
-from ...attack.hull import Hull, lose_hull_points
+from ...attack.hull import VehicleHits
 from ...attack.impact import impact
 from ...attack.resolve import resolve_volley, tallied
+from ...attack.vehicle_damage import lose_hull_points
 from ...attack.volley import Exposure, Wound
 from ...attack.wounds import Allocation
 from ...core.dice import Amount
 from ...core.traits import AttackTraits
 from ...system.psychic import PERILS, VEHICLE_LEADERSHIP, Peril
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from ...system.vehicles import GLANCE
 from .. import psykers
 from ..abilities import until_next_powers
@@ -56,7 +58,7 @@ def _wound(play: Play, psyker: Figure) -> None:
     volley, alone = impact(WEAPON, psyker, 0, 0)._replace(traits=_NO_SAVES), Squad([psyker.unit], [psyker])
     with tallied(play.referee, psyker.unit, alone, WEAPON) as figures:
         if psyker.is_vehicle:
-            hull = Hull(play.referee, volley, alone, Exposure())
+            hull = VehicleHits(play.referee, volley, alone, Exposure())
             hull.suffer([GLANCE])
             figures["results"] = tuple(hull.results)
         else:

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from ...errors import BadInput, Impossible
 from ...revisions import Fix
-from ...system.squads import Figure, Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import Figure, TableUnit
 from .. import restrictions
 from ..arrivals import ways_open
 from ..commands import Deploy, Disembark, Embark, Join, Leave

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...core.dice import Need
 from ...core.missions import Deployment
 from ...errors import BadInput, Impossible
-from ...system.squads import TableUnit
+from ...system.table_units import TableUnit
 from .. import checklist, restrictions, warlords
 from ..board.pregame import ROLLED_DEPLOYMENTS, TRAIT_PREFIX, PregameStep
 from ..commands import NameWarlord, SettleStep

@@ -5,13 +5,15 @@ from itertools import product
 from ...attack.firing import guns_of
 from ...attack.impact import automatic_hits, ram_hit
 from ...attack.melee import BARE_HANDS, Round, blow, melee_weapons
+from ...attack.needs import damage_result, to_penetrate
 from ...attack.resolve import resolve_volley
 from ...attack.shooting import Situation, volley_of
-from ...attack.volley import Exposure, Volley, damage_result, to_penetrate
+from ...attack.volley import Exposure, Volley
 from ...core.dice import FACES, ladder
 from ...errors import BadInput, Impossible
 from ...system.movement import allowance
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from ...system.vehicles import DRIVE_DESTROYED, NOTHING, WRECKED
 from .. import restrictions
 from ..commands import InPath, Ram

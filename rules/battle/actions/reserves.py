@@ -6,7 +6,8 @@ from ...attack.shooting import COMBAT_SPEED
 from ...core.dice import Need
 from ...revisions import Fix
 from ...system.movement import allowance, pack_of
-from ...system.squads import Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import TableUnit
 from .. import restrictions
 from ..arrivals import army_of, first_wave_left, is_drop_pod, way_of
 from ..play import Play

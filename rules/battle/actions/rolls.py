@@ -10,7 +10,8 @@ from ...attack.scatter import HITS_FROM, SCATTERED, roll_hour
 from ...attack.working import Step, step_of
 from ...core.dice import Amount, parse_amount
 from ...errors import BadInput, Impossible, NotYours
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from ..commands import RollDice, TakeTest
 from ..play import Play
 

@@ -2,7 +2,8 @@
 
 from ...core.effects import MID_ROUND
 from ...revisions import Fix
-from ...system.squads import Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import TableUnit
 from .combat import Combat
 
 

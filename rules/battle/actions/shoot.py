@@ -12,7 +12,8 @@ from ...errors import BadInput, Impossible
 from ...revisions import Fix
 from ...system import morale
 from ...system.movement import ZOOMING_MINIMUM, allowance
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from .. import restrictions, split_fire
 from ..commands import GoToGround, Jink, Shoot, TakeCover
 from ..play import Play
@@ -119,9 +120,15 @@ def _plan(play: Play, action: Shoot, attacker: Squad, target: Squad) -> tuple[En
             "fire_points",
             f"Only {room} of {attacker.name} can fire from its transport, not {firers}.",
         )
-    jolted = play.place_of(attacker).inside is not None and moved > COMBAT_SPEED
+    from_fast_transport = play.place_of(attacker).inside is not None and moved > COMBAT_SPEED
     still = () if action.moved or action.distance else _stood_still(play, attacker)
-    situation = Situation(action.range, moved, under_marker=action.under_marker, jolted=jolted, still=still)
+    situation = Situation(
+        action.range,
+        moved,
+        under_marker=action.under_marker,
+        from_fast_transport=from_fast_transport,
+        still=still,
+    )
     exposure = exposure_in(play, target, action.facing)
     engagement, fired = plan_shooting(attacker, guns, target, situation, exposure)
     if not fired:

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from ...core.effects import EffectName
 from ...errors import BadInput, Impossible
-from ...system.squads import Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import TableUnit
 from .. import splitting
 from ..commands import Assign, Merge, Split
 from ..parts import LETTERS, MAX_PARTS, MAX_SPLIT_OFF, listed_id

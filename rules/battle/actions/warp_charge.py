@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from ...errors import BadInput, Impossible
 from ...revisions import Fix
-from ...system.squads import Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import TableUnit
 from .. import psykers
 from ..board.warp import Pool
 from ..commands import GivePowers, RollWarpCharge

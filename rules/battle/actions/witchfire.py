@@ -8,7 +8,8 @@ from ...attack.shooting import COMBAT_SPEED, Situation, plan_shooting
 from ...attack.volley import Engagement
 from ...core.weapons import reach
 from ...errors import Impossible
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from ..commands import Cast, Shoot
 from ..play import Play
 from ..psykers import Power
@@ -39,7 +40,7 @@ def aim_witchfire(
         reach(gun.weapon) if action.range is None else action.range,
         moved,
         under_marker=action.under_marker,
-        jolted=play.place_of(attacker).inside is not None and moved > COMBAT_SPEED,
+        from_fast_transport=play.place_of(attacker).inside is not None and moved > COMBAT_SPEED,
     )
     exposure = exposure_in(play, target, action.facing)
     engagement, fired = plan_shooting(attacker, [gun], target, situation, exposure)

@@ -18,14 +18,15 @@ from ...core.dice import Amount
 from ...core.profiles import Facing
 from ...core.traits import AttackTraits
 from ...revisions import Fix
-from ...system.squads import Figure, Squad, TableUnit
+from ...system.squads import Squad
+from ...system.table_units import Figure, TableUnit
 from ...system.vehicles import (
     CRASH_ON_BYSTANDERS,
     CRASH_ON_PASSENGERS,
     DAMAGE_TABLE,
     DETONATION,
     MAJOR_DETONATION,
-    Blast,
+    ExplosionHit,
     blast_on_bystanders,
     blast_on_passengers,
 )
@@ -129,7 +130,9 @@ def _blast_bystanders(play: Play, wreck: Wreck, spared: set[str]) -> None:
             _blast(play, vehicle, _name(wreck), blast, near[key], by_model=wreck.crashed)
 
 
-def _blast(play: Play, vehicle: Figure, name: str, blast: Blast, squad: Squad, *, by_model: bool) -> None:
+def _blast(
+    play: Play, vehicle: Figure, name: str, blast: ExplosionHit, squad: Squad, *, by_model: bool
+) -> None:
     hits, living, facing = 1, len(squad.living), "side"
     if living > 1 and (by_model or play.rulebook.ruleset.explosion_hits == "per_model"):
         hits = play.number(

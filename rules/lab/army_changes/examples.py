@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from ...attack.volley import evasion_of, ordinary_wound, to_hit, to_save, to_wound
+from ...attack.needs import evasion_of, to_hit, to_save, to_wound
+from ...attack.volley import ordinary_wound
 from ...core.dice import Need, ladder
 from ...core.profiles import Unit
 from ..values.encounters import Encounter

@@ -15,8 +15,8 @@ from ...errors import BadInput
 from ...odds.wording import unusable_weapons
 from ...reading import read_army
 from ...system.baseline import BASELINE_NOTE, ruleset_notes
-from ...system.squads import TableUnit
 from ...system.systems import is_baseline
+from ...system.table_units import TableUnit
 from ..compare import Rules
 from ..figures import Figure, figure, ruleset_in
 from ..grid import told_apart
@@ -55,7 +55,7 @@ class ChangesInputs(Struct, kw_only=True, forbid_unknown_fields=True, tag_field=
     ruleset: Rules = None
 
 
-class Changes:
+class ArmyChanges:
     """A chunk is one unit, and a tally is the list of those done."""
 
     Inputs = ChangesInputs

@@ -17,7 +17,7 @@ from ...core.weapons import reach
 from ...system.cover import POINT_BLANK
 from ...system.matchup import together
 from ...system.morale import combat_bonus
-from ...system.movement import MAX_CHARGE, allowance, charge_roll, is_limping, pack_of, run_dice
+from ...system.movement import MAX_CHARGE, allowance, charge_roll, is_slowed_by_damage, pack_of, run_dice
 from ...system.squads import Squad
 from . import steps
 from .lookups import BITS, Flags, Memo, Numbers, rolls
@@ -47,7 +47,7 @@ def _pace(squad: Squad) -> int:
 
 
 def _run_dice(squad: Squad) -> int:
-    held = squad.anyone("slow") or squad.has("regrouped") or is_limping(squad) or not _pace(squad)
+    held = squad.anyone("slow") or squad.has("regrouped") or is_slowed_by_damage(squad) or not _pace(squad)
     return 0 if held or not locks(squad.lead) else run_dice(squad, squad.rulebook)
 
 

@@ -13,7 +13,7 @@ from ...core.dice import FACES, Need
 from ...odds.fights.melee import no_dice
 from ...rulebook import Rulebook
 from ...system.morale import chance_to_pass
-from ...system.squads import Figure, TableUnit
+from ...system.table_units import Figure, TableUnit
 
 MOST_BRANCHES = 500
 

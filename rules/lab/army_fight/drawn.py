@@ -11,18 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...attack.needs import to_wound
 from ...attack.referee import Referee
 from ...attack.timed import inflict
-from ...attack.volley import (
-    Engagement,
-    Exposure,
-    Shots,
-    Volley,
-    follow_up,
-    ordinary_wound,
-    to_wound,
-    wound_on_a_six,
-)
+from ...attack.volley import Engagement, Exposure, Shots, Volley, follow_up, ordinary_wound, wound_on_a_six
 from ...core.dice import Need
 from ...core.rule_shapes import SpecialRule
 from ...odds.chain import MAX_WORK, Budget, Chances

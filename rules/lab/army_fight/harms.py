@@ -2,23 +2,14 @@
 
 from collections import defaultdict
 
-from ...attack.hull import apply_result, lose_hull_points
+from ...attack.needs import damage_result, evasion_of, slays_outright, to_feel_no_pain, to_penetrate, to_save
 from ...attack.referee import Referee
-from ...attack.volley import (
-    Exposure,
-    Volley,
-    Wound,
-    damage_result,
-    dealing,
-    evasion_of,
-    slays_outright,
-    to_feel_no_pain,
-    to_penetrate,
-    to_save,
-)
+from ...attack.vehicle_damage import apply_result, lose_hull_points
+from ...attack.volley import Exposure, Volley, Wound, dealing
 from ...core.dice import FACES
 from ...odds.rolls import margins, totals
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from ...system.vehicles import GLANCE
 from .states import nearest
 

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from ...core.effects import Effect
 from ...core.profiles import Unit
 from ...rulebook import Rulebook
-from ...system.squads import Figure, Squad, TableUnit
+from ...system.squads import Squad
 from ...system.systems import fielded
+from ...system.table_units import Figure, TableUnit
 from .lookups import Column, Numbered
 
 SCALE = 100

@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 from ...attack.firing import Gun, first_guns
 from ...attack.melee import Round, plan_strike
+from ...attack.needs import to_hit
 from ...attack.shooting import Situation, exposure_of, plan_shooting
-from ...attack.volley import Engagement, Exposure, Shots, Volley, to_hit
+from ...attack.volley import Engagement, Exposure, Shots, Volley
 from ...core.dice import Need
 from ...core.profiles import Unit
 from ...core.ruleset import Ruleset
 from ...errors import Impossible
 from ...odds.rolls import mean, pool_hits
 from ...rulebook import Rulebook
-from ...system.squads import Squad, TableUnit
+from ...system.squads import Squad
 from ...system.stages import system_in
+from ...system.table_units import TableUnit
 from .encounters import ENCOUNTERS, Encounter
 from .outlines import outline_of, rules_asked, rules_listed
 from .targets import Means, Target

@@ -1,19 +1,11 @@
 """How many wounding hits a model that is not a vehicle takes to remove for good."""
 
+from ...attack.needs import evasion_of, slays_outright, to_feel_no_pain, to_save
 from ...attack.timed import return_needs
-from ...attack.volley import (
-    Exposure,
-    Volley,
-    dealing,
-    evasion_of,
-    ordinary_wound,
-    slays_outright,
-    to_feel_no_pain,
-    to_save,
-    wound_on_a_six,
-)
+from ...attack.volley import Exposure, Volley, dealing, ordinary_wound, wound_on_a_six
 from ...odds.rolls import totals
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 
 WOUNDS_A_TURN = 5
 """What a unit under fire is taken to suffer in a game turn. It sets how often spent evasion comes back."""

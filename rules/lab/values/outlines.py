@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from ...core.rule_shapes import RuleEffect, SpecialRule
 from ...special.changes import reaching
 from ...special.library import Library
-from ...system.squads import TableUnit
+from ...system.table_units import TableUnit
 
 _HIDING = ("visual_cover", "protective_cover", "stealth", "shrouded")
 _ROLLS = (None, "hit", "wound", "penetrate", "damage", "save", "feel_no_pain")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...core.profiles import Unit
 from ...rulebook import Rulebook
-from ...system.squads import TableUnit
+from ...system.table_units import TableUnit
 from .encounters import ENCOUNTERS, Encounter
 from .field import WEIGHTS, Meeting, value_of
 

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ...attack.volley import Exposure, Volley, follow_up, ordinary_wound, to_wound, wound_on_a_six
+from ...attack.needs import to_wound
+from ...attack.volley import Exposure, Volley, follow_up, ordinary_wound, wound_on_a_six
 from ...core.dice import Amount, Need
 from ...odds.rolls import passes_on_six
 from ...odds.target import by_strength
 from ...system.matchup import kinds_in
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from .models import chance_to_return, life_of
 from .vehicles import VehicleLife
 

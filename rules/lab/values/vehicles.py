@@ -4,21 +4,14 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ...attack.firing import guns_of
-from ...attack.hull import is_zooming
 from ...attack.melee import can_strike
-from ...attack.volley import (
-    Exposure,
-    Volley,
-    damage_result,
-    ordinary_wound,
-    to_penetrate,
-    to_save,
-    wound_on_a_six,
-)
+from ...attack.needs import damage_result, to_penetrate, to_save
+from ...attack.vehicle_damage import is_zooming
+from ...attack.volley import Exposure, Volley, ordinary_wound, wound_on_a_six
 from ...core.dice import FACES, Need, ladder
 from ...odds.rolls import margins, totals
-from ...system.squads import Figure
-from ...system.vehicles import CRASHES_UP_TO, Condition, Harm
+from ...system.table_units import Figure
+from ...system.vehicles import CRASHES_UP_TO, Harm, VehicleCondition
 from .encounters import MELEE_SHARE
 
 MOST_GUNS = 8
@@ -75,7 +68,7 @@ class VehicleLife:
         if isinstance(result, Harm):
             return result
         vehicle, unit = self.vehicle, self.vehicle.unit
-        condition = Condition(armed, is_zooming(vehicle), immobilised)
+        condition = VehicleCondition(armed, is_zooming(vehicle), immobilised)
         return unit.system.harm_of(result, vehicle.traits, condition, unit.rulebook)
 
     def _fire(self, state: _State, shaken: bool = False) -> float:

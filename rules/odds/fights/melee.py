@@ -42,7 +42,7 @@ class Flight(IntEnum):
     TARGET_CUT_DOWN = 4
 
 
-class _Umpire(Referee):
+class _MoraleReferee(Referee):
     holds: bool | None = None
     """Settles every Morale test without dice."""
 
@@ -56,7 +56,7 @@ def no_dice() -> int:
     raise AssertionError("nothing is rolled here")
 
 
-class Brawl:
+class SimulatedMelee:
     """Two units in contact, in the attacker's first Assault phase. Raises BadInput if they cannot be."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -127,7 +127,7 @@ class Brawl:
         return self._fight(play, Fight(unit=IDS[0], losses=()), dice, False)
 
     def _fight(self, play: Play, action: Fight, dice: Callable[[], int], holds: bool | None) -> Flight:
-        play.referee = umpire = _Umpire(self.rulebook, play.clock, dice=dice)
+        play.referee = umpire = _MoraleReferee(self.rulebook, play.clock, dice=dice)
         umpire.holds = holds
         fight(play, action)
         play.tidy()

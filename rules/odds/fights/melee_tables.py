@@ -18,7 +18,7 @@ from ...system.squads import Squad
 from ..chain import CALL, Budget, Chances, TooLarge
 from ..ranks import Ranks
 from .alias import AliasTable
-from .melee import IDS, Brawl, Flight, next_round
+from .melee import IDS, Flight, SimulatedMelee, next_round
 from .tables import MAX_FIGHT_WORK, UNSEEN, Tables, check_tabular
 
 
@@ -35,7 +35,7 @@ def _two_dice() -> Iterator[Callable[[], int]]:
 
 class _Rounds:
     def __init__(self, scenario: Scenario, budget: Budget) -> None:
-        self.brawl, self.budget = Brawl(scenario), budget
+        self.brawl, self.budget = SimulatedMelee(scenario), budget
         self.units = [self.brawl.table().unit(key) for key in IDS]
         self._check()
         self.dead = [

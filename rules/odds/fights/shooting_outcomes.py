@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...attack.impact import impact
+from ...attack.needs import to_feel_no_pain, to_save
 from ...attack.resolve import VEHICLE_STAYS_COOL_FROM
-from ...attack.volley import Engagement, Exposure, Volley, Wound, to_feel_no_pain, to_save
+from ...attack.volley import Engagement, Exposure, Volley, Wound
 from ...core.dice import FACES, Need
 from ...scenario import Attack
-from ...system.squads import Figure, Squad
-from ...system.vehicles import Condition, glance_result
+from ...system.squads import Squad
+from ...system.table_units import Figure
+from ...system.vehicles import VehicleCondition, glance_result
 from ..chain import CALL, Chances, TooLarge
 from ..hulls import Hull, Hulls
 from ..ranks import Ranks
@@ -108,7 +110,7 @@ def _misses_its_drive(vehicle: Figure) -> bool:
     """Standing still, it does so only to Jink, or if losing the drive a second time costs more."""
     system, rulebook = vehicle.unit.system, vehicle.unit.rulebook
     first, second = (
-        system.harm_of(system.immobilises, vehicle.traits, Condition(True, False, lost), rulebook)
+        system.harm_of(system.immobilises, vehicle.traits, VehicleCondition(True, False, lost), rulebook)
         for lost in (False, True)
     )
     return vehicle.traits.jink or first != second

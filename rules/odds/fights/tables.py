@@ -8,7 +8,7 @@ import numpy as np
 
 from ...attack.volley import Exposure
 from ...scenario import Scenario, engagement_of, fear_cases
-from ...system.squads import TableUnit
+from ...system.table_units import TableUnit
 from ..chain import MAX_WORK, Budget, Places, TooLarge
 from ..exact import target_of
 from .alias import AliasTable

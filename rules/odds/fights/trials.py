@@ -11,10 +11,10 @@ from ...attack.referee import Referee
 from ...attack.resolve import resolve
 from ...attack.volley import Engagement
 from ...scenario import Scenario, engagement_of, fear_cases, squads_of
-from ...system.squads import fresh_wounds
+from ...system.table_units import fresh_wounds
 from ..chain import Places
 from .firefight import fresh_squads, open_fire, play_firefight, react, shooting_phase
-from .melee import Brawl, Flight
+from .melee import Flight, SimulatedMelee
 from .tables import Tables
 
 Counts = dict[str, Any]
@@ -46,7 +46,7 @@ def rolled(scenario: Scenario, trials: int, bits: np.random.PCG64) -> Counts:
     dice = faces(bits).__next__
     kind = scenario.attack.kind
     play: Callable[[Callable[[], int]], Iterator[tuple[int, ...]]] = (
-        Brawl(scenario).play
+        SimulatedMelee(scenario).play
         if kind == "melee"
         else partial(play_firefight if kind == "firefight" else _play_attack, scenario)
     )
@@ -105,7 +105,7 @@ def _counted(scenario: Scenario, turns: list[tuple[Places, Places, Places]], fli
 def openings(scenario: Scenario) -> list[Engagement]:
     """The attack; or each side's shots or blows in a fight, at full strength."""
     if scenario.attack.kind == "melee":
-        return Brawl(scenario).openings
+        return SimulatedMelee(scenario).openings
     if scenario.attack.kind != "firefight":
         return [engagement_of(scenario)]
     engagements = []

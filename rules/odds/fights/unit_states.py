@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ...core.effects import EffectName
 from ...rulebook import Rulebook
 from ...system import morale
-from ...system.squads import Figure, Squad
+from ...system.squads import Squad
+from ...system.table_units import Figure
 from ..chain import CALL, Budget
 
 

@@ -4,7 +4,7 @@ from campaigns.rosters.starters import STARTERS
 from rules.errors import BadInput
 from rules.lab.army_changes.attribution import Stages
 from rules.lab.army_changes.causes import CAUSES
-from rules.lab.army_changes.study import Changes
+from rules.lab.army_changes.study import ArmyChanges
 from rules.lab.figures import result_of
 from rules.lab.values.field import field_of, meetings_of, value_of
 from rules.lab.values.means import Valuer
@@ -32,7 +32,9 @@ TRUCK = {"name": "Truck", "type": "vehicle", "points": 35, "models": [HULL]}
 
 
 def changed(unit, *enemies, **ruleset):
-    return result_of(Changes({"army": army(unit), "field": [army(*enemies)], "ruleset": ruleset}))["units"][0]
+    return result_of(ArmyChanges({"army": army(unit), "field": [army(*enemies)], "ruleset": ruleset}))[
+        "units"
+    ][0]
 
 
 def test_the_stages_follow_the_causes_and_end_at_fluffhammer():
@@ -101,7 +103,7 @@ def test_a_rule_that_the_ruleset_turns_off_is_no_cause():
 
 def test_unarmed_and_incomplete_units_are_said_to_be_so():
     gapped = squad("Sketch", 1, t=None)
-    result = result_of(Changes({"army": army(TRUCK, gapped, MARINES)}))
+    result = result_of(ArmyChanges({"army": army(TRUCK, gapped, MARINES)}))
     truck, sketch, marines = result["units"]
     assert (truck["note"], truck["kills"]["change"]) == ("It is unarmed.", None)
     assert truck["survives"]["change"] is not None
@@ -125,5 +127,5 @@ def test_a_unit_that_nothing_can_harm_has_no_figure_for_survival():
 )
 def test_bad_input_names_its_field(change, field):
     with pytest.raises(BadInput) as raised:
-        Changes({"army": army(MARINES)} | change)
+        ArmyChanges({"army": army(MARINES)} | change)
     assert raised.value.field == field

@@ -6,7 +6,7 @@ import pytest
 
 from rules.errors import BadInput
 from rules.odds import scenario_odds
-from rules.odds.fights.melee import PARTED_NOTE, Brawl, Flight
+from rules.odds.fights.melee import PARTED_NOTE, Flight, SimulatedMelee
 from rules.odds.fights.trials import rolled
 from rules.odds.simulation import run_chunk, simulate
 from tests.support.game import BOTH, Game
@@ -123,7 +123,7 @@ def test_a_rolled_melee_is_a_real_battle_die_for_die(attacker, target):
     for seed in range(25):
         ours, theirs = random.Random(seed), random.Random(seed)
         battle = Match(attacker, target, lambda rng=theirs: rng.randint(1, 6))
-        assert list(Brawl(fight).play(lambda rng=ours: rng.randint(1, 6))) == list(battle.melee(3))
+        assert list(SimulatedMelee(fight).play(lambda rng=ours: rng.randint(1, 6))) == list(battle.melee(3))
 
 
 @pytest.mark.parametrize("target", [guardsman(6), tank()], ids=["units", "a tank"])

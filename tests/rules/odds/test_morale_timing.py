@@ -7,7 +7,8 @@ from rules.odds.chain import Budget
 from rules.odds.fights.unit_states import FALLING_BACK, UnitStates
 from rules.reading import read_unit
 from rules.rulebook import STANDARD_RULEBOOK
-from rules.system.squads import Squad, TableUnit
+from rules.system.squads import Squad
+from rules.system.table_units import TableUnit
 from tests.support.game import guardsmen
 
 

@@ -9,8 +9,8 @@ from rules.odds import scenario_odds
 from rules.revisions import REVISION
 from rules.rulebook import BUILT_IN_RULES
 from rules.scenario import read_scenario
+from rules.special.army_rules import rules_of
 from rules.special.built_in import brought_by
-from rules.special.census import rules_of
 from rules.special.checks import check_taught
 from rules.special.spelling import loose_key_of
 from rules.system.morale import chance_to_pass
