@@ -30,6 +30,13 @@ class Kind(Generic[S, E]):
     restore: Callable[[S, bytes | str], S]
     """From the state after the first event, and a snapshot, which may leave out what never changes."""
 
+    def step(self, state: S | None, seq: int, line: bytes) -> tuple[E, S]:
+        """Returns the event on this line, which must be event `seq`, and the state after it."""
+        event = self.codec.decode(line)
+        if event.seq != seq:
+            raise OutOfPlace(f"event {event.seq} is in its place")
+        return event, self.evolve(state, event)
+
     def replay(self, lines: Iterable[bytes | str], state: S | None = None) -> S:
         decode, fold = self.codec.decode, self.evolve
         for line in lines:

@@ -3,17 +3,18 @@
 from .deeds import cover_words
 from .effects import effect_words, modifier_lines, modifier_words
 from .flags import FlagLine, flag_line
-from .lines import Line, chapters, narrate, wish
+from .lines import Line, by_phase, narrate
 from .names import Names, counted
 from .outline import Place, outline, with_relatives
-from .results import step_name
+from .requests import request_words
+from .working import step_name
 
 __all__ = [
     "FlagLine",
     "Line",
     "Names",
     "Place",
-    "chapters",
+    "by_phase",
     "counted",
     "cover_words",
     "effect_words",
@@ -22,7 +23,7 @@ __all__ = [
     "modifier_words",
     "narrate",
     "outline",
+    "request_words",
     "step_name",
-    "wish",
     "with_relatives",
 ]

@@ -1,6 +1,6 @@
 """A campaign's events as plain sentences. Each is told against the campaign as it stood just before."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime, tzinfo
 
 from rules.battle.events import SeedCommitted, SeedRevealed
@@ -10,17 +10,15 @@ from rules.campaign.limits import fit
 from rules.campaign.standings import standings
 from rules.campaign.state import Campaign, Facts, Game, Result
 
+from .chapters import chapter_sequels, planning
 from .costs import costs_deed
 from .debriefs import debrief_in_words
 from .growth import gains_in_words, growth_deed
 from .maps import attack_in_words, incomes, map_deed
-from .names import counted, listed
-from .planned_rounds import chapter_sequels, planning
+from .names import Namer, counted, listed
 from .rule_words import with_its_name
 from .teams import team_deed, team_victory
 from .verdicts import Verdict
-
-Namer = Callable[[str | None], str]
 
 
 def side_names(game: Game, name: Namer) -> list[str]:
@@ -47,7 +45,7 @@ def recovery_in_words(recovery: e.Recovery, name: Namer) -> str:
     return f"{name(recovery.seat)}: {recovery.unit} {listed(gains) or 'did not recover'}."
 
 
-class Teller:
+class CampaignNarrator:
     def __init__(self, before: Campaign, after: Campaign, name: Namer, zone: tzinfo) -> None:
         self.before, self.after, self.name, self.zone = before, after, name, zone
 

@@ -1,13 +1,13 @@
 """A campaign's own costs as sentences."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from rules.campaign import commands as c
 from rules.campaign.costs import plain_name, price, total_of
 from rules.campaign.limits import fit
 from rules.campaign.state import Campaign
 
-from .names import counted, listed
+from .names import Namer, counted, listed
 
 NAMED = 8
 """How many edits or armies one sentence names."""
@@ -23,7 +23,7 @@ def costs_deed(
     seat: str,
     before: Campaign,
     after: Campaign,
-    name: Callable[[str | None], str],
+    name: Namer,
 ) -> str:
     by = name(seat)
     if not after.costs:
@@ -41,9 +41,7 @@ def _edit(entry: c.UnitCost, before: Campaign, after: Campaign) -> str:
     return f"{plain_name(entry.name)} from {was:,} to {now:,}"
 
 
-def _consequences(
-    seat: str, before: Campaign, after: Campaign, name: Callable[[str | None], str]
-) -> Iterator[str]:
+def _consequences(seat: str, before: Campaign, after: Campaign, name: Namer) -> Iterator[str]:
     own = before.players[seat].army if seat in before.players else None
     if own and (was := total_of(before, own)) != (now := total_of(after, own)):
         yield f"Their own army goes from {was:,} to {now:,} points."

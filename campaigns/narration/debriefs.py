@@ -1,12 +1,10 @@
 """Debriefs and awards of experience, as sentences of a campaign's story."""
 
-from collections.abc import Callable
-
 from rules.campaign import commands as c
 from rules.campaign.records import deeds_in
 from rules.campaign.state import Campaign
 
-from .names import counted, listed
+from .names import Namer, counted, listed
 
 
 def debrief_in_words(
@@ -14,7 +12,7 @@ def debrief_in_words(
     by: str,
     before: Campaign,
     after: Campaign,
-    name: Callable[[str | None], str],
+    name: Namer,
 ) -> str:
     game = after.games[command.game]
     if isinstance(command, c.AgreeDebrief):

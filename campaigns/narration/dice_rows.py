@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from .results import Roll
+from .working import Roll
 
 MOST_DICE_IN_A_ROW = 30
 MOST_ROWS = 18

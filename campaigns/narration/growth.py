@@ -1,12 +1,13 @@
 """Honours, scars and items as sentences."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from rules.campaign import commands as c
 from rules.campaign.growth.shapes import Gain, Growth, GrowthEntry, Suits
 from rules.campaign.records import RANKS
 from rules.campaign.state import Campaign
 
+from .names import Namer
 from .rule_words import rule_in_words
 
 SUITS: dict[Suits, str] = {
@@ -31,9 +32,7 @@ def options_in_words(growth: Growth) -> str:
     )
 
 
-def growth_deed(
-    command: c.GrowthCommand, seat: str, before: Campaign, after: Campaign, name: Callable[[str | None], str]
-) -> str:
+def growth_deed(command: c.GrowthCommand, seat: str, before: Campaign, after: Campaign, name: Namer) -> str:
     by, was, now = name(seat), before.growth or Growth(), after.growth or Growth()
     match command:
         case c.SetGrowth() if not now.on:
@@ -63,7 +62,7 @@ def growth_deed(
     return f"{by} spent supply{whose}."
 
 
-def gains_in_words(before: Campaign, after: Campaign, name: Callable[[str | None], str]) -> Iterator[str]:
+def gains_in_words(before: Campaign, after: Campaign, name: Namer) -> Iterator[str]:
     """Returns a sentence for each thing that a unit has gained between these two states."""
     for seat, player in after.players.items() if after.growth else ():
         was = before.players.get(seat)

@@ -8,18 +8,16 @@ from typing import NamedTuple, Protocol, assert_never
 from rules.battle import commands as c
 from rules.battle import events as e
 from rules.battle.parts import listed_id
-from rules.battle.state import Wanted
-from rules.core.effects import BOOKKEEPING
 
 from .deeds import a_test, deed, done
-from .effects import effect_words, modifier_lines
+from .effects import modifier_lines
 from .flags import FlagLine, flag_line
-from .names import Names, counted, listed
+from .names import Names
 from .outline import actor_of, only_moves_the_clock, outline, subject_of
-from .pregame import pregame_wish
-from .results import Roll, circumstances, consequences, rolls_of, tally_words
+from .requests import request_words
+from .results import circumstances, consequences, tally_words
 from .rolls import Arrow, roll_words
-from .rule_words import with_its_name
+from .working import Roll, rolls_of
 
 DETAIL: dict[e.Detail, str] = {
     "server": "Server dice",
@@ -106,7 +104,7 @@ class Line:
         return bool(self.rolls or self.circumstances or self.breaches or self.not_automated)
 
 
-class Chapter(NamedTuple):
+class PhaseLines(NamedTuple):
     title: str
     side: int
     lines: list[Line]
@@ -148,9 +146,9 @@ def narrate(events: Iterable[Logged], names: Names) -> list[Line]:
     return list(lines.values())
 
 
-def chapters(lines: Sequence[Line], names: Names) -> list[Chapter]:
+def by_phase(lines: Sequence[Line], names: Names) -> list[PhaseLines]:
     return [
-        Chapter(names.phase(tick), names.clock(tick).side, list(run))
+        PhaseLines(names.phase(tick), names.clock(tick).side, list(run))
         for tick, run in groupby(lines, lambda line: line.tick)
     ]
 
@@ -198,12 +196,12 @@ def _line(event: e.BattleEvent, names: Names, subject: e.BattleEvent | None) -> 
             verb = "agreed to undo" if isinstance(event.command, c.Consent) else "undid"
             return Line(seq, f"{names.seat(event.seat)} {verb} event {event.voids}{_quoted(subject, names)}")
         case e.ConsentRequested():
-            return Line(seq, f"{names.seat(event.seat)} asked {wish(event.wanted.command, names)}.")
+            return Line(seq, f"{names.seat(event.seat)} asked {request_words(event.wanted.command, names)}.")
         case e.ConsentRefused():
             verb, what = "turned down", f"at event {event.request}"
             if isinstance(subject, e.ConsentRequested):
                 verb = "withdrew" if subject.seat.id == event.seat.id else verb
-                what = wish(subject.wanted.command, names)
+                what = request_words(subject.wanted.command, names)
             return Line(seq, f"{names.seat(event.seat)} {verb} the request {what}.")
         case e.ChoicesSet():
             return Line(seq, f"{names.seat(event.seat)} changed their standing choices.", minor=True)
@@ -223,45 +221,6 @@ def _quoted(subject: e.BattleEvent | None, names: Names) -> str:
 def _side(action: c.AnyAction, names: Names) -> int | None:
     pinned = names.pinned.get(listed_id(actor_of(action)))
     return pinned.side if pinned else None
-
-
-def wish(command: Wanted, names: Names) -> str:
-    """What a request for consent asks, to follow "asked"."""
-    match command:
-        case c.Undo():
-            return f"to undo event {command.action}"
-        case c.Cancel():
-            return f"to drop the action begun at event {command.action}"
-        case c.SettleStep() | c.NameWarlord():
-            return pregame_wish(command, names)
-        case c.Teach():
-            return f"to play {with_its_name(command.rule)}"
-        case c.Adjust():
-            left = command.models_left if command.wounds is None else sum(map(bool, command.wounds))
-            verb = f"correct event {command.corrects} for" if command.corrects else "adjust"
-            to = "" if left is None else f", leaving {counted(left, 'model') if left else 'no models'}"
-            wounds = f" with {counted(sum(command.wounds), 'wound')}" if command.wounds and left else ""
-            return f"to {verb} {names.unit(command.unit)}{to}{wounds}{_other_changes(command)}"
-        case c.CatchUp():
-            losses = "".join(
-                f", {names.unit(loss.unit)} {words}"
-                for loss in command.losses
-                if (words := _losing(loss, names))
-            )
-            return f"to catch up on play that nobody logged{losses}"
-
-
-def _other_changes(command: c.Adjust) -> str:
-    kept = dict.fromkeys(effect_words(one) for one in command.effects or () if one.name not in BOOKKEEPING)
-    effects = "" if command.effects is None else f", with its effects set to {listed(kept) or 'none'}"
-    return effects + ", taking it out of its combat" * command.disengage
-
-
-def _losing(loss: c.Loss, names: Names) -> str:
-    noun = "hull point" if names.pinned[loss.unit.partition(".")[0]].unit.is_vehicle else "wound"
-    figures = ((loss.casualties, "model"), (loss.wounds, noun))
-    lost = listed(counted(number, what) for number, what in figures if number)
-    return f"losing {lost}" if lost else "taking damage" * bool(loss.results)
 
 
 def _resolved(event: e.Resolved, names: Names) -> Line:

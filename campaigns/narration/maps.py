@@ -1,14 +1,13 @@
 """The map's events as sentences."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from rules.campaign import commands as c
 from rules.campaign.state import Campaign, Stake, Territory
 
-from .names import counted, listed
+from .names import Namer, counted, listed
 
 MapCommand = c.GenerateMap | c.SetMap | c.EditTerritory | c.SetGifts | c.RemoveTerritory
-Namer = Callable[[str | None], str]
 
 
 def gifts_in_words(land: Territory) -> str:

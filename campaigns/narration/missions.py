@@ -1,5 +1,6 @@
 """A mission's terms in words."""
 
+from rules.battle.victory.length import FIRST_EXTRA_TURN_ON
 from rules.core.missions import Grant, Mission, Objective
 
 from .names import counted
@@ -46,7 +47,9 @@ def other_points(mission: Mission) -> list[tuple[str, str]]:
 
 def terms(mission: Mission) -> list[tuple[str, str]]:
     """Returns (name, setting) for its length and for how it begins."""
-    extra = [f"turn {mission.turns + n + 1} on a {n + 3}+" for n in range(mission.extra_turns)]
+    extra = [
+        f"turn {mission.turns + n + 1} on a {FIRST_EXTRA_TURN_ON + n}+" for n in range(mission.extra_turns)
+    ]
     return [
         ("Length", ", then ".join([counted(mission.turns, "turn"), *extra]) + "."),
         ("Night Fighting", f"{NIGHTS[mission.night_fighting]}."),

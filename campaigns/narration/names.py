@@ -1,12 +1,15 @@
 """Events hold only ids. This turns them back into words."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Self
 
 from rules.battle.parts import Pins, listed_id, part_name
 from rules.battle.state import Seat, Setup
 from rules.core.clock import Clock
+
+Namer = Callable[[str | None], str]
+"""Returns the name of a campaign's seat."""
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -55,7 +55,7 @@ def pregame_deed(action: c.SettleStep | c.NameWarlord, names: Names, working: tu
     return f"{names.sides[action.side]} took {prize}"
 
 
-def pregame_wish(action: c.SettleStep | c.NameWarlord, names: Names) -> str:
+def pregame_request_words(action: c.SettleStep | c.NameWarlord, names: Names) -> str:
     """Words to follow "asked"."""
     if isinstance(action, c.NameWarlord):
         trait = f", with the trait {trait_name(action.trait)}" if action.trait else ""

@@ -1,12 +1,10 @@
 """What happened to a campaign's teams, as a sentence."""
 
-from collections.abc import Callable
-
 from rules.campaign import commands as c
 from rules.campaign.state import Campaign
 from rules.campaign.team_standings import team_standings
 
-from .names import listed
+from .names import Namer, listed
 
 
 def team_deed(
@@ -14,7 +12,7 @@ def team_deed(
     seat: str,
     before: Campaign,
     after: Campaign,
-    name: Callable[[str | None], str],
+    name: Namer,
 ) -> str:
     by = name(seat)
     match command:

@@ -42,8 +42,7 @@ def ways_open(table: Table, squad: Squad) -> list[Arrival]:
 
 def anyone_aboard(table: Table, squad: Squad, trait: str) -> bool:
     """Whether one of its models or passengers has the trait."""
-    riders = (one for vehicle in squad.living if squad.is_vehicle for one in table.passengers(vehicle))
-    return squad.anyone(trait) or any(one.anyone(trait) for one in riders)
+    return squad.anyone(trait) or any(one.anyone(trait) for one in table.carried_by(squad))
 
 
 def way_of(table: Table, squad: Squad) -> Arrival:
@@ -51,16 +50,12 @@ def way_of(table: Table, squad: Squad) -> Arrival:
     return table.place_of(squad).arrival or ("deep_strike" if _must_deep_strike(squad) else "walk")
 
 
-def army_of(table: Table, unit: TableUnit) -> tuple[int, int]:
-    return unit.side, table.pins[unit.id].army
-
-
 def first_wave_left(table: Table, squad: Squad) -> int:
     """For a Drop Pod in the first turn, returns how many more of its army's pods come down then."""
     if table.clock.game_turn > 1 or not is_drop_pod(squad.lead) or way_of(table, squad) != "deep_strike":
         return 0
     vehicles = (table.unit(pin.id) for pin in table.pins.values() if pin.unit.is_vehicle)
-    pods = [v for v in vehicles if army_of(table, v) == army_of(table, squad.lead) and is_drop_pod(v)]
+    pods = [v for v in vehicles if table.army_of(v.id) == table.army_of(squad.lead.id) and is_drop_pod(v)]
     dropped = sum(pod.has("arrived") or pod.has("delayed") for pod in pods)
     waiting = sum(bool(pod.living) and table.state(pod.id).reserve and not pod.has("delayed") for pod in pods)
     return max(0, half(dropped + waiting) - dropped)

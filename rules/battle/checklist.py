@@ -7,7 +7,7 @@ from .board.pregame import PregameStep
 from .commands import NameWarlord, SettleStep
 from .state import Battle, Seat
 from .table import Table
-from .warlords import army_of, warlord_of
+from .warlords import warlord_of
 
 
 def steps_of(battle: Battle) -> list[PregameStep]:
@@ -41,7 +41,7 @@ def needs_consent(table: Table, seat: Seat, action: SettleStep | NameWarlord) ->
     """Whether it rolls again, or sets aside what was rolled."""
     pregame = table.pregame
     if isinstance(action, NameWarlord):
-        army = army_of(table, action.unit)
+        army = table.army_of(action.unit)
         named = warlord_of(table, army)
         return named is not None and bool(
             pregame.trait_of(named) or not seat.runs_unit(table.unit(named.partition(".")[0]))

@@ -10,19 +10,19 @@ from ..attack.referee import Paused, Referee
 from ..attack.working import Step
 from ..errors import BadInput, Impossible, NotYours, Refusal
 from ..revisions import Fix
-from ..system.table_units import TableUnit
 from . import commands as c
 from . import consent
 from . import events as e
 from .actions.objectives import keep_score, scoring_fields
 from .actions.rolls import roll_dice
+from .attack_summary import attack_fields
 from .one_sided import acts_of, contested, may_contest
 from .ownership import wants_asking
 from .perform import asks, perform
 from .play import Play
 from .state import Battle, Flag, Pending, Request, Seat, Standing, Wanted
 from .table import Table
-from .their_choice import RULE, Witness, chooses, usurped
+from .their_choice import THEIR_CHOICE, FlagKeeper, answers_for_opponent, chooses
 from .their_fields import in_fields
 
 MAX_OPEN_REQUESTS = 20
@@ -194,7 +194,7 @@ class _Decision:
             raise NotYours(
                 "not_your_choice", f"That is your {whose}'s choice. You may go on with its default."
             )
-        if complaint := usurped(self.battle, self.seat, pending.action, command.entries[1:]):
+        if complaint := answers_for_opponent(self.battle, self.seat, pending.action, command.entries[1:]):
             raise NotYours("not_your_choice", complaint)
         entries = (replace(first, step=question.step), *command.entries[1:])
         try:
@@ -217,11 +217,11 @@ class _Decision:
     def _play(
         self, action: c.AnyAction, seat: Seat, pending: Pending | None, entries: Sequence[Entry]
     ) -> e.AnyDecided:
-        battle, witness = self.battle, self._witness(action, seat, pending, entries)
+        battle, keeper = self.battle, self._flag_keeper(action, seat, pending, entries)
 
         def answered(question: NeedChoice, entry: Entry | None, answer: Answer) -> None:
             if self.flagging:
-                witness.answered(question, entry, answer, begun=bool(pending or self.rolled))
+                keeper.answered(question, entry, answer, begun=bool(pending or self.rolled))
 
         referee = Referee(
             battle.rulebook,
@@ -238,16 +238,16 @@ class _Decision:
         play.before = self.before
         if pending is None or action.override:
             # Refused only when declared: a standing choice that changes later must not halt the action.
-            complaint = usurped(battle, seat, action)
-            play.forbid(complaint, RULE, complaint)
+            complaint = answers_for_opponent(battle, seat, action)
+            play.forbid(complaint, THEIR_CHOICE, complaint)
         if pending is None and self.request is None:
             for flag in flags_of(battle, seat, action):
-                witness.declared(flag)
+                keeper.declared(flag)
         try:
             perform(play)
             referee.check_all_used()
         except Paused as pause:
-            authors = tuple(map(witness.author_of, referee.entries))
+            authors = tuple(map(keeper.author_of, referee.entries))
             waiting = Pending(
                 began=pending.began if pending else self.seq,
                 asked=self.seq,
@@ -257,11 +257,11 @@ class _Decision:
                 answers=tuple(referee.answers),
                 entries=tuple(referee.entries),
                 complaint=pause.complaint,
-                flagged=tuple(witness.flags),
+                flagged=tuple(keeper.flags),
                 authors=authors if self.flagging and set(authors) - {seat} else (),
             )
             working = tuple(referee.working)
-            return e.ActionPaused(pending=waiting, working=working, **self._common(witness.flags))
+            return e.ActionPaused(pending=waiting, working=working, **self._common(keeper.flags))
         except (Refusal, BadInput) as error:
             final = isinstance(error, Refusal) and error.rule != "no_seed"
             if not (self.rolled or (pending and pending.dice_shown and final)):
@@ -270,20 +270,22 @@ class _Decision:
             referee.working.append(Step(step="outcome", unit="", text=text, happened="halted"))
         play.tidy()
         keep_score(play)
-        return self._resolved(play, action, witness.flags)
+        return self._resolved(play, action, keeper.flags)
 
-    def _witness(
+    def _flag_keeper(
         self, action: c.AnyAction, seat: Seat, pending: Pending | None, entries: Sequence[Entry]
-    ) -> Witness:
+    ) -> FlagKeeper:
         if pending is None:
-            return Witness(self.battle, seat, action)
+            return FlagKeeper(self.battle, seat, action)
         earlier = list(zip(pending.entries, pending.authors or [seat] * len(pending.entries), strict=True))
         authors = earlier + [(entry, self.seat) for entry in entries]
-        return Witness(self.battle, seat, action, pending.flagged, authors, in_view=entries[0])
+        return FlagKeeper(self.battle, seat, action, pending.flagged, authors, in_view=entries[0])
 
     def _resolved(self, play: Play, action: c.AnyAction, flags: Sequence[Flag]) -> e.AnyDecided:
         referee = play.referee
-        play.breaches += [e.Breached(rule=RULE, message=wants_asking(f.code)) for f in flags if f.overridden]
+        play.breaches += [
+            e.Breached(rule=THEIR_CHOICE, message=wants_asking(f.code)) for f in flags if f.overridden
+        ]
         levels = {answer.by for answer in referee.answers} | (
             {"casualties"} if play.entered_casualties else set()
         )
@@ -306,57 +308,9 @@ class _Decision:
         if isinstance(action, c.Attack | c.Fight | c.Ram) or (
             isinstance(action, c.Cast) and play.fired_witchfire
         ):
-            return e.AttackResolved(**fields, **self._attack(play, action))
+            return e.AttackResolved(**fields, **attack_fields(play, action))
         if isinstance(action, c.NextPhase | c.NextTurn | c.CatchUp):
             return (e.BattleEnded if play.outcome.empty_table else e.TurnAdvanced)(**fields)
         if isinstance(action, c.Finish | c.Abandon):
             return e.BattleEnded(**fields)
         return e.UnitAdjusted(**fields) if isinstance(action, c.Adjust) else e.ActionResolved(**fields)
-
-    def _attack(self, play: Play, action: c.Attack | c.Fight | c.Ram | c.Cast) -> dict[str, Any]:
-        was = self.battle.board.units
-        if isinstance(action, c.Fight):
-            attacker, target = action.unit, was[was[action.unit].host or action.unit].engaged[0]
-        elif isinstance(action, c.Ram):
-            attacker, target = action.attacker.partition(".")[0], action.target or action.path[0].unit
-        elif isinstance(action, c.Cast):
-            attacker, target = action.unit, action.target or action.unit
-        else:
-            attacker, target = action.attacker, action.target
-        attacker, target = was[attacker].host or attacker, was[target].host or target
-        direct = isinstance(action, c.Direct | c.Cast)
-        involved = [target, *(tally.target for tally in play.referee.tallies)]
-        if not direct:
-            involved += [
-                attacker,
-                *was[attacker].engaged,
-                *was[target].engaged,
-                *play.state(attacker).engaged,
-            ]
-        if isinstance(action, c.Ram):
-            involved += [step.unit for step in action.path]
-        covered = play.state(target) if isinstance(action, c.Shoot | c.Cast) else None
-        return {
-            "attacker": attacker,
-            "target": target,
-            "casualties": sum(
-                t.casualties
-                for t in play.referee.tallies[play.earlier_tallies :]
-                if t.target == target or not direct
-            ),
-            "cover": covered and (covered.visual_cover, covered.protective_cover),
-            "not_automated": tuple(dict.fromkeys((*play.not_automated, *self._unplayed(play, involved)))),
-        }
-
-    def _unplayed(self, play: Play, unit_ids: Sequence[str]) -> tuple[str, ...]:
-        """The rules of every model that stood in these units when the attack began."""
-        was = self.battle.board.units
-        units = dict.fromkeys(unit for key in unit_ids for unit in self._with_characters(play, key))
-        listed = dict.fromkeys(
-            f.rules for unit in units for f in unit.figures if was[unit.id].wounds[f.index]
-        )
-        return play.rulebook.special.not_automated(rule for rules in listed for rule in rules)
-
-    def _with_characters(self, play: Play, unit_id: str) -> list[TableUnit]:
-        units = self.battle.board.units
-        return [play.unit(key) for key, state in units.items() if unit_id in (key, state.host)]

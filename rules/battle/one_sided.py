@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..system.squads import Squad
 from . import checklist
 from . import commands as c
-from .actions.chances import fights_early, yet_to_break_away
+from .actions.missed_chances import fights_early, yet_to_break_away
 from .actions.objectives import favours
 from .actions.reserves import unrolled
 from .actions.turn import unfought

@@ -17,6 +17,7 @@ from .actions import (
     cast,
     charge,
     corrections,
+    ending,
     fight,
     game_length,
     moves,
@@ -28,6 +29,7 @@ from .actions import (
     shoot,
     splitting,
     strike,
+    taking_tests,
     turn,
     warp_charge,
 )
@@ -65,9 +67,9 @@ _PLAYS: dict[type[c.Action], Callable[[Play, Any], None]] = {
     c.RollReserves: arriving.roll_reserves,
     c.NextPhase: turn.next_phase,
     c.NextTurn: turn.next_turn,
-    c.Adjust: by_hand.adjust,
+    c.Adjust: corrections.adjust,
     c.CatchUp: by_hand.catch_up,
-    c.TakeTest: by_hand.take_test,
+    c.TakeTest: taking_tests.take_test,
     c.RollDice: rolls.roll_dice,
     c.AddPoints: by_hand.add_points,
     c.TickObjectives: objectives.tick_objectives,
@@ -76,8 +78,8 @@ _PLAYS: dict[type[c.Action], Callable[[Play, Any], None]] = {
     c.SettleStep: pregame.settle_step,
     c.NameWarlord: pregame.name_warlord,
     c.Teach: by_hand.teach,
-    c.Finish: by_hand.finish,
-    c.Abandon: by_hand.abandon,
+    c.Finish: ending.finish,
+    c.Abandon: ending.abandon,
 }
 
 

@@ -136,8 +136,8 @@ class Play(Table):
         self, squad: Squad, exposure: Exposure, look_out: bool | None, named_av: int | None
     ) -> Exposure:
         """With the defender's say on Look Out, Sir and the Chris Save."""
-        usurped = named_av is not None and not self.seat.runs_unit(squad.lead)
-        self.forbid(usurped, "chris_save", f"Only the player of {squad.name} may name its Chris Save.")
+        not_theirs = named_av is not None and not self.seat.runs_unit(squad.lead)
+        self.forbid(not_theirs, "chris_save", f"Only the player of {squad.name} may name its Chris Save.")
         shielded = len(squad.living) > 1 and any(figure.is_character for figure in squad.living)
         text = f"Do the characters of {squad.name} try Look Out, Sir?"
         looks_out = shielded and self.wants("look_out", squad, look_out, text)

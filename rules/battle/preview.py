@@ -13,7 +13,7 @@ from ..rulebook import Rulebook
 from ..system.cover import POINT_BLANK
 from ..system.squads import Squad
 from .actions.shoot import aim
-from .actions.strike import square_up
+from .actions.strike import check_strike
 from .commands import Shoot, Strike
 from .events import Breached
 from .perform import scratch
@@ -30,7 +30,7 @@ def preview(battle: Battle, action: Shoot | Strike, rulebook: Rulebook | None = 
     """Under the battle's ruleset, or another. Raises Impossible where no override would help."""
     action = replace(action, override="preview")
     play = scratch(battle, ANYONE, action, rulebook)
-    attacker, engagement = aim(play, action)[:2] if isinstance(action, Shoot) else square_up(play, action)
+    attacker, engagement = aim(play, action)[:2] if isinstance(action, Shoot) else check_strike(play, action)
     exposure = engagement.exposure._replace(named_av=action.chris_save)
     return Preview(attacker, engagement._replace(exposure=exposure), tuple(play.breaches))
 

@@ -109,8 +109,7 @@ def on_running(table: Table, squad: Squad) -> Broken:
     yield from _in_place_of_shooting(squad, or_after=squad.everyone("runs_after_shooting"))
     if is_slowed_by_damage(squad) or squad.anyone("slow") or not allowance(squad, table.rulebook).inches:
         yield "cannot_move", f"{squad.name} cannot move any further."
-    carried = (riders for vehicle in squad.living for riders in table.passengers(vehicle))
-    if squad.is_vehicle and any(riders.has("fired") for riders in carried):
+    if squad.is_vehicle and any(riders.has("fired") for riders in table.carried_by(squad)):
         yield "already_fired", f"The passengers of {squad.name} have fired this turn."
 
 

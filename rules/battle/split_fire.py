@@ -45,8 +45,7 @@ def record(table: Table, squad: Squad, apart: Figure | None, target: Squad) -> N
         for figure in firers(squad, apart).living:
             figure.gain("fired_apart", until)
         # The rest may not shoot at whoever gets out of its wreck, either.
-        riders = (one for v in target.living if v.is_vehicle for one in table.passengers(v))
-        for struck in (target, *riders):
+        for struck in (target, *table.carried_by(target)):
             squad.gain("split_fire", until, table.position_of(struck.lead))
     if apart is None or not _yet_to_fire(squad):
         squad.lose("split_fire", "fired_apart")

@@ -77,8 +77,8 @@ def legal_kinds(table: Table, squad: Squad, unit: TableUnit) -> list[str]:
 
 def partners(table: Table, unit: TableUnit) -> list[TableUnit]:
     """Returns the units outside its squad that its rules let it merge with."""
-    own, pin = table.squad(unit.id).units, table.pins[unit.id]
-    army = (key for key, other in table.pins.items() if (other.side, other.army) == (pin.side, pin.army))
+    own = table.squad(unit.id).units
+    army = (key for key in table.pins if table.army_of(key) == table.army_of(unit.id))
     return [
         other
         for other in map(table.unit, army)

@@ -30,7 +30,7 @@ def locks(unit: TableUnit) -> bool:
 
 class Table:
     def __init__(self, battle: Battle, rulebook: Rulebook | None = None) -> None:
-        """Another `ruleset` shows how the same position would play under it."""
+        """Another `rulebook` shows how the same position would play under it."""
         self.battle = battle
         self.rulebook = rulebook or battle.rulebook
         self.clock = battle.board.clock
@@ -115,6 +115,11 @@ class Table:
         if unit := self._units.get(unit_id):
             return any(figure.wounds for figure in unit.figures)
         return any(self._states[unit_id].wounds)
+
+    def army_of(self, unit_id: str) -> tuple[int, int]:
+        """Returns the side of a unit or a model, and its army's place on that side."""
+        pin = self.pins[unit_id.partition(".")[0]]
+        return pin.side, pin.army
 
     def position_of(self, unit: TableUnit) -> int:
         """Returns a number that stands for it in an effect. A listed unit's is its position, from 0."""
@@ -205,6 +210,11 @@ class Table:
 
     def passengers(self, vehicle: Figure) -> list[Squad]:
         return self.squads(self._held_by(model_id(vehicle)))
+
+    def carried_by(self, squad: Squad) -> list[Squad]:
+        """Returns the passengers of all its living models."""
+        vehicles = (figure for figure in squad.living if figure.is_vehicle)
+        return [riders for vehicle in vehicles for riders in self.passengers(vehicle)]
 
     def enemies_engaged(self, squad: Squad) -> list[Squad]:
         return self.squads(self.place_of(squad).engaged)

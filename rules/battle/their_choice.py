@@ -16,7 +16,7 @@ from .ownership import ASK, chose_to_be_asked, standing_choice, wants_asking
 from .parts import pins_of
 from .state import Battle, Flag, Seat
 
-RULE = "their_choice"
+THEIR_CHOICE = "their_choice"
 
 
 def chooses(battle: Battle, seat: Seat, question: NeedChoice) -> bool:
@@ -58,8 +58,10 @@ def _answers(battle: Battle, seat: Seat, action: c.Action) -> dict[str, bool]:
     return {}
 
 
-def usurped(battle: Battle, seat: Seat, action: c.Action, ahead: Sequence[Entry] | None = None) -> str:
-    """Why the seat may not give these answers, or "". `ahead` are sent with a reply, and stand alone."""
+def answers_for_opponent(
+    battle: Battle, seat: Seat, action: c.Action, ahead: Sequence[Entry] | None = None
+) -> str:
+    """Returns why the seat may not give these answers, or "". With `ahead`, only those are checked."""
     picked = {entry.step for entry in (action.entries if ahead is None else ahead) if entry.pick is not None}
     for step, given in _answers(battle, seat, action).items():
         wanted = any(standing_choice(battle, side, step) == ASK for side in seat.faces)
@@ -68,7 +70,7 @@ def usurped(battle: Battle, seat: Seat, action: c.Action, ahead: Sequence[Entry]
     return ""
 
 
-class Witness:
+class FlagKeeper:
     """Watches the answers of one action, and keeps a flag for each that was not its owner's."""
 
     def __init__(
@@ -92,7 +94,7 @@ class Witness:
         """Keeps a flag that the action's own fields earn. Raises Breach if it needs an override."""
         insisted = not flag.unasked and chose_to_be_asked(self.battle, flag.side, flag.code)
         if insisted and self.action.override is None:
-            raise Breach(RULE, wants_asking(flag.code))
+            raise Breach(THEIR_CHOICE, wants_asking(flag.code))
         self.flags.append(replace(flag, overridden=insisted))
 
     def answered(self, question: NeedChoice, entry: Entry | None, answer: Answer, *, begun: bool) -> None:
@@ -109,7 +111,7 @@ class Witness:
         if insisted and not (self.action.override and author.is_with(self.seat)):
             if begun:
                 raise Paused(question)
-            raise Breach(RULE, wants_asking(code))
+            raise Breach(THEIR_CHOICE, wants_asking(code))
         said = answer.pick if question.options else (str(answer.count),)
         unasked = answer.by == "default"
         flag = Flag(

@@ -17,15 +17,9 @@ TRAIT_TABLE = tuple(TRAIT_PREFIX + name for name in _TRAITS)
 """By the face of a D6. An audit rolls on it again, so it may never change."""
 
 
-def army_of(table: Table, unit_id: str) -> tuple[int, int]:
-    """Returns the side and the army of a unit, or of a model."""
-    pin = table.pins[unit_id.partition(".")[0]]
-    return pin.side, pin.army
-
-
 def warlord_of(table: Table, army: tuple[int, int]) -> str | None:
     """Returns the id of the model that was named."""
-    return next((model for model in table.pregame.warlords if army_of(table, model) == army), None)
+    return next((model for model in table.pregame.warlords if table.army_of(model) == army), None)
 
 
 def listed_traits(figure: Figure) -> list[str]:
@@ -42,15 +36,15 @@ def candidates(units: Iterable[TableUnit]) -> list[Figure]:
     return sorted(kinds.values(), key=_rank, reverse=True)
 
 
-def name_the_unnamed(table: Table) -> None:
+def name_missing_warlords(table: Table) -> None:
     """As play begins, gives each army without a Warlord its likeliest, if that is marked or a character."""
     if table.battle.board.tick or not deployment_is_over(table):
         return
     before = Table(table.battle)  # The first action may have slain it already.
-    for army in sorted({army_of(before, key) for key in before.pins}):
+    for army in sorted({before.army_of(key) for key in before.pins}):
         if warlord_of(table, army):
             continue
-        able = candidates(before.unit(key) for key in before.pins if army_of(before, key) == army)
+        able = candidates(before.unit(key) for key in before.pins if before.army_of(key) == army)
         if able and (_is_marked(able[0]) or able[0].is_character):
             was = table.pregame
             table.pregame = replace(

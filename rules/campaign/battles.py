@@ -13,11 +13,11 @@ from ..errors import BadInput, Impossible
 from ..revisions import Fix
 from ..rulebook import Rulebook
 from . import commands as c
+from .attrition import carried_over
 from .chapters import check_beginning
 from .decision import Decision
 from .given_rules import with_given_rules
 from .growth.gaining import check_scars_taken
-from .musters import carried_over
 from .results import counts_its_battle, on_facts, settle
 from .state import Campaign, Facts, Game, Replaced
 

@@ -25,7 +25,7 @@ _INFLICTED: frozenset[EffectName] = frozenset(
 )
 
 
-class Hindsight:
+class DisputedAttack:
     """One standing attack of a battle, and all that came after it."""
 
     def __init__(self, events: Sequence[e.BattleEvent], seq: int) -> None:

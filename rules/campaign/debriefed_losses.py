@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from ..revisions import Fix
+from .attrition import is_fighting
 from .decision import Decision
-from .musters import is_fighting
 from .state import Debrief, EnrolledUnit, Fallen, Game
 
 

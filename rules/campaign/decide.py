@@ -8,12 +8,14 @@ from ..errors import BadInput, Impossible
 from ..revisions import REVISION, Fix
 from ..system.systems import check_for_play
 from . import (
-    adoption,
+    adopting_costs,
+    attrition,
     battles,
     chapters,
     debriefed_losses,
     debriefs,
-    musters,
+    disputes,
+    enrolment,
     proposals,
     recovery,
     results,
@@ -104,9 +106,9 @@ _RULES: dict[type[c.Command], tuple[Callable[[Decision, Any], None], type[e.AnyD
     c.AnswerProposal: (proposals.answer, e.ProposalAnswered),
     c.AddSeat: (rounds.add_seat, e.SeatChanged),
     c.Drop: (rounds.drop, e.SeatChanged),
-    c.Enrol: (musters.enrol, e.ArmyChanged),
-    c.Approve: (musters.approve, e.ArmyChanged),
-    c.Reinforce: (musters.reinforce, e.ArmyChanged),
+    c.Enrol: (enrolment.enrol, e.ArmyChanged),
+    c.Approve: (enrolment.approve, e.ArmyChanged),
+    c.Reinforce: (attrition.reinforce, e.ArmyChanged),
     c.SetGrowth: (tables.set_growth, e.GrowthChanged),
     c.SetGrowthEntry: (tables.set_entry, e.GrowthChanged),
     c.RemoveGrowthEntry: (tables.remove_entry, e.GrowthChanged),
@@ -120,8 +122,8 @@ _RULES: dict[type[c.Command], tuple[Callable[[Decision, Any], None], type[e.AnyD
     c.EditTeam: (teams.edit_team, e.TeamChanged),
     c.RemoveTeam: (teams.remove_team, e.TeamChanged),
     c.SetTeam: (teams.set_team, e.TeamChanged),
-    c.AdoptCosts: (adoption.adopt, e.CostsChanged),
-    c.EditCosts: (adoption.edit, e.CostsChanged),
+    c.AdoptCosts: (adopting_costs.adopt, e.CostsChanged),
+    c.EditCosts: (adopting_costs.edit, e.CostsChanged),
     c.OpenRound: (rounds.open_round, e.RoundOpened),
     c.MoveDeadline: (rounds.move_deadline, e.RoundRearranged),
     c.PlanChapter: (chapters.plan, e.ChapterChanged),
@@ -139,8 +141,8 @@ _RULES: dict[type[c.Command], tuple[Callable[[Decision, Any], None], type[e.AnyD
     c.SendDebrief: (debriefs.send, e.GameDebriefed),
     c.AgreeDebrief: (debriefs.agree, e.GameDebriefed),
     c.FollowBattle: (battles.follow, e.BattleCorrected),
-    c.RaiseDispute: (results.raise_dispute, e.DisputeRaised),
-    c.Rule: (results.rule, e.RulingMade),
+    c.RaiseDispute: (disputes.raise_dispute, e.DisputeRaised),
+    c.Rule: (disputes.rule, e.RulingMade),
     c.AddTerritory: (drawing.add_territory, e.TerritoryChanged),
     c.EditTerritory: (drawing.edit_territory, e.TerritoryChanged),
     c.SetGifts: (gifts.set_gifts, e.TerritoryChanged),
@@ -179,7 +181,7 @@ def decide(
         more["own_game"] = campaign.games[command.game].is_own(seat.id)
     elif isinstance(command, c.ReportResult) and decision.campaign.games[command.game].settled:
         event = e.GameSettled
-    musters.field_lists_sent_ahead(decision)
+    enrolment.field_lists_sent_ahead(decision)
     debriefed_losses.forget_those_replaced(decision)
     if isinstance(command, c.CloseRound):
         gaining.roll_overdue_scars(decision)

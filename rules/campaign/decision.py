@@ -62,6 +62,10 @@ class Decision:
         self.rolled.append(self._dice(seed.drawn + len(self.rolled)))
         return self.rolled[-1]
 
+    def check_supply(self, seat: str, cost: int) -> None:
+        if cost > max(0, supply := self.campaign.supply_of(seat)):
+            raise Impossible("no_supply", f"That costs {cost:,} supply, and there is {supply:,}.")
+
     def organizer_only(self) -> None:
         if not self.seat.organizer:
             raise NotYours("not_an_organizer", "Only an organizer can do that.")

@@ -1,31 +1,28 @@
 """A campaign's events into its state. No rule is run here."""
 
+from typing import TypeVar
+
 from msgspec.structs import replace
 
 from ..battle.events import SeedCommitted, SeedRevealed
 from ..battle.evolve import OutOfPlace
 from ..battle.state import Seed
 from .events import CampaignEvent, CampaignOpened
-from .state import Campaign, Change, Territory, UnitCosts
+from .state import Campaign, Change
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 
-def _territories(campaign: Campaign, change: Change) -> dict[int, Territory]:
-    lands = campaign.territories | {land.id: land for land in change.territories}
-    for number in change.removed_territories:
-        lands.pop(number, None)
-    return lands
-
-
-def _costs(campaign: Campaign, change: Change) -> dict[str, UnitCosts]:
-    costs = campaign.costs | {one.key: one for one in change.costs}
-    for key in change.removed_costs:
-        costs.pop(key, None)
-    return costs
+def _without(table: dict[K, V], removed: tuple[K, ...]) -> dict[K, V]:
+    return {key: value for key, value in table.items() if key not in removed} if removed else table
 
 
 def apply(campaign: Campaign, change: Change) -> Campaign:
     teams = campaign.teams | {team.id: team for team in change.teams}
     chapters = campaign.chapters | {one.round: one for one in change.chapters}
+    lands = campaign.territories | {land.id: land for land in change.territories}
+    costs = campaign.costs | {one.key: one for one in change.costs}
     return replace(
         campaign,
         revision=change.revision or campaign.revision,
@@ -33,14 +30,14 @@ def apply(campaign: Campaign, change: Change) -> Campaign:
         ended=campaign.ended if change.ended is None else change.ended,
         players=campaign.players | {player.id: player for player in change.players},
         rounds=campaign.rounds | {one.number: one for one in change.rounds},
-        chapters={number: one for number, one in chapters.items() if number not in change.removed_chapters},
+        chapters=_without(chapters, change.removed_chapters),
         games=campaign.games | {game.id: game for game in change.games},
-        territories=_territories(campaign, change),
+        territories=_without(lands, change.removed_territories),
         map=change.map or campaign.map,
-        teams={number: team for number, team in teams.items() if number not in change.removed_teams},
+        teams=_without(teams, change.removed_teams),
         last_team=max([campaign.last_team, *teams]),
         growth=change.growth or campaign.growth,
-        costs=_costs(campaign, change),
+        costs=_without(costs, change.removed_costs),
         awards=campaign.awards + change.awards,
         proposals=(*(one for one in campaign.proposals if one.seq not in change.answered), *change.proposed),
     )

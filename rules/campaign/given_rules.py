@@ -18,8 +18,8 @@ from .given import Given
 from .growth.shapes import Table
 from .growth.standing import given_by_growth
 from .maps.gifts import territory_rules
-from .musters import unit_keys
 from .state import Campaign
+from .unit_keys import unit_keys
 
 SOURCES: tuple[Callable[[Campaign, str], Iterable[Given]], ...] = (given_by_growth, territory_rules)
 """Each returns what one seat's army is given."""

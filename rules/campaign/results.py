@@ -1,4 +1,4 @@
-"""From a report to a settled game, and from a dispute to a ruling. A game settles once; rulings amend it."""
+"""From a reported result to a settled game. A game is settled once, and only a ruling changes its result."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from ..errors import BadInput, Impossible, NotYours
 from ..revisions import Fix
 from . import commands as c
-from .decision import Decision, reason_of
+from .attrition import as_left_by_battle, with_losses_of
+from .decision import Decision
 from .maps.gifts import hand_over
-from .musters import charged, worn
-from .state import Campaign, Dispute, Facts, Game, Report, Result, Ruling, Settlement
+from .state import Campaign, Facts, Game, Report, Result, Settlement
 
 
 def on_facts(result: Result, facts: Facts | None) -> Result:
@@ -28,7 +28,7 @@ def forfeited(game: Game, seats: Sequence[str]) -> Result:
     return Result(how="forfeit", winner=present[0] if present else None)
 
 
-def _scored(points: tuple[int, int], winner: int | None, facts: Facts | None) -> Result:
+def with_score(points: tuple[int, int], winner: int | None, facts: Facts | None) -> Result:
     if winner is None and points[0] != points[1]:
         winner = int(points[1] > points[0])
     facts = facts if facts and facts.played else None
@@ -66,9 +66,11 @@ def settle(decision: Decision, game: Game, result: Result, ruled_by: str | None 
         player = decision.campaign.players[seat]
         if terms.attrition and result.facts and (uncounted or player.worn_by == game.id):
             if counts:
-                player = charged(player, game, was, result)
+                player = with_losses_of(player, game, was, result)
             else:
-                player = worn(player, game.deeds_of(seat, result.facts), game.id, void=result.how == "void")
+                player = as_left_by_battle(
+                    player, game.deeds_of(seat, result.facts), game.id, void=result.how == "void"
+                )
             decision.write(players=(player,))
     for stake in game.stakes:
         land = decision.campaign.territories[stake.territory]
@@ -81,7 +83,7 @@ def report(decision: Decision, command: c.ReportResult) -> None:
     """A report that agrees with the opponent's confirms it; one that differs takes its place."""
     game, seat = decision.unsettled_game(command.game), decision.seat
     if command.points is not None:
-        result = _scored(command.points, command.winner, decision.facts)
+        result = with_score(command.points, command.winner, decision.facts)
     elif decision.facts is not None and decision.facts.finished:
         result = _as_logged(decision.facts)
     else:
@@ -96,7 +98,7 @@ def report(decision: Decision, command: c.ReportResult) -> None:
         decision.write(games=(replace(game, report=Report(seq=decision.seq, by=seat.id, result=result)),))
 
 
-def _ending(facts: Facts | None) -> tuple[tuple[int, int], int | None] | None:
+def ending_of(facts: Facts | None) -> tuple[tuple[int, int], int | None] | None:
     return (facts.points, facts.winner) if facts and facts.finished else None
 
 
@@ -106,7 +108,7 @@ def _agree(reported: Result, now: Result) -> bool:
     if (reported.points, reported.winner) != (now.points, now.winner):
         return False
     if not (then and then.finished and since and since.finished):
-        return _ending(then) == _ending(since)
+        return ending_of(then) == ending_of(since)
     return (then.deeds, then.points) == (since.deeds, since.points)
 
 
@@ -137,65 +139,3 @@ def forfeit(decision: Decision, command: c.Forfeit) -> None:
         raise NotYours("abandoned_before", message)
     result = on_facts(forfeited(game, command.seats), decision.facts)
     settle(decision, game, result, None if own else decision.seat.id)
-
-
-def raise_dispute(decision: Decision, command: c.RaiseDispute) -> None:
-    game = decision.game(command.game)
-    if command.attack is not None and game.battle is None:
-        raise BadInput("attack", f"game {game.id} has no logged battle")
-    if command.attack is None and not (game.report or game.settled):
-        raise Impossible("no_result", f"Game {game.id} has no result to dispute yet.")
-    waiting = (one.attack for one in game.open_disputes if game.battle_of(one) == game.battle)
-    if command.attack in waiting:
-        raise Impossible("already_disputed", "That is already waiting for a ruling.")
-    if len(game.disputes) >= c.MAX_DISPUTES:
-        raise Impossible("limit", f"A game holds at most {c.MAX_DISPUTES} disputes.")
-    dispute = Dispute(seq=decision.seq, by=decision.seat.id, attack=command.attack, reason=reason_of(command))
-    decision.write(games=(replace(game, disputes=(*game.disputes, dispute)),))
-
-
-def open_dispute(game: Game, command: c.Rule) -> Dispute | None:
-    """The dispute that a ruling answers, once the ruling is known to fit it."""
-    dispute = next((dispute for dispute in game.open_disputes if dispute.seq == command.dispute), None)
-    if dispute is None and (command.dispute is not None or game.settled is None):
-        raise Impossible("no_dispute", "That dispute is not waiting for a ruling.")
-    on_attack = dispute is not None and dispute.attack is not None
-    new_result = command.points is not None or command.no_result
-    if command.verdict == "uphold" and (new_result or command.casualties is not None or dispute is None):
-        raise BadInput("verdict", "upholding answers a dispute, and changes nothing")
-    if command.casualties is not None and not (on_attack and command.verdict == "amend"):
-        raise BadInput("casualties", "are only for amending a disputed attack")
-    if command.verdict == "amend" and not new_result and command.casualties is None:
-        raise BadInput("points", "to amend, give the casualties or the score")
-    if command.points is None and command.winner is not None:
-        raise BadInput("points", "are required with a winner")
-    if command.points is not None and (command.no_result or (command.verdict == "void" and not on_attack)):
-        raise BadInput("points", "a game with no result has no score")
-    return dispute
-
-
-def rule(decision: Decision, command: c.Rule) -> None:
-    """A disputed attack is corrected in the battle first, so the facts already show it."""
-    decision.organizer_only()
-    game, by = decision.game(command.game), decision.seat.id
-    dispute = open_dispute(game, command)
-    ruling = Ruling(seq=decision.seq, by=by, verdict=command.verdict, reason=reason_of(command))
-    disputes = tuple(replace(one, ruling=ruling) if one is dispute else one for one in game.disputes)
-    game = replace(game, disputes=disputes)
-    decision.write(games=(game,))
-    on_attack = dispute is not None and dispute.attack is not None
-    if command.no_result or (command.verdict == "void" and not on_attack):
-        settle(decision, game, on_facts(Result(how="void"), decision.facts), by)
-    elif command.points is not None:
-        settle(decision, game, _scored(command.points, command.winner, decision.facts), by)
-    elif game.settled and counts_its_battle(decision.campaign, game):
-        settle(decision, game, on_facts(game.settled.result, decision.facts))
-    elif game.report and _ending(game.report.result.facts) == _ending(decision.facts):
-        # Otherwise the battle has been taken up again since, and the report names no winner.
-        result = on_facts(game.report.result, decision.facts)
-        if game.open_disputes:
-            decision.write(games=(replace(game, report=replace(game.report, result=result)),))
-        else:
-            settle(decision, game, result, by)
-    if dispute is None and decision.campaign.games[game.id].settled == game.settled:
-        raise Impossible("no_change", f"That is the result of game {game.id} already.")

@@ -7,31 +7,22 @@ import msgspec
 
 from rules.battle import events as e
 from rules.battle.decide import decide
-from rules.battle.evolve import OutOfPlace, evolve
+from rules.battle.evolve import OutOfPlace
 from rules.battle.opening import MAX_ALLIES, open_battle
 from rules.battle.state import Battle, Flag, Seat, Setup, UnitState
-from rules.campaign.records import LASTING
+from rules.campaign.battle_facts import LASTING
 from rules.core.profiles import Army
 from rules.reading import read_ruleset, read_unit, ruleset_data, unit_data
 from rules.rulebook import Rulebook
 from rules.system.table_units import fresh_wounds
 
-from ..codec import JSON_ERRORS, Undecodable
+from ..codec import Undecodable
 from ..header import Header, SeatName
 from ..replay import BATTLE, CHECKPOINT_EVERY
-from .comparison import as_logged, difference, fault_of, logged_dice, unknown_revision
+from .comparison import as_logged, difference, fault_of, logged_dice
 from .dice import DiceAudit
+from .first_event import read_first_event, unknown_revision
 from .report import Attacks, Check, SeatRecord, failed
-
-
-class _Engine(msgspec.Struct):
-    engine: int
-
-
-class _Opening(msgspec.Struct):
-    """As much of a first event as every release can read."""
-
-    setup: _Engine
 
 
 class History:
@@ -92,14 +83,11 @@ class BattleAudit:
 
     def add(self, seq: int, line: bytes) -> None:
         if seq == 1:
-            self._stopped = _unknown_engine(line)
+            self._stopped = unknown_revision(read_first_event(line).setup.engine, "the rules engine")
         if not self.replayed:
             return
         try:
-            event = BATTLE.codec.decode(line)
-            if event.seq != seq:
-                raise OutOfPlace(f"event {event.seq} is in its place")
-            after = evolve(self.state, event)
+            event, after = BATTLE.step(self.state, seq, line)
         except (Undecodable, OutOfPlace) as error:
             self._stopped = self._stopped or failed(seq, f"Event {seq} cannot be replayed: {error}.")
             self.replayed, self.event = False, None
@@ -203,14 +191,6 @@ class BattleAudit:
 
 def _is_playing(battle: Battle) -> bool:
     return battle.board.outcome.status == "playing"
-
-
-def _unknown_engine(line: bytes) -> Check | None:
-    try:
-        engine = msgspec.json.decode(line, type=_Opening).setup.engine
-    except JSON_ERRORS:
-        return None
-    return unknown_revision(engine, "the rules engine")
 
 
 def _opened_again(event: e.BattleOpened, worn: list[UnitState]) -> e.BattleOpened:

@@ -10,7 +10,6 @@ from rules.campaign import events as e
 from rules.campaign.battles import opening, sides_of
 from rules.campaign.chapters import mission_of
 from rules.campaign.decide import battle_behind, decide
-from rules.campaign.evolve import evolve
 from rules.campaign.growth.suits import suits_of
 from rules.campaign.state import Campaign
 from rules.core.profiles import Army
@@ -19,18 +18,13 @@ from rules.missions.reading import mission_data, read_mission
 from rules.reading import read_ruleset, read_unit, ruleset_data, unit_data
 from rules.revisions import REVISION, Fix
 
-from ..codec import JSON_ERRORS, Undecodable
+from ..codec import Undecodable
 from ..replay import CAMPAIGN
-from .comparison import difference, fault_of, logged_dice, unknown_revision
+from .comparison import difference, fault_of, logged_dice
 from .cross_check import MISSION, BattleReference, Mark, fingerprint, opening_prints
 from .dice import DiceAudit
+from .first_event import read_first_event, unknown_revision
 from .report import Check, failed
-
-
-class _Opening(msgspec.Struct):
-    """As much of a first event as every release can read."""
-
-    revision: int
 
 
 class CampaignLogAudit:
@@ -49,14 +43,11 @@ class CampaignLogAudit:
 
     def add(self, seq: int, line: bytes) -> None:
         if seq == 1:
-            self._stopped = _unknown_revision(line)
+            self._stopped = unknown_revision(read_first_event(line).revision, "the campaign rules")
         if not self.replayed:
             return
         try:
-            event = CAMPAIGN.codec.decode(line)
-            if event.seq != seq:
-                raise OutOfPlace(f"event {event.seq} is in its place")
-            after = evolve(self.state, event)
+            event, after = CAMPAIGN.step(self.state, seq, line)
         except (Undecodable, OutOfPlace) as error:
             self._stopped = self._stopped or failed(seq, f"Event {seq} cannot be replayed: {error}.")
             self.replayed = False
@@ -155,11 +146,3 @@ class CampaignLogAudit:
         army = campaign.players[seat].army
         listed = msgspec.json.decode(self._armies[army.seq if army else 0], type=c.Enrol)
         return Army(name="Army", points=listed.points, units=listed.units)
-
-
-def _unknown_revision(line: bytes) -> Check | None:
-    try:
-        revision = msgspec.json.decode(line, type=_Opening).revision
-    except JSON_ERRORS:
-        return None
-    return unknown_revision(revision, "the campaign rules")

@@ -12,9 +12,6 @@ from rules.attack.working import Step
 from rules.battle.events import Breached, Event, Opened
 from rules.battle.state import Pending, Seed
 from rules.errors import BadInput, Refusal
-from rules.revisions import REVISION
-
-from .report import Check, failed
 
 _WORDS: dict[type, str] = {
     NeedRoll: "text",
@@ -85,12 +82,3 @@ def difference(logged: Event, again: Event) -> str:
         if fact != theirs[name]
     ]
     return f"differs from what the rules give, in: {'; '.join(parts)}." if parts else ""
-
-
-def unknown_revision(revision: int, what: str) -> Check | None:
-    """Only a later release can have a later revision, and none has one below the first."""
-    if revision < 1:
-        return failed(1, f"Event 1 names revision {revision} of {what}, which no release has.")
-    if revision > REVISION:
-        return Check("cannot check", f"This release does not have revision {revision} of {what}.")
-    return None

@@ -7,7 +7,7 @@ import msgspec
 
 from rules.battle.events import BattleEvent, BattleOpened
 from rules.battle.state import Board
-from rules.campaign.records import Chronicle
+from rules.campaign.battle_facts import FactCollector
 
 from ..chain import digest
 from .report import Finding, StreamReport
@@ -61,7 +61,7 @@ class CrossCheck:
         self._marks: defaultdict[int, list[Mark]] = defaultdict(list)
         for mark in reference.marks:
             self._marks[mark.seq].append(mark)
-        self._chronicle = Chronicle()
+        self._collector = FactCollector()
         self._settled: Board | None = None
         self._rewritten: Finding | None = None
         self._broken: Finding | None = None
@@ -85,7 +85,7 @@ class CrossCheck:
             self._broken = Finding(self._battle, "rules", seq, f"Event {seq} {fault}")
 
     def _fault_in(self, seq: int, event: BattleEvent) -> str:
-        self._chronicle.add(event)
+        self._collector.add(event)
         if isinstance(event, BattleOpened):
             found = opening_prints(event)
             wrong = [part for part, wanted in self._reference.opening.items() if found[part] != wanted]
@@ -94,7 +94,7 @@ class CrossCheck:
                     f"revision {self._reference.revision} of the rules, which its campaign had reached"
                 )
             return f"does not open with {' or '.join(wrong)}." if wrong else ""
-        board = self._chronicle.battle.board if self._chronicle.battle else None
+        board = self._collector.battle.board if self._collector.battle else None
         if seq == self._reference.settled_at:
             self._settled = board
         if self._settled and board != self._settled:
@@ -104,7 +104,7 @@ class CrossCheck:
     def _compare(self, mark: Mark) -> None:
         if mark.facts is None or self._rewritten or self._misreported:
             return
-        if fingerprint(self._chronicle.facts(self._battle, mark.head)) != mark.facts:
+        if fingerprint(self._collector.facts(self._battle, mark.head)) != mark.facts:
             detail = (
                 f"Event {mark.by} records a score or losses for game {self._reference.game} "
                 "that its battle does not give."

@@ -9,6 +9,7 @@ from rules.revisions import REVISION, Fix
 from ..chain import GENESIS, Receipt, digest, note_digest
 from ..codec import JSON_ERRORS
 from ..header import Header
+from .first_event import read_first_event
 from .report import Check, failed
 
 
@@ -18,32 +19,17 @@ class _Link(msgspec.Struct):
     type: str
 
 
-class _Setup(msgspec.Struct):
-    engine: int = 0
-
-
-class _Opening(msgspec.Struct):
-    """A first event's id, and its revision, which a battle keeps in its setup."""
-
-    stream: str = ""
-    revision: int = 0
-    setup: _Setup = msgspec.field(default_factory=_Setup)
-
-
 _LINK = msgspec.json.Decoder(_Link)
 _AS_STORED = b'{"type":"'
 
 
 def _misnamed(line: bytes, stream: str) -> Check | None:
     """Returns the fault, if this first event does not belong under a header that names `stream`."""
-    try:
-        opening = msgspec.json.decode(line, type=_Opening)
-    except JSON_ERRORS:
-        return None  # The replay reports an event that cannot be read.
+    opening = read_first_event(line)
     if opening.stream and opening.stream != stream:
         named = f"its header calls it {stream[:64]}, but event 1 calls it {opening.stream[:64]}"
         return failed(1, f"The log has been renamed: {named}.")
-    revision = max(opening.revision, opening.setup.engine)
+    revision = max(opening.revision or 0, opening.setup.engine or 0)
     if not opening.stream and Fix.STREAM_IN_CHAIN.revision <= revision <= REVISION:
         return failed(1, f"Event 1 lacks the log's id, which every log of revision {revision} holds.")
     return None

@@ -1,4 +1,4 @@
-"""A recap's sentences on the result: who won, what ground it cost, and how it is known."""
+"""A recap's sentences on the result: who won, which territories changed hands, and how it is known."""
 
 from itertools import takewhile
 
@@ -91,7 +91,7 @@ def _lands(names: list[str]) -> str:
     return listed(names)
 
 
-def ground(record: GameRecord) -> Sentence:
+def territories(record: GameRecord) -> Sentence:
     game, winner = record.game, record.result.winner
     winners = () if winner is None else game.sides[winner]
     stakes = [(one, land) for one in game.stakes if (land := record.campaign.territories.get(one.territory))]
@@ -123,7 +123,7 @@ def _won(game: Game, seat: str) -> bool:
     return game.settled is not None and game.settled.result.winner == game.side_of(seat)
 
 
-def form(record: GameRecord) -> Sentence:
+def winning_run(record: GameRecord) -> Sentence:
     """Returns how the win sits among the winner's games up to this one."""
     game, winner = record.game, record.result.winner
     if winner is None or len(game.sides[winner]) > 1:
@@ -145,7 +145,7 @@ def form(record: GameRecord) -> Sentence:
     return [f"It was {who}'s {_ORDINALS[sum(wins) - 1]} win in {number(len(wins))} games."]
 
 
-def worth(record: GameRecord) -> Sentence:
+def campaign_points(record: GameRecord) -> Sentence:
     """Returns what the result counts for in the standings."""
     scoring, result = record.campaign.terms.scoring, record.result
     if result.how == "void":

@@ -9,8 +9,7 @@ from msgspec import Struct
 
 from rules.campaign.state import Campaign, Game, Result
 
-from ..campaign import Namer
-from ..names import listed
+from ..names import Namer, listed
 
 
 class Mention(Struct, frozen=True):

@@ -28,7 +28,7 @@ def _first_blood(record: GameRecord) -> Sentence:
     )
 
 
-def turning_points(record: GameRecord) -> Sentence:
+def first_blood_and_warlords(record: GameRecord) -> Sentence:
     slain: list[Sentence] = []
     for fall in record.highlights.warlords:
         unit = _fallen(record, fall)
@@ -83,7 +83,7 @@ def _wiped_out(record: GameRecord) -> Sentence:
     return joined(told, ", and ")
 
 
-def toll(record: GameRecord, room: int) -> list[Sentence]:
+def kills_and_losses(record: GameRecord, room: int) -> list[Sentence]:
     """Returns who did the killing and who was wiped out, in two sentences if there is room for two."""
     told = [one for one in (_deadliest(record), _wiped_out(record)) if one]
     if not told and record.is_whole and (lost := sum(one.losses for one in record.feats)):
@@ -91,7 +91,7 @@ def toll(record: GameRecord, room: int) -> list[Sentence]:
     return [[*one, "."] for one in (told if len(told) <= room else [joined(told, "; ")])]
 
 
-def laurels(record: GameRecord) -> Sentence:
+def honours(record: GameRecord) -> Sentence:
     """Returns the units of the match, and the honours and scars that came of the game."""
     marked = [one for one in record.feats if one.honours or one.scars]
     chosen = [one for one in record.feats if one.of_the_match]

@@ -19,10 +19,10 @@ from rules.battle.events import AttackResolved
 from rules.battle.state import Seat
 from rules.campaign import commands as c
 from rules.campaign import events as e
+from rules.campaign.battle_facts import facts_of
 from rules.campaign.battles import is_out_of_step
 from rules.campaign.decide import battle_behind, decide
 from rules.campaign.pairings import propose
-from rules.campaign.records import facts_of
 from rules.campaign.state import Campaign, Facts, Game
 from rules.core.profiles import MAX_NAME
 from rules.core.shapes import read_tagged

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.campaign import musters
+from rules.campaign import attrition
 from rules.campaign.records import ServiceRecord, service_records
 from rules.campaign.standings import Row, standings
 from rules.campaign.state import Campaign, EnrolledUnit, Game
@@ -64,7 +64,7 @@ def of(seen: Seen, seat: str) -> Career:
         records=service_records(campaign, seat),
         strengths=strengths_of(seen, seat),
         supply=campaign.supply_of(seat),
-        fighting=musters.is_fighting(campaign, seat),
+        fighting=attrition.is_fighting(campaign, seat),
         territories=[land.name for land in campaign.territories.values() if land.holder == seat],
     )
 
@@ -95,7 +95,7 @@ def fixture_of(game: Game, seat: str) -> Fixture:
 
 
 def _strength(campaign: Campaign, position: int, card: EnrolledUnit, supply: int) -> Strength:
-    size, gaps, cost = len(card.full), len(musters.gaps_in(card)), musters.cost_of_a_model(campaign, card)
+    size, gaps, cost = len(card.full), len(attrition.gaps_in(card)), attrition.cost_of_a_model(campaign, card)
     return Strength(
         position=position,
         unit=card.key,

@@ -13,7 +13,7 @@ from rules.attack.questions import Entry
 from rules.battle import events as e
 from rules.battle.commands import Adjust, Reply
 from rules.campaign.commands import Rule
-from rules.campaign.corrections import Hindsight
+from rules.campaign.corrections import DisputedAttack
 from rules.campaign.events import RulingMade
 from rules.campaign.state import Dispute, Game
 from rules.core.effects import BOOKKEEPING, LABELS
@@ -206,7 +206,7 @@ def evidence(seen: Seen, game: Game, seq: int, battle_id: str | None = None) -> 
     )
 
 
-def _hands(seen: Seen, attack: Hindsight, names: Names) -> list[Hand]:
+def _hands(seen: Seen, attack: DisputedAttack, names: Names) -> list[Hand]:
     hands, question = [], ""
     for event in attack.steps:
         seat, command = event.seat, event.command
@@ -234,7 +234,7 @@ def _answer(entry: Entry, names: Names) -> str:
     return "Left it to the server"
 
 
-def _involved(attack: Hindsight, key: str, names: Names) -> Involved:
+def _involved(attack: DisputedAttack, key: str, names: Names) -> Involved:
     before, after = attack.before.board.units[key], attack.after.board.units[key]
     effects = (LABELS[effect.name] for effect in before.effects if effect.name not in BOOKKEEPING)
     return Involved(

@@ -8,9 +8,9 @@ from django.db.models import Q
 
 from campaigns.models import User
 from campaigns.models.webhook import Webhook
+from rules.campaign.attrition import is_fighting
 from rules.campaign.growth.standing import units_of
 from rules.campaign.limits import fit
-from rules.campaign.musters import is_fighting
 from rules.campaign.state import Game, Player
 
 from . import access, debriefs, game_dates

@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from campaigns.narration.growth import entry_in_words
+from rules.campaign.attrition import is_fighting
+from rules.campaign.enrolment import predecessors
 from rules.campaign.growth import standing
 from rules.campaign.growth.shapes import Growth, GrowthEntry, How, Suits, Table
-from rules.campaign.musters import is_fighting, predecessors
 from rules.campaign.state import Game
 from rules.core.rule_shapes import SpecialRule
 

@@ -12,7 +12,7 @@ from campaigns.models.battle import Seat
 from rules.analysis.repricing import repriced
 from rules.battle.events import BattleEvent
 from rules.battle.evolve import evolve
-from rules.campaign.musters import listed_keys
+from rules.campaign.unit_keys import listed_keys
 from rules.core.armour_overrides import Wearer, wearers_in
 from rules.core.shapes import read
 from rules.errors import BadInput

@@ -13,8 +13,8 @@ from campaigns.models.event import Stream
 from campaigns.narration import Names
 from rules.battle.commands import Adjust
 from rules.campaign import commands as c
-from rules.campaign.corrections import Hindsight
-from rules.campaign.results import open_dispute
+from rules.campaign.corrections import DisputedAttack
+from rules.campaign.disputes import open_dispute
 from rules.campaign.standings import Row, standings
 from rules.campaign.state import Campaign, Game, Result
 from rules.core.effects import LABELS
@@ -89,10 +89,10 @@ class Consequences(msgspec.Struct, kw_only=True):
     own_game: bool
 
 
-def hindsight(battle_id: str, attack: int) -> Hindsight:
+def hindsight(battle_id: str, attack: int) -> DisputedAttack:
     """For a caller who has checked the right to see this battle."""
     lines = store.lines(battle_id, 1, Stream.objects.values_list("seq", flat=True).get(pk=battle_id))
-    return Hindsight([BATTLE.codec.decode(line) for line in lines], attack)
+    return DisputedAttack([BATTLE.codec.decode(line) for line in lines], attack)
 
 
 def rule(user: User, campaign_id: str, data: Any) -> Consequences:
@@ -133,7 +133,7 @@ def preview(user: User, campaign_id: str, data: Any) -> Consequences:
     return consequences
 
 
-def _corrected(attack: Hindsight, fix: Adjust) -> Corrected:
+def _corrected(attack: DisputedAttack, fix: Adjust) -> Corrected:
     was, wounds = attack.now.board.units[fix.unit], fix.wounds or ()
     names = Names(attack.now.setup, ("", ""), {})
     gone = [] if fix.effects is None else [one for one in was.effects if one not in fix.effects]

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from campaigns import store
 from campaigns.ledger.replay import CAMPAIGN
-from campaigns.narration.campaign import Teller, recovery_in_words, ruled_on_own_game
+from campaigns.narration.campaign import CampaignNarrator, recovery_in_words, ruled_on_own_game
 from rules.battle.events import SeedCommitted, SeedRevealed
 from rules.campaign import commands as c
 from rules.campaign import events as e
@@ -94,7 +94,7 @@ def _reason(event: e.CampaignEvent) -> str:
 
 
 def _entry(seen: Seen, event: e.CampaignEvent, before: Campaign, after: Campaign) -> TimelineEntry:
-    text, *details = Teller(before, after, seen.name, ZoneInfo(seen.row.time_zone)).sentences(event)
+    text, *details = CampaignNarrator(before, after, seen.name, ZoneInfo(seen.row.time_zone)).sentences(event)
     command = event.command if isinstance(event, e.Decided) else None
     return TimelineEntry(
         seq=event.seq,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from campaigns import store
 from campaigns.ledger.replay import BATTLE
 from campaigns.models.picture import Picture
-from rules.campaign.exploits import Exploit, Fielded, exploits_in
+from rules.campaign.exploits import ArmyUnit, Exploit, exploits_in
 from rules.campaign.records import RANKS, ServiceRecord, UnitDeeds, service_records
 from rules.core.profiles import Unit
 
@@ -82,7 +82,7 @@ def games_of(seen: Seen, seat: str, unit: ServingUnit) -> list[UnitGame]:
         facts, attacks = game.settled and game.settled.result.facts, []
         if facts and len(games) < GAMES_WITH_ATTACKS:
             side = game.side_of(seat)
-            fielded = Fielded(side, game.sides[side].index(seat), deeds.unit)
+            fielded = ArmyUnit(side, game.sides[side].index(seat), deeds.unit)
             attacks = _exploits(facts.battle, facts.seq, facts.head).get(fielded, [])
         games.append(
             UnitGame(careers.fixture_of(game, seat), deeds, facts.battle if facts else None, attacks)
@@ -91,7 +91,7 @@ def games_of(seen: Seen, seat: str, unit: ServingUnit) -> list[UnitGame]:
 
 
 @lru_cache(maxsize=256)
-def _exploits(battle_id: str, seq: int, head: str) -> dict[Fielded, list[Exploit]]:
+def _exploits(battle_id: str, seq: int, head: str) -> dict[ArmyUnit, list[Exploit]]:
     """`head` is only part of the key."""
     turns.take()
     return exploits_in(BATTLE.codec.decode(line) for page in store.pages(battle_id, seq) for line in page)

@@ -11,7 +11,7 @@ from campaigns import store
 from campaigns.chat.messages import Announcement
 from campaigns.ledger.chain import Receipt, digest
 from campaigns.ledger.replay import CAMPAIGN
-from campaigns.narration.campaign import Teller, ruled_on_own_game
+from campaigns.narration.campaign import CampaignNarrator, ruled_on_own_game
 from campaigns.narration.names import counted
 from rules.campaign import commands as c
 from rules.campaign import events as e
@@ -48,7 +48,7 @@ def after(seen: Seen, seq: int) -> Iterator[tuple[int, Announcement]]:
             continue
         witnessed = isinstance(event, _WITNESSED) or _changes_a_result(event, before)
         if witnessed or isinstance(event.command, _PAIRINGS):
-            first, *rest = Teller(before, campaign, seen.name, zone).sentences(event)
+            first, *rest = CampaignNarrator(before, campaign, seen.name, zone).sentences(event)
             rest += ["The organizer played in this game."] if ruled_on_own_game(event) else []
             game = campaign.games[event.command.game] if isinstance(event.command, c.ForGame) else None
             receipts = _receipts(seen, event, line, game) if witnessed else []

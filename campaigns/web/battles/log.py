@@ -14,7 +14,7 @@ from campaigns.http.downloads import log_file
 from campaigns.http.statuses import status_of
 from campaigns.ledger.audit.report import TITLES, Report
 from campaigns.ledger.chain import digest
-from campaigns.narration import chapters, counted
+from campaigns.narration import by_phase, counted
 from campaigns.narration.faults import fault_in_words
 from campaigns.services.battles import battles, scores
 from campaigns.services.battles.audits import with_kept
@@ -52,7 +52,7 @@ def log_page(request: HttpRequest, battle_id: str) -> HttpResponse:
     names = page.names
     context = {
         "page": shown,
-        "chapters": chapters(shown.lines, names),
+        "chapters": by_phase(shown.lines, names),
         "armies": [
             (army, [(key, page.unit(key).label) for key, pin in names.pinned.items() if pin.side == side])
             for side, army in enumerate(names.sides)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import QueryDict
 
-from campaigns.narration import counted, wish
+from campaigns.narration import counted, request_words
 from campaigns.narration.deployments import DEPLOYMENTS
 from campaigns.narration.names import listed
 from campaigns.narration.pregame import trait_name, warlord_name
@@ -89,7 +89,7 @@ def _labelled(page: BattlePage, models: Iterable[str]) -> dict[str, str]:
 
 def _warlord(page: BattlePage, army: tuple[int, int], asked: Asked) -> dict[str, Any]:
     table, names = page.table, page.names
-    units = [table.unit(key) for key in table.pins if warlords.army_of(table, key) == army]
+    units = [table.unit(key) for key in table.pins if table.army_of(key) == army]
     named, able = warlords.warlord_of(table, army), warlords.candidates(units)
     models = dict.fromkeys([*filter(None, [named]), *map(model_id, able)])
     trait = table.pregame.trait_of(named or "")
@@ -123,7 +123,7 @@ def _reserves(page: BattlePage) -> dict[str, Any]:
         "units": [
             (unit, "In reserve" if unit in waiting else "" if page.on_the_table(unit.id) else "Embarked")
             for unit in units
-            if _is_yours(page, warlords.army_of(page.table, unit.id))
+            if _is_yours(page, page.table.army_of(unit.id))
         ],
     }
 
@@ -132,9 +132,9 @@ def _asked(page: BattlePage) -> Asked:
     asked: Asked = {}
     for request in open_requests(page.battle):
         if isinstance(one := request.command, SettleStep | NameWarlord):
-            asked[one.step if isinstance(one, SettleStep) else warlords.army_of(page.table, one.unit)] = {
+            asked[one.step if isinstance(one, SettleStep) else page.table.army_of(one.unit)] = {
                 "seq": request.seq,
-                "text": f"{page.names.seat(request.seat)} asks {wish(one, page.names)}.",
+                "text": f"{page.names.seat(request.seat)} asks {request_words(one, page.names)}.",
                 "mine": page.seat.is_with(request.seat),
             }
     return asked

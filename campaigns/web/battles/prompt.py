@@ -3,7 +3,7 @@
 from typing import Any
 
 from campaigns.narration import Line, counted, modifier_lines, step_name
-from campaigns.narration.results import roller_of
+from campaigns.narration.working import roller_of
 from rules.attack.questions import Entry, NeedChoice, NeedRoll
 from rules.attack.scatter import without_landings
 from rules.battle.state import Pending

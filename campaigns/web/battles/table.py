@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.http.statuses import status_of
-from campaigns.narration import FlagLine, Line, narrate, wish
+from campaigns.narration import FlagLine, Line, narrate, request_words
 from campaigns.narration.faults import fault_in_words
 from campaigns.services.battles import battles, crossings, polls, retakes
 from campaigns.services.errors import NotFound, ServiceError
@@ -169,7 +169,7 @@ def _live(page: BattlePage) -> dict[str, Any]:
         "requests": [
             {
                 "seq": asked.seq,
-                "text": f"{page.names.seat(asked.seat)} asks {wish(asked.command, page.names)}.",
+                "text": f"{page.names.seat(asked.seat)} asks {request_words(asked.command, page.names)}.",
                 "note": next((line.note for line in lines if line.seq == asked.seq), ""),
                 "mine": asked.seat.id == page.seat.id or (page.plays and not may_agree(page.seat, asked)),
             }

@@ -15,7 +15,7 @@ from campaigns.services.campaigns.access import Seen
 from campaigns.services.campaigns.growth import scars_left_behind
 from campaigns.services.campaigns.rejections import rejection
 from campaigns.services.errors import Forbidden
-from rules.campaign.musters import written_off
+from rules.campaign.enrolment import written_off
 from rules.errors import BadInput, Refusal
 
 from ..access import user_of, watching

@@ -1,14 +1,66 @@
-"""What follows from an adjustment: the Morale test that is owed, and a restored transport's passengers."""
+"""Adjusting a unit by hand, and updating the Morale test and the passengers that depend on it."""
 
 from ...core.effects import EffectName
+from ...errors import BadInput
+from ...revisions import Fix
 from ...system.squads import Squad
 from ...system.table_units import Figure, TableUnit
 from ..commands import Adjust
 from ..play import Play
 from ..table import Table, model_id
+from .placement import set_down
 
 _FROM_BAILING_OUT: tuple[EffectName, ...] = ("disembarked", "cannot_charge", "gone_to_ground")
 _ACTS: tuple[EffectName, ...] = ("moved", "ran", "fired", "declared_charge", "falling_back")
+
+
+def _set_wounds(unit: TableUnit, wounds: tuple[int, ...]) -> None:
+    if len(wounds) != len(unit.figures):
+        raise BadInput("wounds", f"give a number for each of the {len(unit.figures)} models of {unit.name}")
+    for position, (figure, left) in enumerate(zip(unit.figures, wounds, strict=True)):
+        if left > figure.full:
+            raise BadInput(f"wounds[{position}]", f"{figure.name} has {figure.full} at most")
+        if left and position in unit.away:
+            raise BadInput(f"wounds[{position}]", f"must be 0, as that model is not in {unit.name} now")
+        figure.wounds = left
+
+
+def _set_models(unit: TableUnit, models: int) -> None:
+    """Models go from the top of the list, as casualties do, and come back from the bottom."""
+    if models > len(unit.members):
+        raise BadInput("models_left", f"{unit.name} has {len(unit.members)} models at most")
+    living = unit.living
+    for figure in living[: max(0, len(living) - models)]:
+        figure.wounds = 0
+    for figure in [f for f in reversed(unit.members) if not f.wounds][: max(0, models - len(living))]:
+        figure.wounds = figure.full
+
+
+def adjust(play: Play, action: Adjust) -> None:
+    unit = play.unit(action.unit)
+    if action.models_left is not None and action.wounds is not None:
+        raise BadInput("wounds", "give models_left or wounds, not both")
+    if (action.models_left, action.wounds, action.effects, action.disengage) == (None, None, None, False):
+        raise BadInput("models_left", "give models_left, wounds, effects or disengage")
+    if action.corrects is not None and action.corrects > play.battle.progress.seq:
+        raise BadInput("corrects", f"the log has only {play.battle.progress.seq} events")
+    if action.wounds is not None:
+        _set_wounds(unit, action.wounds)
+    if action.models_left is not None:
+        _set_models(unit, action.models_left)
+    if action.effects is not None:
+        for position, effect in enumerate(action.effects):
+            if effect.model is not None and effect.model >= len(unit.figures):
+                raise BadInput(
+                    f"effects[{position}].model", f"{unit.name} has only {len(unit.figures)} models"
+                )
+        unit.effects = list(dict.fromkeys(action.effects))
+    if action.disengage:
+        play.disengage(play.squad(unit.id).units)
+    if play.rulebook.has(Fix.ADJUSTED_WRECKS):
+        for wreck in (figure for figure in unit.figures if not figure.wounds):
+            for passengers in play.passengers(wreck):
+                set_down(play, passengers, wreck)
 
 
 def follow_up(play: Play, action: Adjust) -> None:

@@ -18,7 +18,7 @@ def check_blows(combat: Combat, losses: Sequence[tuple[Squad, Loss]]) -> None:
     claimed = [
         (squad.crew(), loss) for squad, loss in losses if loss.casualties or loss.wounds or loss.results
     ]
-    planned = _of_those_who_lived(combat, claimed) if claimed else []
+    planned = _blows_of_survivors(combat, claimed) if claimed else []
     for side in (0, 1):
         needed, hits = 0, dict[int, int]()
         for squad, loss in (pair for pair in claimed if pair[0].lead.side == side):
@@ -34,7 +34,7 @@ def check_blows(combat: Combat, losses: Sequence[tuple[Squad, Loss]]) -> None:
         combat.play.forbid(needed > sum(hits.values()), TOO_MANY, f"{message} at most.")
 
 
-def _of_those_who_lived(combat: Combat, claimed: Sequence[tuple[Squad, Loss]]) -> list[Blows]:
+def _blows_of_survivors(combat: Combat, claimed: Sequence[tuple[Squad, Loss]]) -> list[Blows]:
     """Returns everyone's blows but those of casualties who must have fallen before their step."""
     melee = Melee(combat, ())
     planned = [blows for squad in combat.squads for blows in melee.planned(squad)]

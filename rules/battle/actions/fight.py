@@ -10,12 +10,12 @@ from ..play import Play
 from ..table import locks
 from ..victory.downfalls import note_downfalls
 from .blows import Melee
-from .chances import done_fighting, leave_room_for_chargers
 from .charge import cut_down
 from .combat import Combat, combat_of
+from .combat_score import CombatScore
 from .entered_blows import check_blows
 from .losses import check_loss, take_loss
-from .score import Score
+from .missed_chances import done_fighting, leave_room_for_chargers
 from .turn import enter
 from .wrecks import clear_wrecks
 
@@ -42,7 +42,7 @@ def fight(play: Play, action: Fight) -> None:
     for squad, loss in losses:
         check_loss(squad.crew(), loss)
     enemies = {squad.lead.id: combat.enemies_of(squad) for squad in combat.squads}
-    score = Score(combat)
+    score = CombatScore(combat)
     combat.settle_challenge()
     if action.losses is None:
         combat.ask_who_is_nearest()
@@ -57,7 +57,7 @@ def fight(play: Play, action: Fight) -> None:
     end_round(play, combat, score)
 
 
-def end_round(play: Play, combat: Combat, score: Score) -> None:
+def end_round(play: Play, combat: Combat, score: CombatScore) -> None:
     note_downfalls(play)
     lost = score.end_round()
     leave_room_for_chargers(play, combat.squads)

@@ -32,7 +32,7 @@ def suffer_perils(play: Play, psyker: Figure, casting: psykers.Power) -> None:
     peril = PERILS[row]
     referee.tell("perils", unit, f"{peril.name}: {peril.effect}", value=row, step=STEP)
     if row == 1 and not _keeps_control(play, psyker, peril):
-        _swallow(play, psyker)
+        _drag_into_the_warp(play, psyker)
     elif row <= 4 or not _keeps_control(play, psyker, peril):
         _wound(play, psyker)
     elif row == 6 and (surge := play.rulebook.special.find(SURGE)):
@@ -65,7 +65,7 @@ def _wound(play: Play, psyker: Figure) -> None:
             Allocation(play.referee, volley, Wound(0), 1, alone, Exposure()).resolve()
 
 
-def _swallow(play: Play, psyker: Figure) -> None:
+def _drag_into_the_warp(play: Play, psyker: Figure) -> None:
     referee, unit, squad = play.referee, psyker.unit, play.squad(psyker.unit.id)
     with tallied(referee, unit, Squad([unit]), WEAPON):
         if psyker.is_vehicle:

@@ -122,7 +122,7 @@ def name_warlord(play: Play, action: NameWarlord) -> None:
         # An opponent may enter it, flagged. Nothing would show an ally that it had been done for them.
         play.own(figure.unit.id)
     was = play.pregame
-    earlier = warlords.warlord_of(play, warlords.army_of(play, figure.unit.id))
+    earlier = warlords.warlord_of(play, play.army_of(figure.unit.id))
     trait = was.trait_of(earlier or "") if action.trait is None else _known(play, action.trait)
     if action.roll and play.rulebook.special.find(warlords.TRAIT_TABLE[0]) is None:
         raise Impossible("no_trait_table", "This battle's rules are older than the table. Pick a trait.")

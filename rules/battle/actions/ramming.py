@@ -141,7 +141,7 @@ def _run_down(play: Play, rammer: Figure, figure: Figure, step: InPath) -> bool:
 
 def _stops_it(play: Play, rammer: Figure, figure: Figure, weapon: str | None) -> bool:
     weapons = [volley for volley in _glory_weapons(play, figure) if weapon in (None, volley.weapon)]
-    volley = max(weapons, key=lambda volley: _promise(play, rammer, volley))
+    volley = max(weapons, key=lambda volley: _chance_to_stop(play, rammer, volley))
     text = f"{figure.name} tries Death or Glory with {volley.weapon}"
     play.referee.tell(
         "tried_death_or_glory",
@@ -159,7 +159,7 @@ def _stops_it(play: Play, rammer: Figure, figure: Figure, weapon: str | None) ->
     return not rammer.wounds or (DRIVE_DESTROYED in tally.results and not rammer.traits.super_heavy)
 
 
-def _promise(play: Play, rammer: Figure, volley: Volley) -> tuple[float, int]:
+def _chance_to_stop(play: Play, rammer: Figure, volley: Volley) -> tuple[float, int]:
     """Roughly how likely one hit is to stop the vehicle, for picking a weapon."""
     if volley.traits.destroyer:
         return 1, volley.strength

@@ -9,7 +9,7 @@ from ...system.movement import allowance, pack_of
 from ...system.squads import Squad
 from ...system.table_units import TableUnit
 from .. import restrictions
-from ..arrivals import army_of, first_wave_left, is_drop_pod, way_of
+from ..arrivals import first_wave_left, is_drop_pod, way_of
 from ..play import Play
 from ..table import Table, model_id
 from .landing import deep_strike, outflank
@@ -28,9 +28,7 @@ def record_move(play: Play, squad: Squad, inches: int) -> None:
 
 
 def with_passengers(table: Table, squad: Squad) -> list[TableUnit]:
-    return squad.units + [
-        t for vehicle in squad.living for riders in table.passengers(vehicle) for t in riders.units
-    ]
+    return squad.units + [unit for riders in table.carried_by(squad) for unit in riders.units]
 
 
 def may_arrive(table: Table) -> list[Squad]:
@@ -47,7 +45,7 @@ def within_first_wave(table: Table, squads: list[Squad]) -> list[Squad]:
     taken: Counter[tuple[int, int]] = Counter()
     kept = []
     for squad in squads:
-        army, room = army_of(table, squad.lead), first_wave_left(table, squad)
+        army, room = table.army_of(squad.lead.id), first_wave_left(table, squad)
         if not room or taken[army] < room:
             kept.append(squad)
         taken[army] += bool(room)

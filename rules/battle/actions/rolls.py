@@ -1,32 +1,14 @@
-"""Rolls and tests for rules that the engine does not play. They are logged, and change nothing."""
-
-from collections.abc import Callable
+"""Rolls for rules that the engine does not play. They are logged, and change nothing."""
 
 from msgspec.structs import replace
 
-from ...attack.leadership import leadership_test
 from ...attack.questions import NeedRoll
 from ...attack.scatter import HITS_FROM, SCATTERED, roll_hour
 from ...attack.working import Step, step_of
-from ...core.dice import Amount, parse_amount
-from ...errors import BadInput, Impossible, NotYours
-from ...system.squads import Squad
-from ...system.table_units import Figure
-from ..commands import RollDice, TakeTest
+from ...core.dice import Amount
+from ...errors import BadInput, NotYours
+from ..commands import RollDice
 from ..play import Play
-
-_CHARACTERISTICS: dict[str, Callable[[Figure], int | None]] = {
-    "weapon_skill": lambda figure: figure.model.ws,
-    "ballistic_skill": lambda figure: figure.model.bs,
-    "strength": lambda figure: figure.model.s,
-    "toughness": lambda figure: figure.model.t,
-    "wounds": lambda figure: None if figure.is_vehicle else figure.wounds,
-    "initiative": lambda figure: figure.model.i and figure.initiative,
-    "attacks": lambda figure: None if figure.model.a is None else parse_amount(figure.model.a).most,
-    "leadership": lambda figure: figure.model.ld,
-}
-BEST_PASS = 5
-"""A 6 always fails a characteristic test."""
 
 
 def _side(play: Play, action: RollDice) -> int:
@@ -74,28 +56,3 @@ def _scatter_die(play: Play, side: int, inches: int) -> None:
     text = "A direct hit, with its arrow" if hit else f'It scatters {inches}"'
     text += f" towards {hour} o'clock"
     referee.working.append(Step(step=SCATTERED, unit="", text=text, value=0 if hit else inches, hour=hour))
-
-
-def plain_test(play: Play, squad: Squad, action: TakeTest) -> None:
-    """Leadership on 2D6, or another characteristic on one die, where a 1 passes unless it is 0."""
-    if action.model:
-        squad = squad.only([play.living_figure(action.model, [squad])])
-    values = [value for value in map(_CHARACTERISTICS[action.test], squad.living) if value is not None]
-    if not values:
-        raise Impossible("no_characteristic", f"{squad.name} has no {action.title} to test.")
-    referee, unit = play.referee, squad.lead
-    best = squad.leadership if action.test == "leadership" else max(values)
-    why = f"{action.title} {best}{f' {action.modifier:+}' * bool(action.modifier)}"
-    why += f" of {squad.living[0].name if action.model else squad.name}"
-    if action.test == "leadership":
-        leadership_test(referee, "leadership", squad, min(10, best + action.modifier), why)
-        return
-    if not best:
-        referee.working.append(Step(step="test", unit=unit.id, text=f"{why} always fails", passed=0))
-        return
-    most = max(1, min(BEST_PASS, best + action.modifier))
-    text = f"{why}: D6 at or under {most}"
-    question = NeedRoll(step="test", side=unit.side, unit=unit.id, text=text, dice=1, counted="test")
-    answer = referee.roll(question)
-    passed = answer.count if answer.by == "counts" else int(answer.faces[0] <= most)
-    referee.working.append(step_of(question, answer, passed=passed))

@@ -15,7 +15,7 @@ from ...system.movement import ZOOMING_MINIMUM, allowance
 from ...system.squads import Squad
 from ...system.table_units import Figure
 from .. import restrictions, split_fire
-from ..commands import GoToGround, Jink, Shoot, TakeCover
+from ..commands import Cast, GoToGround, Jink, Shoot, TakeCover
 from ..play import Play
 from ..table import Table, locks
 from .losses import check_loss, check_within_reach, take_loss
@@ -80,6 +80,13 @@ def _declare_move(play: Play, attacker: Squad, action: Shoot) -> None:
         down = attacker.has("gone_to_ground")
         play.forbid(down, "gone_to_ground", f"{attacker.name} is gone to ground: it cannot have moved.")
         record_move(play, attacker, inches)
+
+
+def set_cover(play: Play, target: Squad, action: Shoot | Cast) -> None:
+    """Gives the target whatever cover the action names."""
+    for field in ("visual_cover", "protective_cover"):
+        if (value := getattr(action, field)) is not None:
+            play.put(target.units, **{field: value})
 
 
 def _ground(play: Play, squad: Squad) -> None:
@@ -149,9 +156,7 @@ def aim(play: Play, action: Shoot) -> tuple[Squad, Engagement, list[Gun]]:
     )
     play.check_chris_save(action.chris_save)
     _declare_move(play, attacker, action)
-    for field in ("visual_cover", "protective_cover"):
-        if (value := getattr(action, field)) is not None:
-            play.put(target.units, **{field: value})
+    set_cover(play, target, action)
     if action.gone_to_ground:
         _ground(play, target)
     if action.jink:
@@ -194,10 +199,7 @@ def weapon_names(engagement: Engagement) -> str:
 def _mark_as_shot(play: Play, attacker: Squad, target: Squad) -> None:
     """The units that it may still charge. Passengers count, for when their transport is destroyed."""
     if play.rulebook.has(Fix.CHARGE_WHAT_WAS_SHOT) and locks(attacker.lead):
-        riders = [
-            squad for vehicle in target.living if vehicle.is_vehicle for squad in play.passengers(vehicle)
-        ]
-        for unit in (unit for squad in (target, *riders) for unit in squad.units):
+        for unit in (unit for squad in (target, *play.carried_by(target)) for unit in squad.units):
             attacker.gain("shot_at", play.clock.end_of_turn, play.position_of(unit))
 
 

@@ -96,8 +96,7 @@ def _positions(play: Play, unit: TableUnit, named: Mapping[str, str]) -> list[in
 
 
 def _check_alike(play: Play, unit: TableUnit, host: Squad) -> None:
-    ours, theirs = play.pins[unit.id], play.pins[host.lead.id]
-    if (ours.side, ours.army) != (theirs.side, theirs.army):
+    if play.army_of(unit.id) != play.army_of(host.lead.id):
         raise Impossible("cannot_join", f"{unit.name} and {host.name} are of different armies.")
     if unit.is_vehicle or host.is_vehicle:
         raise Impossible("cannot_join", "A vehicle neither joins a unit nor is joined.")

@@ -13,9 +13,9 @@ from ..play import Play
 from .blows import Melee
 from .charge import charge, check_charge, facing_touched, make_contact
 from .combat import Combat, combat_of, round_of
+from .combat_score import CombatScore
 from .fight import end_round, enter_assault
 from .losses import check_loss, check_within_reach, take_loss
-from .score import Score
 from .shoot import enemy_of, weapon_names
 from .turn import enter
 
@@ -63,7 +63,7 @@ def _weapons(action: Strike) -> tuple[str, ...]:
     return tuple(choice.name for choice in action.weapons or ())
 
 
-def square_up(play: Play, action: Strike) -> tuple[Squad, Engagement]:
+def check_strike(play: Play, action: Strike) -> tuple[Squad, Engagement]:
     """Returns the striker and its blows, as if nobody fell first. It makes every check, and rolls no dice."""
     attacker, target, charges = _declare(play, action)
     in_order = play.rulebook.has(Fix.STRIKE_IN_ORDER)
@@ -109,7 +109,7 @@ def strike(play: Play, action: Strike) -> None:
         if charges:
             charge(play, charge_in(play, action))
     else:
-        attacker, engagement = square_up(play, action)
+        attacker, engagement = check_strike(play, action)
         target = engagement.target
     if attacker.living and target.living and target.lead.id in play.place_of(attacker).engaged:
         _strike_in_order(play, action, combat_for(play, action))
@@ -121,7 +121,7 @@ def _strike_in_order(play: Play, action: Strike, combat: Combat) -> None:
     attacker, target = (
         combat.squad_of(play.unit(key).figures[0]) for key in (action.attacker, action.target)
     )
-    score, melee = Score(combat), Melee(combat, () if action.loss else [target])
+    score, melee = CombatScore(combat), Melee(combat, () if action.loss else [target])
     if action.loss:
         _take_entered(melee, attacker, target.crew(), action.loss)
     else:
@@ -156,7 +156,7 @@ def _take_entered(melee: Melee, attacker: Squad, target: Squad, loss: Loss) -> N
 
 def _strike_alone(play: Play, action: Strike) -> None:
     """Revision 1's strike, which nobody meets with Overwatch or a quicker blow."""
-    attacker, engagement = square_up(play, action)
+    attacker, engagement = check_strike(play, action)
     target = engagement.target
     play.not_automated |= dict.fromkeys(engagement.not_automated)
     if loss := action.loss:

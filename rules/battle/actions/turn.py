@@ -14,8 +14,8 @@ from ..table import Table
 from ..victory.awards import note_ending, score_the_end
 from ..victory.downfalls import note_downfalls
 from . import timed_rules
-from .chances import leave_time_to_break_away
 from .game_length import end_game_turn, stands_at_the_end
+from .missed_chances import leave_time_to_break_away
 from .pregame import end_first_night
 from .reserves import roll_for_all, unrolled
 

@@ -13,7 +13,7 @@ from ...system.table_units import Figure
 from ..commands import Cast, Shoot
 from ..play import Play
 from ..psykers import Power
-from .shoot import exposure_in, inches_moved, reacts, spend
+from .shoot import exposure_in, inches_moved, reacts, set_cover, spend
 
 
 def _gun(psyker: Figure, power: Power) -> Gun:
@@ -32,9 +32,7 @@ def aim_witchfire(
     attacker, gun = play.squad(psyker.unit.id), _gun(psyker, power)
     if target.lead is attacker.lead:
         raise Impossible("own_unit", f"{attacker.name} cannot attack itself.")
-    for field in ("visual_cover", "protective_cover"):
-        if (value := getattr(action, field)) is not None:
-            play.put(target.units, **{field: value})
+    set_cover(play, target, action)
     moved = inches_moved(play, attacker)
     situation = Situation(
         reach(gun.weapon) if action.range is None else action.range,

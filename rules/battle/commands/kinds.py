@@ -7,98 +7,60 @@ from msgspec.structs import replace
 from ...core.shapes import read, read_tagged
 from ...errors import BadInput
 from ...scenario import Attack, whole_inches
-from .attacks import (
-    Charge,
-    Fight,
-    Ram,
-    Shoot,
-    Strike,
-)
-from .players import (
-    Abandon,
-    AddNote,
-    AddPoints,
-    Adjust,
-    Cancel,
-    CatchUp,
-    Consent,
-    Finish,
-    NextPhase,
-    NextTurn,
-    NightFighting,
-    Reply,
-    SetChoices,
-    Teach,
-    Undo,
-)
-from .pregame import NameWarlord, SettleStep
-from .psychic import Cast, GivePowers, RollWarpCharge
-from .rolls import RollDice
-from .scoring import EndRoll, TickObjectives
-from .splitting import Assign, Merge, Split
-from .units import (
-    Arrive,
-    Deploy,
-    Disembark,
-    Embark,
-    GoToGround,
-    HitAndRun,
-    Jink,
-    Join,
-    Leave,
-    Move,
-    RollReserves,
-    Run,
-    SetSwitches,
-    TakeCover,
-    TakeTest,
-    UseAbility,
-)
+from . import attacks, players, pregame, psychic, rolls, scoring, splitting, units
 
 AnyAction = (
-    Shoot
-    | Strike
-    | Charge
-    | Fight
-    | Ram
-    | Move
-    | Run
-    | Embark
-    | Disembark
-    | Join
-    | Leave
-    | Split
-    | Merge
-    | Assign
-    | Deploy
-    | Arrive
-    | RollReserves
-    | GoToGround
-    | Jink
-    | HitAndRun
-    | TakeTest
-    | RollDice
-    | TakeCover
-    | UseAbility
-    | Cast
-    | RollWarpCharge
-    | GivePowers
-    | SetSwitches
-    | Adjust
-    | NextPhase
-    | NextTurn
-    | CatchUp
-    | AddPoints
-    | TickObjectives
-    | EndRoll
-    | NightFighting
-    | SettleStep
-    | NameWarlord
-    | Teach
-    | Finish
-    | Abandon
+    attacks.Shoot
+    | attacks.Strike
+    | attacks.Charge
+    | attacks.Fight
+    | attacks.Ram
+    | units.Move
+    | units.Run
+    | units.Embark
+    | units.Disembark
+    | units.Join
+    | units.Leave
+    | splitting.Split
+    | splitting.Merge
+    | splitting.Assign
+    | units.Deploy
+    | units.Arrive
+    | units.RollReserves
+    | units.GoToGround
+    | units.Jink
+    | units.HitAndRun
+    | units.TakeTest
+    | rolls.RollDice
+    | units.TakeCover
+    | units.UseAbility
+    | psychic.Cast
+    | psychic.RollWarpCharge
+    | psychic.GivePowers
+    | units.SetSwitches
+    | players.Adjust
+    | players.NextPhase
+    | players.NextTurn
+    | players.CatchUp
+    | players.AddPoints
+    | scoring.TickObjectives
+    | scoring.EndRoll
+    | players.NightFighting
+    | pregame.SettleStep
+    | pregame.NameWarlord
+    | players.Teach
+    | players.Finish
+    | players.Abandon
 )
-AnyCommand = AnyAction | Reply | Cancel | Undo | Consent | SetChoices | AddNote
+AnyCommand = (
+    AnyAction
+    | players.Reply
+    | players.Cancel
+    | players.Undo
+    | players.Consent
+    | players.SetChoices
+    | players.AddNote
+)
 
 KINDS: dict[str, type[AnyCommand]] = {shape.__struct_config__.tag: shape for shape in get_args(AnyCommand)}
 _SITUATION = (
@@ -121,9 +83,9 @@ def read_command(data: Any) -> AnyCommand:
     for field in ("override", "note"):
         if (text := getattr(command, field)) is not None and not text.strip():
             raise BadInput(field, "cannot be blank")
-    if isinstance(command, AddNote) and command.note is None:
+    if isinstance(command, players.AddNote) and command.note is None:
         raise BadInput("note", "is required")
-    if isinstance(command, SetChoices):
+    if isinstance(command, players.SetChoices):
         named = (*command.insists, *data["choices"])
         asked = [name for name in ("jink", "ram", "duel", "deny") if getattr(command.choices, name) == "ask"]
         return replace(command, insists=tuple(name for name in asked if name in named))

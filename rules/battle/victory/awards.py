@@ -12,7 +12,7 @@ from ..state import Battle
 from ..table import Table
 from .downfalls import (
     bearer_of,
-    forget_the_risen,
+    forget_those_restored,
     is_out_of_the_fight,
     note_downfalls,
     scoring_turn,
@@ -53,7 +53,7 @@ def settle(table: Table) -> None:
     if (mission := table.battle.setup.mission) is None:
         return
     note_downfalls(table)
-    forget_the_risen(table)
+    forget_those_restored(table)
     scoring, ending = table.scoring, table.scoring.ending
     turn = ending.turn if ending else scoring_turn(table.clock.game_turn)
     kept = (one for one in scoring.awards if one.source in ("objective", "linebreaker", "other"))

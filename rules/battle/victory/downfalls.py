@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from ..board.scoring import Downfall
 from ..state import UnitState
 from ..table import Table
-from ..warlords import name_the_unnamed
+from ..warlords import name_missing_warlords
 
-LAST_TURN_TOLD_APART = 20
+LAST_SCORING_TURN = 20
 """Later game turns are scored as this one, which keeps the state bounded."""
 
 
 def scoring_turn(game_turn: int) -> int:
-    return min(game_turn, LAST_TURN_TOLD_APART)
+    return min(game_turn, LAST_SCORING_TURN)
 
 
 def side_of(table: Table, key: str) -> int:
@@ -47,7 +47,7 @@ def note_downfalls(table: Table, *, seq: int | None = None, turn: int | None = N
     """Records whatever has fallen since the last call as falling together, by default here and now."""
     if table.battle.setup.mission is None:
         return
-    name_the_unnamed(table)
+    name_missing_warlords(table)
     scoring = table.scoring
     units = list(dict.fromkeys(_newly_destroyed(table)))
     known = {one.of[0] for one in scoring.slain}
@@ -77,7 +77,7 @@ def _all_gone(table: Table, keys: tuple[str, ...]) -> bool:
     return all(key in table.pins and not table.stands(key) for key in keys)
 
 
-def forget_the_risen(table: Table) -> None:
+def forget_those_restored(table: Table) -> None:
     """Strikes off whatever has got up again, or been restored by a correction."""
     scoring, warlords = table.scoring, table.pregame.warlords
     table.scoring = replace(

@@ -50,7 +50,7 @@ class ForSeat(Command, frozen=True, kw_only=True):
 
 
 class ForUnit(ForSeat, frozen=True, kw_only=True):
-    unit: Annotated[int, Meta(ge=0, lt=MAX_UNITS)]
+    unit: Position
     """Its position in the army, from 0."""
 
 

@@ -2,95 +2,54 @@
 
 from typing import get_args
 
-from .games import (
-    Accept,
-    AgreeDebrief,
-    Begin,
-    Confirm,
-    FollowBattle,
-    Forfeit,
-    RaiseDispute,
-    ReportResult,
-    Rule,
-    SendDebrief,
-    SetAllies,
-    Withdraw,
-)
-from .growth import GrowthCommand
-from .maps import (
-    AddTerritory,
-    EditTerritory,
-    GenerateMap,
-    GrantTerritory,
-    RemoveTerritory,
-    SetGifts,
-    SetMap,
-    StakeTerritory,
-    Unstake,
-)
-from .rounds import Challenge, CloseRound, MoveDeadline, OpenRound, PlanChapter, RemoveChapter, Swap
-from .seats import (
-    AddSeat,
-    AddTeam,
-    AdoptCosts,
-    Approve,
-    Drop,
-    EditCosts,
-    EditTeam,
-    Enrol,
-    GiveAward,
-    Reinforce,
-    RemoveTeam,
-    SetTeam,
-)
-from .terms import AdoptRevision, AnswerProposal, ChangeTerms, End, ProposeRule
+from . import games, growth, maps, rounds, seats, terms
 
 AnyCommand = (
-    ChangeTerms
-    | AdoptRevision
-    | ProposeRule
-    | AnswerProposal
-    | AddSeat
-    | Drop
-    | Enrol
-    | Approve
-    | Reinforce
-    | GrowthCommand
-    | GiveAward
-    | AddTeam
-    | EditTeam
-    | RemoveTeam
-    | SetTeam
-    | AdoptCosts
-    | EditCosts
-    | OpenRound
-    | MoveDeadline
-    | PlanChapter
-    | RemoveChapter
-    | CloseRound
-    | Swap
-    | Challenge
-    | Accept
-    | SetAllies
-    | Withdraw
-    | Begin
-    | ReportResult
-    | Confirm
-    | Forfeit
-    | SendDebrief
-    | AgreeDebrief
-    | FollowBattle
-    | RaiseDispute
-    | Rule
-    | AddTerritory
-    | EditTerritory
-    | SetGifts
-    | RemoveTerritory
-    | GenerateMap
-    | SetMap
-    | GrantTerritory
-    | StakeTerritory
-    | Unstake
-    | End
+    terms.ChangeTerms
+    | terms.AdoptRevision
+    | terms.ProposeRule
+    | terms.AnswerProposal
+    | seats.AddSeat
+    | seats.Drop
+    | seats.Enrol
+    | seats.Approve
+    | seats.Reinforce
+    | growth.GrowthCommand
+    | seats.GiveAward
+    | seats.AddTeam
+    | seats.EditTeam
+    | seats.RemoveTeam
+    | seats.SetTeam
+    | seats.AdoptCosts
+    | seats.EditCosts
+    | rounds.OpenRound
+    | rounds.MoveDeadline
+    | rounds.PlanChapter
+    | rounds.RemoveChapter
+    | rounds.CloseRound
+    | rounds.Swap
+    | rounds.Challenge
+    | games.Accept
+    | games.SetAllies
+    | games.Withdraw
+    | games.Begin
+    | games.ReportResult
+    | games.Confirm
+    | games.Forfeit
+    | games.SendDebrief
+    | games.AgreeDebrief
+    | games.FollowBattle
+    | games.RaiseDispute
+    | games.Rule
+    | maps.AddTerritory
+    | maps.EditTerritory
+    | maps.SetGifts
+    | maps.RemoveTerritory
+    | maps.GenerateMap
+    | maps.SetMap
+    | maps.GrantTerritory
+    | maps.StakeTerritory
+    | maps.Unstake
+    | terms.End
 )
 KINDS: dict[str, type[AnyCommand]] = {shape.__struct_config__.tag: shape for shape in get_args(AnyCommand)}

@@ -7,7 +7,7 @@ from msgspec import Meta
 from ...battle.commands import Seq
 from ...core.profiles import MAX_POINTS, MAX_UNITS, Name, Record, Unit
 from ..terms import StandingPoints
-from .base import MAX_COSTS, Colour, Command, ForSeat, Number, Position, UnitPoints
+from .base import MAX_COSTS, Colour, Command, ForSeat, ForUnit, Number, Position, UnitPoints
 
 
 class AddSeat(ForSeat, frozen=True, kw_only=True, tag="add_seat"):
@@ -29,9 +29,7 @@ class Approve(ForSeat, frozen=True, kw_only=True, tag="approve"):
     approved: bool = True
 
 
-class Reinforce(ForSeat, frozen=True, kw_only=True, tag="reinforce"):
-    unit: Annotated[int, Meta(ge=0, lt=MAX_UNITS)]
-    """Its position in the army, from 0."""
+class Reinforce(ForUnit, frozen=True, kw_only=True, tag="reinforce"):
     models: Annotated[int, Meta(ge=1, le=2000)] = 1
 
 

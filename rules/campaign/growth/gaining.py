@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from ...errors import BadInput, Impossible
 from .. import commands as c
+from ..attrition import check_not_fighting, is_fighting
 from ..decision import Decision, check_room
-from ..musters import is_fighting
 from ..state import Campaign
 from .shapes import MAX_GAINS, MAX_ITEMS, Gain, GrowthEntry, How, Table
 from .standing import UnitGrowth, owes_scars, units_of
@@ -18,11 +18,6 @@ def _check_on(campaign: Campaign) -> None:
         raise Impossible("growth_off", "This campaign does not use honours and scars.")
 
 
-def _check_free(campaign: Campaign, seat: str) -> None:
-    if is_fighting(campaign, seat):
-        raise Impossible("in_battle", "That army is in a battle which is not settled yet.")
-
-
 def _unit(decision: Decision, command: c.ForUnit) -> UnitGrowth:
     decision.only_for(command.seat)
     player = decision.active_player(command.seat)
@@ -30,7 +25,7 @@ def _unit(decision: Decision, command: c.ForUnit) -> UnitGrowth:
     units = units_of(decision.campaign, player.id)
     if command.unit >= len(units):
         raise Impossible("unknown_unit", "There is no such unit in that army.")
-    _check_free(decision.campaign, player.id)
+    check_not_fighting(decision.campaign, player.id)
     return units[command.unit]
 
 
@@ -126,7 +121,7 @@ def roll_scars(decision: Decision, command: c.RollScars) -> None:
     decision.only_for(seat, *waiting)
     _check_on(campaign)
     if not waiting:  # Or a battle that is left unsettled would keep scars out of every later one.
-        _check_free(campaign, seat)
+        check_not_fighting(campaign, seat)
     if not owes_scars(campaign, seat):
         raise Impossible("nothing_owed", "That army has no scars to roll for.")
     _roll_all(decision, seat)
@@ -145,12 +140,6 @@ def check_scars_taken(campaign: Campaign, seats: Sequence[str]) -> None:
         raise Impossible("scars_owed", "Scars that are owed must be rolled before the next battle.")
 
 
-def _pay(decision: Decision, seat: str, cost: int) -> int:
-    if cost > max(0, supply := decision.campaign.supply_of(seat)):
-        raise Impossible("no_supply", f"That costs {cost:,} supply, and there is {supply:,}.")
-    return cost
-
-
 def remove_scar(decision: Decision, command: c.RemoveScar) -> None:
     unit = _unit(decision, command)
     scars = (
@@ -158,7 +147,8 @@ def remove_scar(decision: Decision, command: c.RemoveScar) -> None:
     )
     if (scar := next((gain for gain in scars if gain.entry == command.entry), None)) is None:
         raise Impossible("no_such_scar", f"{unit.card.key} does not have that scar.")
-    paid = _pay(decision, command.seat, unit.growth.removal_cost)
+    paid = unit.growth.removal_cost
+    decision.check_supply(command.seat, paid)
     _record(decision, command.seat, replace(scar, status="removed", paid=paid), scar)
 
 
@@ -168,5 +158,5 @@ def buy_item(decision: Decision, command: c.BuyItem) -> None:
         raise Impossible("limit", f"A unit carries at most {MAX_ITEMS} items.")
     _check_room(decision, command.seat)
     entry = _picked(unit, "item", command.entry)
-    paid = _pay(decision, command.seat, entry.cost)
-    _record(decision, command.seat, Gain(unit=unit.card.key, table="item", entry=entry.id, paid=paid))
+    decision.check_supply(command.seat, entry.cost)
+    _record(decision, command.seat, Gain(unit=unit.card.key, table="item", entry=entry.id, paid=entry.cost))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from campaigns.narration.outline import units_in
 from rules.analysis.report import history
-from rules.campaign.records import facts_of
+from rules.campaign.battle_facts import facts_of
 from tests.campaigns.narration.test_lines import told
 from tests.support.game import BOTH, MELTAGUN, Game, blade, guardsmen, gun, marines, vehicle
 

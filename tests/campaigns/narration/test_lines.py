@@ -5,7 +5,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from campaigns.narration import Names, chapters, narrate
+from campaigns.narration import Names, by_phase, narrate
 from campaigns.narration.tense import in_the_past
 from campaigns.rosters.starters import STARTERS
 from campaigns.services.battles.battles import Logged
@@ -88,7 +88,7 @@ def test_lines_fall_under_their_turn_and_phase():
     game.shoot(hits=[1])
     game.next_turn()
     game.do("move", unit="b1", distance=3)
-    assert [(part.title, len(part.lines)) for part in chapters(told(game), names_in(game))] == [
+    assert [(part.title, len(part.lines)) for part in by_phase(told(game), names_in(game))] == [
         ("Turn 1, Movement (Red)", 2),
         ("Turn 1, Shooting (Red)", 2),
         ("Turn 1, Movement (Blue)", 1),

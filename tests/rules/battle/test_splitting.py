@@ -7,8 +7,8 @@ from rules.analysis.report import history
 from rules.battle.legal import legal_actions
 from rules.battle.parts import MAX_PARTS, pins_of
 from rules.battle.table import Table
-from rules.campaign.corrections import Hindsight
-from rules.campaign.records import facts_of
+from rules.campaign.battle_facts import facts_of
+from rules.campaign.corrections import DisputedAttack
 from rules.errors import BadInput, Breach, Impossible, NotYours
 from rules.system.morale import regroups_on
 from tests.support.game import (
@@ -185,7 +185,7 @@ def test_a_ruling_finds_the_models_of_a_half_that_has_merged_since():
     halve(game, "b1")
     game.shoot(target="b1b", casualties=1)
     game.do("merge", unit="b1", others=["b1b"], override="They met up")
-    (fix,) = Hindsight(numbered(game), 4).voided()
+    (fix,) = DisputedAttack(numbered(game), 4).voided()
     assert (fix.unit, fix.wounds) == ("b1", (1,) * 10)
 
 

@@ -3,9 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.campaign.corrections import Hindsight
-from rules.campaign.musters import carried_over, written_off
-from rules.campaign.records import facts_of, service_records
+from rules.campaign.attrition import carried_over
+from rules.campaign.battle_facts import facts_of
+from rules.campaign.corrections import DisputedAttack
+from rules.campaign.enrolment import written_off
+from rules.campaign.records import service_records
 from rules.core.shapes import plain
 from rules.errors import Impossible
 from tests.support.game import LASCANNON, Game, marines, vehicle
@@ -122,7 +124,7 @@ def mend(game, fixes):
 
 @pytest.mark.parametrize(("casualties", "left"), [(1, [0, 1, 1, 1, 1]), (4, [0, 0, 0, 0, 1])])
 def test_amending_an_attack_mends_the_losses_and_the_credit_for_them(season, game, casualties, left):
-    mend(game, Hindsight(numbered(game), SHOT).amended(casualties))
+    mend(game, DisputedAttack(numbered(game), SHOT).amended(casualties))
     season.do("follow_battle", game=1, facts=facts(game))
     assert army(season)[0][0] == left
     assert service_records(season.campaign, "a")[0].kills == casualties
@@ -130,6 +132,6 @@ def test_amending_an_attack_mends_the_losses_and_the_credit_for_them(season, gam
 
 
 def test_voiding_an_attack_gives_back_what_it_took_and_only_once(game):
-    mend(game, Hindsight(numbered(game), SHOT + 1).voided())
+    mend(game, DisputedAttack(numbered(game), SHOT + 1).voided())
     assert (game.wounds("b2"), game.has("b2", "immobilised")) == ([3], False)
-    assert Hindsight(numbered(game), SHOT + 1).voided() == []
+    assert DisputedAttack(numbered(game), SHOT + 1).voided() == []

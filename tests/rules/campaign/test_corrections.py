@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.campaign.corrections import Hindsight
-from rules.campaign.records import facts_of
+from rules.campaign.battle_facts import facts_of
+from rules.campaign.corrections import DisputedAttack
 from rules.core.shapes import plain
 from rules.errors import BadInput, Impossible
 from tests.support.game import LASCANNON, Game, marines, model, unit, vehicle
@@ -18,7 +18,7 @@ def log_of(game):
 
 def rule(game, attack, casualties=None):
     """`Game.do` fails if a correction draws a die."""
-    seen = Hindsight(log_of(game), attack)
+    seen = DisputedAttack(log_of(game), attack)
     fixes = seen.voided() if casualties is None else seen.amended(casualties)
     for fix in fixes:
         game.do(**plain(fix))
@@ -34,7 +34,7 @@ def test_voiding_gives_back_one_attacks_losses_and_names_the_later_attacks():
     game = Game([marines(), marines()], marines(10))
     game.shoot(casualties=3)
     game.shoot("a2", casualties=2)
-    seen = Hindsight(log_of(game), 3)
+    seen = DisputedAttack(log_of(game), 3)
     assert seen.touched_by(seen.voided()) == [4]
     rule(game, 3)
     assert (game.left("b1"), rule(game, 3), kills(game)) == (8, [], [[0, 2], [0]])

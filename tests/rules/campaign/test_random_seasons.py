@@ -8,13 +8,13 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from campaigns.narration.campaign import Teller
+from campaigns.narration.campaign import CampaignNarrator
 from rules.battle.state import Seat
 from rules.campaign import events as e
+from rules.campaign.attrition import cost_of_a_model
 from rules.campaign.commands import KINDS, GrowthCommand
 from rules.campaign.decide import NEEDS_FACTS, decide
 from rules.campaign.evolve import evolve
-from rules.campaign.musters import cost_of_a_model
 from rules.campaign.pairings import propose
 from rules.campaign.records import service_records
 from rules.campaign.standings import standings
@@ -194,7 +194,7 @@ def seasons():
 def test_every_kind_of_command_goes_through_and_can_be_told(seasons):
     told = Counter()
     for before, event, after in (step for steps in seasons for step in steps):
-        sentences = Teller(before, after, lambda seat: seat.title(), UTC).sentences(event)
+        sentences = CampaignNarrator(before, after, lambda seat: seat.title(), UTC).sentences(event)
         assert all(one.endswith(".") and "None" not in one for one in sentences)
         told[event.command.kind] += 1
     assert set(told) == set(KINDS)

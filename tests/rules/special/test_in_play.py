@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.analysis.report import history
-from rules.campaign.records import Chronicle
+from rules.campaign.battle_facts import FactCollector
 from rules.errors import Breach, Impossible
 from rules.odds import scenario_odds
 from rules.scenario import read_scenario
@@ -116,10 +116,10 @@ def test_a_campaign_counts_only_those_who_stayed_down():
     game.shoot(hits=[6] * 4, wounds=[6] * 4)
     game.do("next_phase", rolls=[5, 6, 1, 1])
     game.do("finish")
-    chronicle = Chronicle()
+    collector = FactCollector()
     for seq, event in enumerate(game.events, 1):
-        chronicle.add(replace(event, seq=seq))
-    assert [unit.kills for unit in chronicle.facts("battle", "head").deeds[0]] == [2]
+        collector.add(replace(event, seq=seq))
+    assert [unit.kills for unit in collector.facts("battle", "head").deeds[0]] == [2]
 
 
 def test_a_unit_that_is_wiped_out_or_falls_back_leaves_its_fallen():

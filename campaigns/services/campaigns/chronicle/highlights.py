@@ -11,8 +11,8 @@ from campaigns.models.highlights import KeptHighlights
 from campaigns.narration.recaps.record import Fall, Highlights
 from rules.battle.parts import listed_id
 from rules.battle.state import Battle
-from rules.campaign.musters import listed_keys
 from rules.campaign.state import Facts
+from rules.campaign.unit_keys import listed_keys
 
 
 def of(settled_on: Iterable[Facts]) -> dict[str, Highlights]:

@@ -12,7 +12,7 @@ from campaigns.services.accounts import erasure
 from campaigns.services.campaigns import access, archives, chapters, imports, logs, looks, members, rulings
 from campaigns.services.campaigns.chronicle import entries, posts, recaps
 from fluffhammer import backups
-from rules.campaign.musters import is_fighting
+from rules.campaign.attrition import is_fighting
 from tests.compatibility.freeze import FROZEN
 from tests.support.battles import client_of
 from tests.support.pictures import upload

@@ -7,7 +7,7 @@ from rules.campaign import events as e
 from rules.campaign.limits import fit
 from rules.campaign.state import Campaign
 
-from .names import listed
+from .names import Namer, listed
 
 
 def planning(
@@ -30,9 +30,7 @@ def planning(
     return f"{by} {verb} chapter {command.round}{f', with {told}' if told else ''}."
 
 
-def chapter_sequels(
-    event: e.AnyDecided, before: Campaign, after: Campaign, name: Callable[[str | None], str]
-) -> Iterator[str]:
+def chapter_sequels(event: e.AnyDecided, before: Campaign, after: Campaign, name: Namer) -> Iterator[str]:
     command, by = event.command, name(event.seat.id)
     if isinstance(command, c.Begin) and command.other_mission:
         yield f"{by} set the chapter's mission aside for this game."

@@ -1,4 +1,4 @@
-"""Chances that one player could take from the other by being quicker. They stay open, and nobody waits."""
+"""Keeps a charge or a Hit & Run open to a player whose opponent fought, or ended the turn, too soon."""
 
 from ...revisions import Fix
 from ...system.squads import Squad

@@ -7,7 +7,7 @@ from ...system.table_units import TableUnit
 from .combat import Combat
 
 
-class Score:
+class CombatScore:
     """Counts the blows that land from now on."""
 
     def __init__(self, combat: Combat) -> None:
