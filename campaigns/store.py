@@ -116,6 +116,14 @@ def writing(kind: Kind[S, E], stream_id: str) -> Iterator[Writer[S, E]]:
             writer._save()
 
 
+@contextmanager
+def locking(stream_id: str) -> Iterator[None]:
+    """A transaction under the stream's lock, for changing the rows beside its log. It reads no state."""
+    with atomic():
+        list(Stream.objects.select_for_update().filter(pk=stream_id).values_list("pk"))
+        yield
+
+
 def _insert(kind: Kind[S, E], stream: Stream, event: E) -> E:
     at = timezone.now().strftime("%Y-%m-%dT%H:%M:%SZ")
     event, line = kind.codec.seal(event, seq=stream.seq + 1, prev=stream.head, at=at)
@@ -152,6 +160,21 @@ def pages(stream_id: str, last: int, first: int = 1) -> Iterator[list[str]]:
     """A query for each, so that a slow reader holds no cursor open."""
     for start in range(first, last + 1, PAGE):
         yield lines(stream_id, start, min(last, start + PAGE - 1))
+
+
+def each_line(stream_id: str, last: int, first: int = 1) -> Iterator[str]:
+    """Yields the stored lines, which it reads a page at a time."""
+    for page in pages(stream_id, last, first):
+        yield from page
+
+
+def events(kind: Kind[S, E], stream_id: str, last: int) -> Iterator[E]:
+    """Yields the events from the first to event `last`."""
+    return map(kind.codec.decode, each_line(stream_id, last))
+
+
+def event_at(kind: Kind[S, E], stream_id: str, seq: int) -> E:
+    return kind.codec.decode(lines(stream_id, seq, seq)[0])
 
 
 def last_stored(stream_id: str) -> int:
@@ -198,7 +221,7 @@ def rebuild(kind: Kind[S, E], stream_id: str) -> S:
         Checkpoint.objects.filter(stream=stream).delete()
         DiceCount.objects.filter(stream=stream).delete()
         state, seq, head = None, stream.seq, stream.head
-        stored = (line for page in pages(stream_id, last_stored(stream_id)) for line in page)
+        stored = each_line(stream_id, last_stored(stream_id))
         for _, _, state in _followed(kind, stream, stored):  # noqa: B007
             if stream.seq == seq and stream.head != head:
                 raise OutOfPlace(f"event {seq} is not the one that was last appended")

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from operator import or_
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+
+from campaigns.services.expected_seq import ExpectedSeq
 
 from .errors import Error
 
@@ -18,9 +20,7 @@ _PLACEHOLDER = "x-shape"
 _REFERENCE = "#/components/schemas/"
 # msgspec tells namesakes apart by their modules, which are no part of the API.
 _NAMESAKES = {
-    "campaigns.services.armies.armoury.ArmouryItem": "ArmouryEntry",
     "campaigns.services.lab.house_rules.Change": "RulesetChange",
-    "rules.attack.questions.Entry": "PlayerEntry",
     "rules.battle.board.scoring.Scoring": "BattleScoring",
     "rules.battle.state.Change": "BattleChange",
     "rules.campaign.terms.Scoring": "Scoring",
@@ -92,7 +92,7 @@ def download(
 
 def action_body(kinds: Mapping[str, type], prefix: str = "") -> Any:
     """Returns the shape of any of these commands, with the one field that a request adds to it."""
-    added = [("expected_seq", Annotated[int, msgspec.Meta(ge=0)] | None, None)]
+    added = [("expected_seq", ExpectedSeq, None)]
     bodies = (
         msgspec.defstruct(
             f"{prefix}{shape.__name__}Body", added, bases=(shape,), tag=kind, frozen=True, kw_only=True

@@ -49,8 +49,12 @@ def _run(lease: leases.Lease, work_of: WorkOf) -> None:
         leases.close(job.pk, Status.FAILED, str(error))
     except Exception as error:
         logger.exception("Job %s failed.", job.pk)
-        cause = f"A fault in Fluffhammer stopped it ({type(error).__name__}). The worker's log says more."
-        leases.close(job.pk, Status.FAILED, cause)
+        leases.close(job.pk, Status.FAILED, fault_in_words(error))
+
+
+def fault_in_words(error: Exception) -> str:
+    """Returns what to tell a user of an unexpected error, whose own message could hold a secret."""
+    return f"A fault in Fluffhammer stopped it ({type(error).__name__}). The worker's log says more."
 
 
 def _excuse(lease: leases.Lease) -> None:

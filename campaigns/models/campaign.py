@@ -37,6 +37,12 @@ class Campaign(Record):
     def get_absolute_url(self) -> str:
         return reverse("campaign", args=[self.pk])
 
+    def rounds_url(self) -> str:
+        return reverse("campaign-rounds", args=[self.pk])
+
+    def game_url(self, number: int) -> str:
+        return reverse("campaign-game", args=[self.pk, number])
+
     @property
     def live_invite(self) -> str:
         return _while_live(self.invite_token, self.invite_expires_at)

@@ -255,7 +255,7 @@ class CampaignNarrator:
             local = datetime.fromisoformat(instant).astimezone(self.zone)
         except (ValueError, OverflowError):  # The log checks only its pattern.
             return instant
-        return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+        return moment_in_words(local)
 
 
 def conquest(land: str, had: str | None, has: str | None, name: Namer) -> str:
@@ -264,6 +264,10 @@ def conquest(land: str, had: str | None, has: str | None, name: Namer) -> str:
     if had == has:
         return f"{name(has)} held {land}."
     return f"{name(has)} took {land}{f' from {name(had)}' if had else ''}."
+
+
+def moment_in_words(local: datetime) -> str:
+    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
 
 
 def ruled_on_own_game(event: e.CampaignEvent) -> bool:

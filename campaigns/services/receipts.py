@@ -59,9 +59,8 @@ def _broken_at(stream: Stream) -> int | None:
     if stream.seq > turns.LONG_LOG:
         turns.take()
     links = Links(Header(format=FORMAT, stream=stream.pk, events=stream.seq, head=stream.head), ())
-    for page in store.pages(stream.pk, stream.seq):
-        for line in page:
-            links.add(line.encode())
+    for line in store.each_line(stream.pk, stream.seq):
+        links.add(line.encode())
     return links.chain().seq
 
 

@@ -1,4 +1,4 @@
-"""Starting, playing, exporting and auditing battles."""
+"""Starting, reading, playing and exporting battles."""
 
 from typing import Annotated, Any, Literal
 
@@ -18,6 +18,7 @@ from rules.core.missions import MAX_SLUG
 from rules.system.movement import Way
 
 from ..base import ApiView
+from ..commands import IDEMPOTENCY_KEY, posted_in
 from ..paging import BY_EVENT, BY_OFFSET, by_event, by_stretch
 from ..queries import number_in
 from ..schema import documented
@@ -103,19 +104,11 @@ class Actions(ApiView):
         "Act in a battle",
         request=shapes.ACTION_BODY,
         responses={201: Acted},
-        parameters=[
-            OpenApiParameter("Idempotency-Key", str, "header", description="A repeat gets the first answer")
-        ],
+        parameters=[IDEMPOTENCY_KEY],
         refusals=[409, 422],
     )
     def post(self, request: Request, battle_id: str) -> Response:
-        data: Any = request.data
-        expected_seq = None
-        if isinstance(data, dict):
-            data = dict(data)
-            expected_seq = data.pop("expected_seq", None)
-        key = request.headers.get("Idempotency-Key") or None
-        return Response(shapes.acted(battles.act(self.user, battle_id, data, expected_seq, key)), status=201)
+        return Response(shapes.acted(battles.act(self.user, battle_id, *posted_in(request))), status=201)
 
 
 class Moves(ApiView):

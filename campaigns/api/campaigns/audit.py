@@ -1,21 +1,18 @@
-"""A campaign's export, its receipts and its audit."""
+"""A campaign's receipts and its audit."""
 
 from datetime import datetime
 from typing import Annotated
 
-from django.http import StreamingHttpResponse
 from django.urls import path
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.http.callers import account_of
-from campaigns.http.downloads import JSON_LINES, ZIP, log_file, zip_file
 from campaigns.jobs import workers
 from campaigns.ledger.audit.report import Report
 from campaigns.models.job import Job, Status
 from campaigns.services.battles.audits import Receipts
-from campaigns.services.campaigns import archives, audits, logs
+from campaigns.services.campaigns import audits
 from campaigns.services.campaigns.access import Seen
 from campaigns.services.errors import NotFound
 from campaigns.services.lab import jobs
@@ -40,26 +37,6 @@ def _shown(job: Job, seen: Seen) -> CampaignAudit:
     warning = workers.NO_WORKER if jobs.lacks_worker(job) else None
     report = audits.report_of(job, seen)
     return CampaignAudit(Status(job.status), job.progress, report, job.error or None, warning, job.created_at)
-
-
-class CampaignLog(CampaignView):
-    @documented(
-        "Export a campaign's log, then each of its battles'",
-        responses={(200, JSON_LINES): str},
-        refusals=[429],
-    )
-    def get(self, request: Request, campaign_id: str) -> StreamingHttpResponse:
-        seen = self.seen(campaign_id)
-        return log_file(logs.export(account_of(request), seen.id), seen.row.name)
-
-
-class CampaignArchive(CampaignView):
-    @documented(
-        "Export a campaign with its pictures, to move it", responses={(200, ZIP): bytes}, refusals=[429]
-    )
-    def get(self, request: Request, campaign_id: str) -> StreamingHttpResponse:
-        seen = self.seen(campaign_id)
-        return zip_file(archives.export(account_of(request), seen.id), seen.row.name)
 
 
 class CampaignReceipts(CampaignView):
@@ -93,8 +70,6 @@ class Auditing(CampaignView):
 
 
 urlpatterns = [
-    path("campaigns/<str:campaign_id>/log/", CampaignLog.as_view(), name="campaign-log"),
-    path("campaigns/<str:campaign_id>/archive/", CampaignArchive.as_view(), name="campaign-archive"),
     path("campaigns/<str:campaign_id>/receipts/", CampaignReceipts.as_view(), name="campaign-receipts"),
     path("campaigns/<str:campaign_id>/audit/", Auditing.as_view(), name="campaign-audit"),
 ]

@@ -10,10 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.services.campaigns import access, acts, cautions, deletion, expected, founding
+from campaigns.services.expected_seq import read_expected_seq
 from campaigns.services.lab import rulesets
 from rules.campaign.events import Decided
 from rules.campaign.terms import Terms
 
+from ..commands import IDEMPOTENCY_KEY, posted_in
 from ..paging import BY_OFFSET, by_offset
 from ..queries import flag_in
 from ..schema import action_body, documented
@@ -93,14 +95,12 @@ class Actions(CampaignView):
         "Act in a campaign",
         request=action_body(acts.DIRECT, "Campaign"),
         responses={201: CampaignActed},
-        parameters=[
-            OpenApiParameter("Idempotency-Key", str, "header", description="A repeat changes nothing more")
-        ],
+        parameters=[IDEMPOTENCY_KEY],
         refusals=[409, 422],
     )
     def post(self, request: Request, campaign_id: str) -> Response:
-        key = request.headers.get("Idempotency-Key") or None
-        command, wanted = expected.split(request.data)
+        command, expected_seq, key = posted_in(request)
+        wanted = expected.Expected(seq=read_expected_seq(expected_seq))
         seen, event = acts.act(self.user, campaign_id, command, key, expected=wanted)
         games = event.change.games if isinstance(event, Decided) else ()
         changed, warnings = [shapes.game(game) for game in games], cautions.about(seen, event)

@@ -1,6 +1,5 @@
-"""A campaign's games and what comes of them: battles, standings and the timeline."""
+"""A campaign's games: pairing them, reading them and beginning their battles."""
 
-from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct
@@ -8,27 +7,21 @@ from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.http.downloads import attachment
 from campaigns.services import turns
 from campaigns.services.battles import battles, scores
-from campaigns.services.campaigns import debriefs, games, tables, timeline
-from campaigns.services.errors import NotFound
+from campaigns.services.campaigns import games
 from rules.battle.commands import DiceMode, Id, Text
 from rules.campaign.pairings import propose
-from rules.campaign.standings import Row
 from rules.campaign.state import OWED
 from rules.core.missions import Slug
 
 from ..battles import shapes as battle_shapes
 from ..battles.shapes import BattleState
-from ..paging import BY_EVENT, by_event
 from ..queries import flag_in, number_in
-from ..schema import documented, download
+from ..schema import documented
 from . import shapes
 from .base import CampaignView
 from .shapes import CampaignGame
-
-AS_OF = OpenApiParameter("as_of", int, description="Count the games of rounds up to this one")
 
 
 class GameBeginning(Struct, forbid_unknown_fields=True):
@@ -44,11 +37,6 @@ class GameBeginning(Struct, forbid_unknown_fields=True):
 class ScoredGame(CampaignGame, kw_only=True):
     scoring: scores.PointsBreakdown | None
     """As its battle logs them, if that has a mission."""
-
-
-class OwedDebrief(Struct):
-    game: int
-    seat: str
 
 
 class Games(CampaignView):
@@ -89,20 +77,6 @@ class GameBattle(CampaignView):
         return Response(battle_shapes.state(battles.view_of(listing)))
 
 
-class GameDebriefs(CampaignView):
-    @documented("Read what each army did in a game", responses={200: list[debriefs.ArmyDebrief]})
-    def get(self, request: Request, campaign_id: str, game: int) -> Response:
-        seen = self.seen(campaign_id)
-        return Response(debriefs.of_game(seen.campaign, seen.game(game)))
-
-
-class OwedDebriefs(CampaignView):
-    @documented("List the debriefs that score-only games still lack", responses={200: list[OwedDebrief]})
-    def get(self, request: Request, campaign_id: str) -> Response:
-        owed = debriefs.owed(self.seen(campaign_id).campaign)
-        return Response([OwedDebrief(game.id, seat) for game, seat in owed])
-
-
 class Pairings(CampaignView):
     open_reads = False
 
@@ -118,42 +92,10 @@ class Pairings(CampaignView):
         return Response(propose(seen.campaign))
 
 
-class Standings(CampaignView):
-    @documented("Read the standings", responses={200: list[Row]}, parameters=[AS_OF])
-    def get(self, request: Request, campaign_id: str) -> Response:
-        return Response(tables.rows_as_of(self.seen(campaign_id), number_in(request, "as_of")))
-
-
-class StandingsExport(CampaignView):
-    @download("Download the standings", {"csv": "text/csv"}, [AS_OF])
-    def get(self, request: Request, campaign_id: str, format: str) -> HttpResponse:
-        seen = self.seen(campaign_id)
-        if format != "csv":
-            raise NotFound("The standings come as csv.")
-        content = tables.standings_csv(seen, number_in(request, "as_of"))
-        return attachment(content, "text/csv; charset=utf-8", f"{seen.row.name} standings", format)
-
-
-class Timeline(CampaignView):
-    @documented("Read the timeline", responses={200: list[timeline.TimelineEntry]}, parameters=BY_EVENT)
-    def get(self, request: Request, campaign_id: str) -> Response:
-        seen = self.seen(campaign_id)
-        return by_event(
-            request,
-            lambda after, count: timeline.entries(seen, after + 1, after + count),
-            lambda entry: entry.seq,
-        )
-
-
 _CAMPAIGN = "campaigns/<str:campaign_id>/"
 urlpatterns = [
     path(f"{_CAMPAIGN}games/", Games.as_view(), name="campaign-games"),
     path(f"{_CAMPAIGN}games/<int:game>/", OneGame.as_view(), name="campaign-game"),
     path(f"{_CAMPAIGN}games/<int:game>/battle/", GameBattle.as_view(), name="campaign-battle"),
-    path(f"{_CAMPAIGN}games/<int:game>/debriefs/", GameDebriefs.as_view(), name="campaign-game-debriefs"),
-    path(f"{_CAMPAIGN}debriefs/owed/", OwedDebriefs.as_view(), name="campaign-owed-debriefs"),
     path(f"{_CAMPAIGN}pairings/", Pairings.as_view(), name="campaign-pairings"),
-    path(f"{_CAMPAIGN}standings/", Standings.as_view(), name="campaign-standings"),
-    path(f"{_CAMPAIGN}standings/export/<slug:format>/", StandingsExport.as_view(), name="standings-export"),
-    path(f"{_CAMPAIGN}timeline/", Timeline.as_view(), name="campaign-timeline"),
 ]

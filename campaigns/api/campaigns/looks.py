@@ -49,7 +49,7 @@ class CampaignUnit(Struct):
 
 
 def _look(seen: Seen, seat: str) -> Response:
-    member = looks.player(seen, seat)
+    member = seen.member(seen.player(seat).id)
     badge = pictures.of(seen).filter(pk=member.badge_id or "").first()
     return Response(ArmyLook(member.colour or None, ShownPicture.of(badge) if badge else None))
 

@@ -48,7 +48,7 @@ class CampaignMap(Struct, kw_only=True):
 
 
 def _held(seen: Seen, as_of: int | None) -> list[HeldTerritory]:
-    territories.check_round(seen, as_of)
+    seen.check_round(as_of)
     lands, staked = seen.campaign.territories, at_stake(seen.campaign)
     then = {}
     if as_of is not None:

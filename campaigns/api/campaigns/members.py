@@ -14,7 +14,7 @@ from campaigns.services.campaigns.access import Seen
 from campaigns.services.campaigns.rejections import rejection
 from campaigns.services.errors import NotFound
 from rules.campaign.records import ServiceRecord, service_records
-from rules.campaign.state import EnrolledUnit, Player
+from rules.campaign.state import EnrolledUnit
 from rules.core.profiles import Army
 
 from ..links import Link, link_to
@@ -67,12 +67,6 @@ class PlayerRecords(Struct):
 def _invitation(request: Request, seen: Seen) -> Response:
     seen.must_organize()
     return link_to(request, "campaign-join", seen.row.live_invite, seen.row.invite_expires_at)
-
-
-def _player(seen: Seen, seat: str) -> Player:
-    if seat not in seen.campaign.players:
-        raise NotFound("There is no such player in this campaign.")
-    return seen.campaign.players[seat]
 
 
 class Invite(CampaignView):
@@ -174,7 +168,7 @@ class EnrolledArmy(CampaignView):
     )
     def get(self, request: Request, campaign_id: str, seat: str) -> Response:
         seen = self.seen(campaign_id)
-        player, member = _player(seen, seat), seen.member(seat)
+        player, member = seen.player(seat), seen.member(seat)
         enrolled, name = player.army, member.army_name
         if flag_in(request, "proposed"):
             if member != seen.me:
@@ -196,7 +190,7 @@ class Records(CampaignView):
     @documented("Read a player's service records, and the army's strength", responses={200: PlayerRecords})
     def get(self, request: Request, campaign_id: str, seat: str) -> Response:
         seen = self.seen(campaign_id)
-        army = _player(seen, seat).army
+        army = seen.player(seat).army
         return Response(PlayerRecords(service_records(seen.campaign, seat), army.cards if army else ()))
 
 

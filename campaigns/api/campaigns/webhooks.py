@@ -4,20 +4,21 @@ from django.urls import path
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.services.campaigns import access
 from campaigns.services.webhooks import webhooks
 from campaigns.services.webhooks.webhooks import NewWebhook, WebhookStatus
 
-from ..base import ApiView
 from ..schema import documented
+from .base import CampaignView
 
 
-class CampaignWebhook(ApiView):
+class CampaignWebhook(CampaignView):
+    open_reads = False
+
     @documented(
         "Read how the webhook is doing, without its URL", responses={200: WebhookStatus}, refusals=[403]
     )
     def get(self, request: Request, campaign_id: str) -> Response:
-        return Response(webhooks.status(access.get(self.user, campaign_id)))
+        return Response(webhooks.status(self.seen(campaign_id)))
 
     @documented("Set or replace the webhook", request=NewWebhook, responses={200: WebhookStatus})
     def put(self, request: Request, campaign_id: str) -> Response:
@@ -29,13 +30,13 @@ class CampaignWebhook(ApiView):
         return Response(status=204)
 
 
-class WebhookTest(ApiView):
+class WebhookTest(CampaignView):
     @documented("Have a worker post a test message", responses={202: WebhookStatus}, refusals=[409])
     def post(self, request: Request, campaign_id: str) -> Response:
         return Response(webhooks.send_test(self.user, campaign_id), status=202)
 
 
-class WebhookRetry(ApiView):
+class WebhookRetry(CampaignView):
     @documented("Try a failing webhook again", responses={202: WebhookStatus}, refusals=[409])
     def post(self, request: Request, campaign_id: str) -> Response:
         return Response(webhooks.retry(self.user, campaign_id), status=202)

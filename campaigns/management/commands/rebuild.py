@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaigns.services.battles import audits
+from campaigns.services import rebuilding
 
 
 class Command(BaseCommand):
@@ -10,7 +10,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         rebuilt, broken = {"Battle": 0, "Campaign": 0}, 0
-        for kind, key, fault in audits.rebuild():
+        for kind, key, fault in rebuilding.rebuild():
             if fault:
                 self.stderr.write(f"{kind} {key} was left as it is: {fault}.")
             rebuilt[kind] += not fault

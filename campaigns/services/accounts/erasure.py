@@ -141,7 +141,7 @@ def _erase_imported_notes(member: Member, seats: set[str]) -> None:
     for stream in Stream.objects.filter(pk__in=notes.values("stream")).only("kind", "seq"):
         codec = BATTLE.codec if stream.kind == BATTLE.name else CAMPAIGN.codec
         unplaced = set(notes.filter(stream=stream).values_list("digest", flat=True))
-        for line in (line for page in store.pages(stream.pk, stream.seq) for line in page):
+        for line in store.each_line(stream.pk, stream.seq):
             if held := unplaced.intersection(_HASH.findall(line)):
                 unplaced -= held
                 if (seat := getattr(codec.decode(line), "seat", None)) and seat.id in seats:

@@ -20,9 +20,6 @@ from campaigns.ledger.chain import Receipt, digest, read_receipt
 from campaigns.ledger.codec import E, Undecodable
 from campaigns.ledger.header import Header
 from campaigns.ledger.replay import BATTLE, CAMPAIGN, Kind, S
-from campaigns.models import battle as rows
-from campaigns.models.campaign import Campaign
-from campaigns.models.dice import DiceCount
 from campaigns.models.event import Checkpoint, Stream
 from rules.battle.evolve import OutOfPlace
 from rules.battle.state import Battle
@@ -112,7 +109,7 @@ def stored_campaign(header: Header, receipts: Sequence[Receipt]) -> tuple[Stream
 
 
 def _lines(header: Header) -> Iterator[bytes]:
-    return (line.encode() for page in store.pages(header.stream, header.events) for line in page)
+    return (line.encode() for line in store.each_line(header.stream, header.events))
 
 
 class _StoredState(Generic[S, E]):
@@ -161,37 +158,9 @@ class _StoredState(Generic[S, E]):
         if self._last_stored > seq:
             return failed(None, f"The stored state stops at event {seq} of {self._last_stored}. {_MEND}")
         if self._reached == audited < seq:  # Play has gone on since the audit was asked for.
-            since = (line for page in store.pages(self._stream.pk, seq, audited + 1) for line in page)
+            since = store.each_line(self._stream.pk, seq, audited + 1)
             with suppress(Undecodable, OutOfPlace):
                 self.compare(seq, self._kind.replay(since, self._state))
         if self._failure is None and self._reached < seq:
             return Check("cannot check", "The log cannot be replayed to its end.")
         return self._failure or Check("passed", "What the server shows is what the log gives.")
-
-
-def rebuild() -> Iterator[tuple[str, str, str]]:
-    """Works out every projection from the logs. Gives each kind and id, and why it was left, if it was."""
-    for kind, found, mend in (
-        ("Battle", rows.Battle.objects.exclude(stream=None), _rebuild_battle),
-        ("Campaign", Campaign.objects.all(), _rebuild_campaign),
-    ):
-        for key in list(found.values_list("pk", flat=True)):
-            try:
-                with store.atomic():
-                    mend(key)
-            except (Undecodable, OutOfPlace) as error:
-                yield kind, key, str(error)
-            else:
-                yield kind, key, ""
-
-
-def _rebuild_battle(battle_id: str) -> None:
-    battle = store.rebuild(BATTLE, battle_id)
-    play.project(rows.Battle.objects.get(pk=battle_id), battle)
-    DiceCount.objects.filter(stream_id=battle_id).delete()  # Counted again when next asked for.
-
-
-def _rebuild_campaign(campaign_id: str) -> None:
-    for game in store.rebuild(CAMPAIGN, campaign_id).games.values():
-        if game.battles:
-            rows.Battle.objects.filter(pk__in=game.battles).update(campaign=campaign_id, game=game.id)

@@ -36,17 +36,17 @@ def events(viewer: Viewer, battle_id: str, first: int = 1, last: int | None = No
 def events_of(listing: BattleListing, first: int = 1, last: int | None = None) -> list[Logged]:
     stream = listing.stream
     first, last = max(1, first), stream.seq if last is None else max(0, min(last, stream.seq))
-    found = decoded(store.lines(stream.pk, min(first, last + 1), last))
-    hashes = [(hash_in(event, "note"), hash_in(event, "override")) for event in found]
-    texts = texts_of(stream.pk, (hashed for pair in hashes for hashed in pair))
-    return [Logged(event, texts[note], texts[why]) for event, (note, why) in zip(found, hashes, strict=True)]
+    return logged_in(stream.pk, store.lines(stream.pk, min(first, last + 1), last))
 
 
-def decoded(lines: Sequence[str]) -> list[e.BattleEvent]:
-    """Returns their events. If there is much to tell, it first waits for a turn."""
+def logged_in(stream_id: str, lines: Sequence[str]) -> list[Logged]:
+    """Returns the events in these lines, with their notes. If the lines are long, it waits for a turn."""
     if sum(map(len, lines)) > MUCH_TEXT:
         turns.take()
-    return [BATTLE.codec.decode(line) for line in lines]
+    found = [BATTLE.codec.decode(line) for line in lines]
+    hashes = [(hash_in(event, "note"), hash_in(event, "override")) for event in found]
+    texts = texts_of(stream_id, (hashed for pair in hashes for hashed in pair))
+    return [Logged(event, texts[note], texts[why]) for event, (note, why) in zip(found, hashes, strict=True)]
 
 
 def hash_in(event: e.BattleEvent, field: str) -> str:

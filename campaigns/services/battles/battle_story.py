@@ -14,7 +14,7 @@ from rules.core.clock import Clock
 from rules.errors import BadInput
 
 from .. import turns
-from .battle_logs import Logged, decoded, hash_in, texts_of
+from .battle_logs import logged_in
 from .play import BattleView
 
 LINES_A_PAGE = 100
@@ -91,11 +91,7 @@ class Story:
         stream_id = self._viewed.stream.pk
         wanted = with_relatives((place.seq for place in places), self._places)
         rows = Event.objects.filter(stream_id=stream_id, seq__in=wanted).order_by("seq")
-        events = decoded(list(rows.values_list("line", flat=True)))
-        texts = texts_of(
-            stream_id, (hash_in(event, field) for event in events for field in ("note", "override"))
-        )
-        logged = [Logged(one, texts[hash_in(one, "note")], texts[hash_in(one, "override")]) for one in events]
+        logged = logged_in(stream_id, list(rows.values_list("line", flat=True)))
         lines = {line.seq: line for line in narrate(logged, self.names)}
         for place in places:
             # The narrator saw only some of the events, and may have missed the end of a phase.

@@ -15,15 +15,15 @@ from rules.errors import Refusal
 from . import battles
 from .play import BattleView, Stale
 
-MOST_CROSSED = 200
-MOST_TRIES = 3
+MAX_CROSSED = 200
+MAX_TRIES = 3
 Checklist = c.SettleStep | c.NameWarlord
 SettingUp = Checklist | c.Deploy | c.Split | c.Merge | c.Assign | c.GivePowers
 
 
 def act(user: User, battle_id: str, data: Any, seen: int | None, key: str | None) -> BattleView:
     """As `battles.act`, but what others did since event `seen` is no news unless it bears on this command."""
-    for _ in range(MOST_TRIES - 1):
+    for _ in range(MAX_TRIES - 1):
         try:
             return battles.act(user, battle_id, data, seen, key)
         except Stale as stale:
@@ -53,7 +53,7 @@ def _is_unrelated(view: BattleView, command: c.AnyCommand, stale: Stale) -> bool
     setting_up = isinstance(command, SettingUp) and not view.battle.board.tick
     units = _units_in(view, command)
     beside_allies = bool(view.seat.others and (units or isinstance(command, c.AddNote | c.RollDice)))
-    if not ((setting_up or beside_allies) and 0 < stale.seq - stale.expected <= MOST_CROSSED):
+    if not ((setting_up or beside_allies) and 0 < stale.seq - stale.expected <= MAX_CROSSED):
         return False
     return all(
         (setting_up and _sets_up_something_else(view, logged.event, command))

@@ -5,17 +5,16 @@ An ending is an ordinary answer with later counts given ahead. The rules are tri
 
 from collections.abc import Iterator
 from math import comb
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from rules.attack.questions import Entry, NeedRoll
 from rules.battle.commands import Reply
-from rules.battle.decide import decide
-from rules.battle.events import ActionPaused
-from rules.battle.state import ANYONE, Battle
-from rules.errors import BadInput, Impossible, Refusal
+from rules.battle.state import Battle
 
-MOST_DICE = 4
-MOST_ENDINGS = 20
+from . import trials
+
+MAX_DICE = 4
+MAX_ENDINGS = 20
 FOLLOWING = {"hit": ("wound", "penetrate"), "wound": ("save",)}
 LONGEST = 3
 
@@ -34,9 +33,9 @@ def endings_of(battle: Battle) -> list[Ending]:
     if pending is None or pending.entries or not isinstance(roll := pending.question, NeedRoll):
         return []
     # Sixes change how many dice come next. The 1s of a weapon that gets hot are settled afterwards.
-    if roll.step not in FOLLOWING or roll.dice > MOST_DICE or not roll.counted or "sixes" in roll.also:
+    if roll.step not in FOLLOWING or roll.dice > MAX_DICE or not roll.counted or "sixes" in roll.also:
         return []
-    rolls = LONGEST if comb(roll.dice + LONGEST, LONGEST) <= MOST_ENDINGS else LONGEST - 1
+    rolls = LONGEST if comb(roll.dice + LONGEST, LONGEST) <= MAX_ENDINGS else LONGEST - 1
     endings = list(_from(battle, (), roll, rolls))
     return endings if any(ending[1:] for ending in endings) else []
 
@@ -56,15 +55,8 @@ def _roll_after(battle: Battle, counts: Ending) -> NeedRoll | None:
     if last.step not in FOLLOWING:
         return None
     entries = tuple(Entry(step=roll.step, weapon=roll.weapon, count=number) for roll, number in counts)
-    try:
-        event = decide(battle, Reply(entries=entries), ANYONE, dice=_no_dice, before=_no_dice)
-    except (BadInput, Refusal):
-        return None
-    if not isinstance(event, ActionPaused) or not isinstance(roll := event.pending.question, NeedRoll):
+    pending = trials.pending_after(battle, Reply(entries=entries))
+    if pending is None or not isinstance(roll := pending.question, NeedRoll):
         return None
     follows = roll.weapon == last.weapon and roll.step in FOLLOWING[last.step]
     return roll if follows and roll.counted and not roll.also else None
-
-
-def _no_dice(_: int) -> NoReturn:
-    raise Impossible("no_seed", "A trial rolls no dice.")

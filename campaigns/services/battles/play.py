@@ -24,6 +24,7 @@ from rules.errors import BadInput, Impossible
 from .. import turns
 from ..dice_seeds import tend_seed
 from ..errors import Conflict, TooMany
+from ..expected_seq import read_expected_seq
 from .seats import BattleListing, Viewer, listing_of, playing
 
 MAX_EVENTS = 20_000
@@ -50,10 +51,6 @@ class Stale(Conflict):
 
 class Contribution(msgspec.Struct, forbid_unknown_fields=True):
     phrase: Annotated[str, msgspec.Meta(min_length=1, max_length=200)]
-
-
-class _Expected(msgspec.Struct):
-    expected_seq: Annotated[int, msgspec.Meta(ge=0)] | None
 
 
 @dataclass(frozen=True)
@@ -108,13 +105,13 @@ def act(
 ) -> BattleView:
     """Carries out one command, given as plain data. A refusal stores nothing and shows no die."""
     command = commands.read_command(data)
-    expected_seq = read({"expected_seq": expected_seq}, _Expected).expected_seq
+    expected_seq = read_expected_seq(expected_seq)
     request = msgspec.json.encode(command)
     listing.require_started()
     with store.writing(BATTLE, listing.id) as log:
         listing.row.stream = log.stream
         if key is not None and (first := log.answered(user, key, request)):
-            event = BATTLE.codec.decode(store.lines(listing.id, first.seq, first.seq)[0])
+            event = store.event_at(BATTLE, listing.id, first.seq)
             return _view(listing, *store.state_at(BATTLE, log.stream, first.last_seq), event, repeated=True)
         if expected_seq is not None and expected_seq != log.stream.seq:
             raise Stale(expected_seq, log.stream.seq)

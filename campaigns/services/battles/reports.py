@@ -154,7 +154,7 @@ def of(viewer: Viewer, battle_id: str) -> BattleReport:
 @lru_cache(maxsize=4)
 def _history(stream_id: str, seq: int, head: str) -> History:
     """A log up to a given head never changes, and this holds nothing that can be erased."""
-    return history([BATTLE.codec.decode(line) for page in store.pages(stream_id, seq) for line in page])
+    return history(list(store.events(BATTLE, stream_id, seq)))
 
 
 def _turn(deed: Deed) -> int:
@@ -271,10 +271,11 @@ def _turning_points(past: History, names: Names) -> list[TurningPoint]:
     def luck(deed: Deed) -> float:
         return max((c.actual - c.expected for c in deed.clashes.values()), key=abs, default=0.0)
 
-    for deed in [d for d in attacks if any(harm.models > d.got_up[key] for key, harm in d.losses.items())][
-        :1
-    ]:
-        mark(deed, "first blood")
+    def killed(deed: Deed) -> bool:
+        return any(harm.models > deed.got_up[key] for key, harm in deed.losses.items())
+
+    if first_kill := next(filter(killed, attacks), None):
+        mark(first_kill, "first blood")
     for place, deed in enumerate(sorted(filter(swing, attacks), key=swing, reverse=True)[:SWINGS]):
         mark(deed, "a heavy blow" if place else "the heaviest blow")
     if lead := _last_change_of_lead(past, names):

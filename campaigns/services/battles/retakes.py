@@ -4,22 +4,22 @@ It is an ordinary new action, whose earlier answers are given ahead. The log kee
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rules.attack.questions import Entry, NeedChoice, NeedRoll
 from rules.battle import events as e
 from rules.battle.commands import AnyAction, Reply
-from rules.battle.decide import decide
-from rules.battle.state import ANYONE, Pending, Seat
+from rules.battle.state import Pending, Seat
 from rules.battle.their_choice import chooses
-from rules.errors import BadInput, Impossible, Refusal
+from rules.errors import BadInput
 
+from . import trials
 from .battle_logs import Logged, events_of
 from .play import BattleView
 
-MOST_EVENTS = 100
+MAX_EVENTS = 100
 
 
 class Exchange(NamedTuple):
@@ -48,7 +48,7 @@ def _runs_all_of(seat: Seat, actor: Seat) -> bool:
     return all(map(seat.runs, actor.sides)) and (seat.id == actor.id or not seat.others)
 
 
-def _struck_out(view: BattleView, recent: Sequence[Logged]) -> list[Exchange]:
+def _taken_back(view: BattleView, recent: Sequence[Logged]) -> list[Exchange]:
     """Of this player's action, if dropping or undoing it is the last thing that happened on the table."""
     deeds = e.Resolved | e.ActionPaused | e.ActionCancelled | e.ActionUndone
     last = next((one.event for one in reversed(recent) if isinstance(one.event, deeds)), None)
@@ -56,7 +56,7 @@ def _struck_out(view: BattleView, recent: Sequence[Logged]) -> list[Exchange]:
     if not (under_way and isinstance(last, e.ActionCancelled | e.ActionUndone)):
         return []
     end = last.voids if isinstance(last, e.ActionUndone) else last.seq
-    events = events_of(view, end - MOST_EVENTS, end)
+    events = events_of(view, end - MAX_EVENTS, end)
     ending = events[-1].event
     if isinstance(ending, e.Resolved) and not isinstance(ending.command, Reply):
         return []
@@ -77,39 +77,32 @@ def _with(action: AnyAction, answered: Sequence[Exchange]) -> AnyAction:
     return replace(action, entries=(*action.entries, *(entry for one in answered for entry in one.entries)))
 
 
-def _no_dice(_: int) -> NoReturn:
-    raise Impossible("no_seed", "A trial rolls no dice.")
-
-
-def _arrives(view: BattleView, exchanges: Sequence[Exchange], place: int) -> bool:
+def _asks_the_same(view: BattleView, exchanges: Sequence[Exchange], place: int) -> bool:
     """Answers given ahead go by step and weapon, which two units in a fight may share. So it is tried."""
     wanted = exchanges[place].pending
     asking = not wanted.seat.speaks_for_both if wanted.action.ask is None else wanted.action.ask
     action = replace(_with(wanted.action, exchanges[:place]), ask=asking)
-    try:
-        event = decide(view.battle, action, ANYONE, dice=_no_dice, before=_no_dice)
-    except (BadInput, Refusal):
-        return False
-    return isinstance(event, e.ActionPaused) and event.pending.answers == wanted.answers
+    pending = trials.pending_after(view.battle, action)
+    return pending is not None and pending.answers == wanted.answers
 
 
 def is_offered(view: BattleView, recent: Sequence[Logged]) -> bool:
-    """Whether the viewer's action was just struck out, and had typed dice worth keeping."""
-    return view.plays and bool(list(_typed(_struck_out(view, recent))))
+    """Whether the viewer's action was just dropped or undone, and had typed dice worth keeping."""
+    return view.plays and bool(list(_typed(_taken_back(view, recent))))
 
 
 def rolls(view: BattleView) -> list[Exchange]:
     """The typed rolls from which the action can be entered again."""
-    exchanges = _struck_out(view, events_of(view, view.seq - MOST_EVENTS))
+    exchanges = _taken_back(view, events_of(view, view.seq - MAX_EVENTS))
     places = list(_typed(exchanges))
-    while places and not _arrives(view, exchanges, places[-1]):
+    while places and not _asks_the_same(view, exchanges, places[-1]):
         places.pop()
     return [exchanges[place] for place in places]
 
 
 def action_until(view: BattleView, asked: int, override: str | None) -> AnyAction:
     """The action as far as the question `asked`. It depends on the log alone, so a repeat is the same."""
-    events = events_of(view, asked - MOST_EVENTS, asked)
+    events = events_of(view, asked - MAX_EVENTS, asked)
     exchanges = _exchanges(events)
     if not exchanges or exchanges[-1].pending.asked != asked:
         raise BadInput("asked", "pick the roll that was wrong")

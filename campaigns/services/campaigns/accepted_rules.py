@@ -3,9 +3,11 @@
 from msgspec.structs import replace
 
 from campaigns.ledger.replay import CAMPAIGN
+from campaigns.models.campaign import Campaign
 from campaigns.models.event import Event
 from rules.campaign.commands import AnswerProposal, ProposeRule
 from rules.campaign.events import Decided
+from rules.core.profiles import MAX_NAME
 from rules.core.ruleset import Ruleset
 from rules.core.shapes import plain
 from rules.errors import BadInput
@@ -13,6 +15,8 @@ from rules.special.teaching import Taught, merged
 
 from ..lab import rulesets
 from .access import Seen
+
+_AMENDED = ", amended"
 
 
 def in_force(seen: Seen) -> Taught:
@@ -44,3 +48,13 @@ def carried_into(ruleset: Ruleset, seen: Seen) -> Ruleset:
             f"The special rules accepted by proposal do not fit this ruleset: {error.message}. "
             "Add what they need to it, or drop them",
         ) from None
+
+
+def amended(name: str) -> str:
+    """Returns the name for rules that are no longer the saved version that they are named after."""
+    return name[: MAX_NAME - len(_AMENDED)] + _AMENDED if name and not name.endswith(_AMENDED) else name
+
+
+def mark_amended(row: Campaign) -> None:
+    row.ruleset_name = amended(row.ruleset_name)
+    row.save(update_fields=["ruleset_name"])

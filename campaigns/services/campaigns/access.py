@@ -13,7 +13,8 @@ from campaigns.models import campaign as rows
 from campaigns.models.campaign import Member
 from campaigns.narration.campaign import side_names
 from rules.battle.state import Seat
-from rules.campaign.state import Campaign, Game
+from rules.campaign.state import Campaign, Game, Player
+from rules.errors import BadInput
 
 from ..errors import Forbidden, NotFound
 
@@ -81,10 +82,24 @@ class Seen:
             raise NotFound("There is no such seat in this campaign.")
         return self.members[seat]
 
+    def player(self, seat: str) -> Player:
+        if seat not in self.campaign.players:
+            raise NotFound("There is no such player in this campaign.")
+        return self.campaign.players[seat]
+
     def game(self, number: int) -> Game:
         if number not in self.campaign.games:
             raise NotFound("There is no such game in this campaign.")
         return self.campaign.games[number]
+
+    def check_round(self, as_of: int | None) -> None:
+        """Raises BadInput for a round that has not been opened. Round 0 is the start."""
+        if as_of is not None and not 0 <= as_of <= self.campaign.round:
+            raise BadInput("as_of", f"there is no round {as_of}; the latest is {self.campaign.round}")
+
+    def acts_for(self, seat: str) -> bool:
+        """Whether the viewer holds this seat, or is an organizer."""
+        return self.me is not None and (self.me.organizer or self.me.pk == seat)
 
     def must_organize(self) -> None:
         if not self.organizes:

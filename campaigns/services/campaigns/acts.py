@@ -24,20 +24,18 @@ from rules.campaign.battles import is_out_of_step
 from rules.campaign.decide import battle_behind, decide
 from rules.campaign.pairings import propose
 from rules.campaign.state import Campaign, Facts, Game
-from rules.core.profiles import MAX_NAME
 from rules.core.shapes import read_tagged
 from rules.errors import BadInput, Refusal
 from rules.revisions import REVISION, Fix
 
 from ..dice_seeds import tend_seed
 from ..errors import Conflict, TooMany
-from . import access, cautions, growth_setup
+from . import accepted_rules, access, cautions, growth_setup
 from .access import Seen
 from .deadlines import in_utc
 from .expected import ANYTHING, Expected
 
 MAX_EVENTS = 50_000
-AMENDED = ", amended"
 
 INDIRECT = (c.ChangeTerms, c.AddSeat, c.Enrol, c.Begin, c.FollowBattle, c.Rule)
 """These have services of their own, because rows change with them."""
@@ -75,7 +73,7 @@ class Session:
             log.state,
             command,
             seat,
-            facts=facts_for(battle_behind(log.state, command)),
+            facts=_facts_for(battle_behind(log.state, command)),
             dice=lambda number: seeds.die(log.stream.secret, (), number),
         )
         before, event = log.state, log.append(decided)
@@ -88,7 +86,7 @@ class Session:
         """Records that the game's battle has been abandoned or taken up again, if it has."""
         if game.settled or game.withdrawn or not self.log.state.rulebook.has(Fix.GAMES_FOLLOW_BATTLES):
             return
-        if (facts := facts_for(game.battle)) and is_out_of_step(game, facts):
+        if (facts := _facts_for(game.battle)) and is_out_of_step(game, facts):
             self.send(c.FollowBattle(game=game.id))
 
 
@@ -115,12 +113,11 @@ def locked(user: User, campaign_id: str) -> Iterator[Session]:
         yield Session(user, log, access.seen_by(user, row, log.state))
 
 
-def facts_for(battle_id: str | None) -> Facts | None:
+def _facts_for(battle_id: str | None) -> Facts | None:
     if battle_id is None:
         return None
     stream = Stream.objects.get(pk=battle_id)
-    lines = (line for page in store.pages(stream.pk, stream.seq) for line in page)
-    return facts_of(map(BATTLE.codec.decode, lines), stream.pk, stream.head)
+    return facts_of(store.events(BATTLE, stream.pk, stream.seq), stream.pk, stream.head)
 
 
 def act(
@@ -151,7 +148,7 @@ def act(
     with locked(user, campaign_id) as opened:
         log = opened.log
         if key is not None and (first := log.answered(user, key, request)):
-            return opened.seen, CAMPAIGN.codec.decode(store.lines(campaign_id, first.seq, first.seq)[0])
+            return opened.seen, store.event_at(CAMPAIGN, campaign_id, first.seq)
         expected.check(log.state)
         if isinstance(command, c.OpenRound) and command.pairings is None:
             fresh = paired if log.state.seq == earlier.campaign.seq else None
@@ -173,7 +170,7 @@ def act(
         for game in log.state.games.values() if isinstance(command, c.AdoptRevision) else ():
             opened.follow_unsettled(game)
         if isinstance(command, c.AnswerProposal) and event.change.terms:
-            _mark_amended(opened.seen.row)
+            accepted_rules.mark_amended(opened.seen.row)
         if key is not None:
             log.remember(user, key, request, event.seq)
     return opened.seen, event
@@ -183,16 +180,6 @@ def _check_attack(game: Game, seq: int) -> None:
     found = store.lines(game.battle or "", seq, seq)
     if game.battle and not (found and isinstance(BATTLE.codec.decode(found[0]), AttackResolved)):
         raise BadInput("attack", f"event {seq} of the battle is not an attack")
-
-
-def amended(name: str) -> str:
-    """Returns the name for rules that are no longer the saved version that they are named after."""
-    return name[: MAX_NAME - len(AMENDED)] + AMENDED if name and not name.endswith(AMENDED) else name
-
-
-def _mark_amended(row: rows.Campaign) -> None:
-    row.ruleset_name = amended(row.ruleset_name)
-    row.save(update_fields=["ruleset_name"])
 
 
 def _name_armies(seen: Seen, before: Campaign, event: e.AnyDecided) -> None:

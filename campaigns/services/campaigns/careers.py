@@ -10,7 +10,6 @@ from rules.campaign.standings import Row, standings
 from rules.campaign.state import Campaign, EnrolledUnit, Game
 from rules.core.effects import LABELS
 
-from ..errors import NotFound
 from .access import Seen
 
 
@@ -55,9 +54,7 @@ class Career(Struct):
 
 
 def of(seen: Seen, seat: str) -> Career:
-    campaign = seen.campaign
-    if seat not in campaign.players:
-        raise NotFound("There is no such player in this campaign.")
+    campaign, seat = seen.campaign, seen.player(seat).id
     return Career(
         standing=next((row for row in standings(campaign) if row.seat == seat), None),
         fixtures=[fixture_of(game, seat) for game in campaign.games_of(seat)],

@@ -43,7 +43,7 @@ def about_new_list(seen: Seen, army: Enrolled | None) -> list[str]:
     return about_army(seen, army) + [told] * bool(names)
 
 
-def about_costs(seen: Seen) -> list[str]:
+def _about_costs(seen: Seen) -> list[str]:
     campaign = seen.campaign
     sizes = {seat: fit(campaign, campaign.players[seat].army) for seat in campaign.active}
     over = [f"{seen.name(seat)} ({size.points:,})" for seat, size in sizes.items() if size.bars_play]
@@ -93,7 +93,7 @@ def _about_command(seen: Seen, event: e.Decided) -> list[str]:
             return about_new_list(seen, player.proposed)
         return about_new_list(seen, player.army) + _debriefs_owed(seen, command.seat)
     if isinstance(event, e.CostsChanged):
-        return about_costs(seen)
+        return _about_costs(seen)
     if isinstance(command, c.CloseRound):
         return _debriefs_owed(seen, *seen.campaign.active)
     if isinstance(command, c.SetAllies):

@@ -67,7 +67,7 @@ class ShownChapter(Struct, kw_only=True):
         return f"Chapter {self.round}{f': {self.title}' if self.title else ''}"
 
 
-def is_secret(campaign: Campaign, text: ChapterText) -> bool:
+def _is_held_back(campaign: Campaign, text: ChapterText) -> bool:
     """Whether only organizers may read its briefing yet."""
     return text.held_back and text.round not in campaign.rounds
 
@@ -78,8 +78,8 @@ def _shown(seen: Seen, chapter: Chapter, text: ChapterText) -> ShownChapter:
         round=chapter.round,
         status="coming" if opened is None else "closed" if opened.closed else "open",
         title=text.title,
-        briefing=None if is_secret(campaign, text) and not seen.organizes else text.briefing,
-        held_back=is_secret(campaign, text),
+        briefing=None if _is_held_back(campaign, text) and not seen.organizes else text.briefing,
+        held_back=_is_held_back(campaign, text),
         starts=deadlines.moment_of(chapter.starts or ""),
         deadline=deadlines.moment_of(deadline_of(campaign, chapter.round) or ""),
         points_limit=chapter.points_limit,
@@ -111,7 +111,7 @@ def mission_in(seen: Seen, number: int) -> Mission:
 
 def whole_mission(seen: Seen, pinned: PinnedMission) -> Mission:
     """Returns the mission as it was when its chapter was planned."""
-    event = CAMPAIGN.codec.decode(store.lines(seen.id, pinned.seq, pinned.seq)[0])
+    event = store.event_at(CAMPAIGN, seen.id, pinned.seq)
     if (
         isinstance(event, ChapterChanged)
         and isinstance(event.command, c.PlanChapter)

@@ -52,7 +52,7 @@ class CampaignCosts(Struct, kw_only=True):
     armies: list[CampaignArmyCost]
 
 
-def lists_of(campaign: Campaign) -> Iterator[tuple[str, Enrolled]]:
+def _lists_of(campaign: Campaign) -> Iterator[tuple[str, Enrolled]]:
     """Yields each active seat with its approved list, and with any that waits."""
     for seat in campaign.active:
         player = campaign.players[seat]
@@ -79,7 +79,7 @@ def of(seen: Seen, suggestions: Suggestions | None = None) -> CampaignCosts:
             suggested=size.points + change if suggestions else None,
         )
 
-    armies = [costed(seat, army) for seat, army in lists_of(campaign)]
+    armies = [costed(seat, army) for seat, army in _lists_of(campaign)]
     return CampaignCosts(adopted=bool(campaign.costs), units=units, armies=armies)
 
 
@@ -99,7 +99,7 @@ def _units(campaign: Campaign, suggestions: Suggestions) -> list[CampaignUnitCos
             )
         return rows[key]
 
-    for seat, army in lists_of(campaign):
+    for seat, army in _lists_of(campaign):
         # A discount that a list spells as a unit, or a unit with a blank name, can take no cost.
         for card in (card for card in army.cards if card.points >= 0 and cost_key(card.key)):
             if seat not in (seats := row(card.key, card.points).seats):

@@ -38,7 +38,7 @@ class ArmyDebrief(Struct, kw_only=True):
         return next((one.unit for one in self.units if one.unit_of_the_match), None)
 
 
-def of_army(campaign: Campaign, game: Game, seat: str) -> ArmyDebrief:
+def _of_army(campaign: Campaign, game: Game, seat: str) -> ArmyDebrief:
     sent, units = game.debrief_of(seat), deeds_in(game, seat)
     return ArmyDebrief(
         seat=seat,
@@ -55,7 +55,7 @@ def of_army(campaign: Campaign, game: Game, seat: str) -> ArmyDebrief:
 def of_game(campaign: Campaign, game: Game) -> list[ArmyDebrief]:
     """Returns one for each army, if the game was played."""
     seats = (seat for side in game.sides for seat in side)
-    return [of_army(campaign, game, seat) for seat in seats if not debriefs.obstacle(campaign, game, seat)]
+    return [_of_army(campaign, game, seat) for seat in seats if not debriefs.obstacle(campaign, game, seat)]
 
 
 def are_expected(campaign: Campaign) -> bool:
@@ -80,7 +80,7 @@ def why_not(seen: Seen, game: Game, seat: str) -> str:
         return str(refusal)
     if seen.organizes:
         return ""
-    if seen.me is None or seen.me.pk != seat:
+    if not seen.acts_for(seat):
         return "Only the player concerned, or an organizer, can do that."
     if campaign.ended:
         return "This campaign has ended."

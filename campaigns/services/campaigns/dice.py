@@ -61,7 +61,7 @@ def _totals(seen: Seen) -> dict[str, Counts]:
 
 def _count(stream_id: str, head: str, seq: int) -> Sequence[Counts]:
     turns.take()
-    sides = count_dice(BATTLE.codec.decode(line) for page in store.pages(stream_id, seq) for line in page)
+    sides = count_dice(store.events(BATTLE, stream_id, seq))
     with store.atomic():
         DiceCount.objects.bulk_create(
             [DiceCount(stream_id=stream_id, head=head, sides=sides)],

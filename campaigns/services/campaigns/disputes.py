@@ -7,55 +7,18 @@ import msgspec
 from campaigns import store
 from campaigns.ledger.replay import BATTLE, CAMPAIGN
 from campaigns.models.event import Event
-from campaigns.narration import Line, Names
 from campaigns.narration.campaign import result_in_words
-from rules.attack.questions import Entry
 from rules.battle import events as e
-from rules.battle.commands import Adjust, Reply
+from rules.battle.commands import Adjust
 from rules.campaign.commands import Rule
-from rules.campaign.corrections import DisputedAttack
 from rules.campaign.events import RulingMade
 from rules.campaign.state import Dispute, Game
-from rules.core.effects import BOOKKEEPING, LABELS
 
-from ..battles import play
 from ..battles.battle_logs import texts_of
-from ..battles.battle_story import Story
-from ..battles.seats import Visitor
 from ..errors import NotFound
+from . import attack_evidence
 from .access import Seen
-from .rulings import BeforeAndAfter, ShownResult, hindsight, result_of
-
-
-class Hand(msgspec.Struct, kw_only=True):
-    """One person's part in entering an attack: its declaration, or an answer."""
-
-    seq: int
-    name: str
-    organizer: bool
-    both_sides: bool
-    """They were running both armies, so their opponent had no say."""
-    question: str = ""
-    answer: str = ""
-
-
-class Involved(BeforeAndAfter, kw_only=True):
-    """A unit in the attack, just before it and just after."""
-
-    effects_before: list[str]
-
-
-class Evidence(msgspec.Struct, kw_only=True):
-    battle: str
-    line: Line
-    hands: list[Hand]
-    units: list[Involved]
-    target: str
-    target_models: int
-    target_lost: int
-    """With its joined characters, and after any corrections."""
-    in_progress: bool
-    """Another action waits for an answer, so the battle cannot take a correction yet."""
+from .rulings import ShownResult, result_of
 
 
 class Ruled(msgspec.Struct, kw_only=True):
@@ -85,7 +48,7 @@ class Case(msgspec.Struct, kw_only=True):
     by: str
     name: str
     reason: str
-    attack: Evidence | None
+    attack: attack_evidence.Evidence | None
     result: ShownResult | None
     """As it stands now, confirmed or not."""
     disputed: ShownResult | None
@@ -112,7 +75,7 @@ def case(seen: Seen, number: int, seq: int) -> Case:
         by=dispute.by,
         name=seen.name(dispute.by),
         reason=texts_of(seen.id, [dispute.reason])[dispute.reason],
-        attack=evidence(seen, game, dispute.attack, dispute.battle) if dispute.attack else None,
+        attack=attack_evidence.of(seen, game, dispute.attack, dispute.battle) if dispute.attack else None,
         result=result_of(game),
         disputed=result_of(then),
         disputed_in_words=_in_words(seen, then),
@@ -185,64 +148,3 @@ def rulings_on(seen: Seen, game: Game) -> list[Ruled]:
         for event, command in made
         for dispute in [answered.get(command.dispute or 0)]
     ]
-
-
-def evidence(seen: Seen, game: Game, seq: int, battle_id: str | None = None) -> Evidence:
-    """An attack of the game's battle, or of the replaced one that is named."""
-    battle_id = battle_id or game.battle
-    if battle_id is None:
-        raise NotFound(f"Game {game.id} has no logged battle.")
-    attack = hindsight(battle_id, seq)
-    story = Story(play.get(Visitor(seen.me.user if seen.me else None), battle_id))
-    return Evidence(
-        battle=battle_id,
-        line=story.line(seq),
-        hands=_hands(seen, attack, story.names),
-        units=[_involved(attack, key, story.names) for key in attack.involved],
-        target=story.names.units(attack.targets),
-        target_models=sum(attack.before.board.units[key].models_left for key in attack.targets),
-        target_lost=len(attack.fallen),
-        in_progress=attack.now.progress.pending is not None,
-    )
-
-
-def _hands(seen: Seen, attack: DisputedAttack, names: Names) -> list[Hand]:
-    hands, question = [], ""
-    for event in attack.steps:
-        seat, command = event.seat, event.command
-        hands.append(
-            Hand(
-                seq=event.seq,
-                name=seen.name(seat.id) if seat.organizer else names.seat(seat),
-                organizer=seat.organizer,
-                both_sides=len(seat.sides) > 1,
-                question=question,
-                answer=_answer(command.entries[0], names) if isinstance(command, Reply) else "",
-            )
-        )
-        question = event.pending.question.text if isinstance(event, e.ActionPaused) else ""
-    return hands
-
-
-def _answer(entry: Entry, names: Names) -> str:
-    if entry.faces:
-        return f"Typed the dice {' '.join(map(str, entry.faces))}"
-    if entry.count is not None:
-        return f"Gave a count of {entry.count}"
-    if entry.pick is not None:
-        return f"Chose {names.units(dict.fromkeys(entry.pick)) or 'none'}"
-    return "Left it to the server"
-
-
-def _involved(attack: DisputedAttack, key: str, names: Names) -> Involved:
-    before, after = attack.before.board.units[key], attack.after.board.units[key]
-    effects = (LABELS[effect.name] for effect in before.effects if effect.name not in BOOKKEEPING)
-    return Involved(
-        unit=key,
-        name=names.unit(key),
-        models_before=before.models_left,
-        models_after=after.models_left,
-        wounds_before=sum(before.wounds),
-        wounds_after=sum(after.wounds),
-        effects_before=list(dict.fromkeys(effects)),
-    )

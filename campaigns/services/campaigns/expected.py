@@ -1,11 +1,8 @@
 """What the sender of a command takes the campaign to be, so that a command made stale does nothing."""
 
-from typing import Annotated, Any, NamedTuple
-
-import msgspec
+from typing import NamedTuple
 
 from rules.campaign.state import Campaign
-from rules.core.shapes import read
 
 from ..errors import Conflict
 
@@ -28,16 +25,3 @@ class Expected(NamedTuple):
 
 
 ANYTHING = Expected()
-
-
-class _Given(msgspec.Struct):
-    expected_seq: Annotated[int, msgspec.Meta(ge=0)] | None = None
-
-
-def split(data: Any) -> tuple[Any, Expected]:
-    """Returns a request's command, and what its `expected_seq` asks for."""
-    if not isinstance(data, dict):
-        return data, ANYTHING
-    command = dict(data)
-    given = read({"expected_seq": command.pop("expected_seq", None)}, _Given)
-    return command, Expected(seq=given.expected_seq)

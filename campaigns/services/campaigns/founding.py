@@ -108,7 +108,7 @@ def change(user: User, campaign_id: str, data: Any) -> Seen:
         if label is not None and not drops:
             ruleset = accepted_rules.carried_into(terms.ruleset, seen)
             if ruleset != terms.ruleset:
-                terms, label = replace(terms, ruleset=ruleset), acts.amended(label)
+                terms, label = replace(terms, ruleset=ruleset), accepted_rules.amended(label)
         if terms != seen.campaign.terms:
             opened.send(read({"kind": "terms", "terms": plain(terms), "reason": reason or None}, ChangeTerms))
         named = {} if label is None else {"ruleset_name": label}

@@ -10,7 +10,6 @@ from rules.campaign.growth.shapes import Growth, GrowthEntry, How, Suits, Table
 from rules.campaign.state import Game
 from rules.core.rule_shapes import SpecialRule
 
-from ..errors import NotFound
 from .access import Seen
 
 
@@ -121,9 +120,7 @@ def _grown(unit: standing.UnitGrowth) -> GrownUnit:
 
 
 def army(seen: Seen, seat: str) -> GrownArmy:
-    campaign = seen.campaign
-    if seat not in campaign.players:
-        raise NotFound("There is no such player in this campaign.")
+    campaign, seat = seen.campaign, seen.player(seat).id
     units = [_grown(unit) for unit in standing.units_of(campaign, seat)]
     worth = sum(unit.worth for unit in units)
     return GrownArmy(seat, worth, campaign.supply_of(seat), is_fighting(campaign, seat), units)
@@ -131,8 +128,7 @@ def army(seen: Seen, seat: str) -> GrownArmy:
 
 def may_command(seen: Seen, grown: GrownArmy) -> bool:
     """Whether the viewer can pick, roll and spend for this army now."""
-    mine = seen.me is not None and seen.me.pk == grown.seat
-    return (mine or seen.organizes) and not grown.fighting and grown.seat in seen.campaign.active
+    return seen.acts_for(grown.seat) and not grown.fighting and grown.seat in seen.campaign.active
 
 
 def game_worth(seen: Seen, game: Game) -> GameWorth:

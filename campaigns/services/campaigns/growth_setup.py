@@ -23,7 +23,7 @@ def completed(seen: Seen, command: c.SetGrowth) -> c.SetGrowth:
 
 
 def _suits(seen: Seen, seq: int) -> c.ArmySuits:
-    event = CAMPAIGN.codec.decode(store.lines(seen.id, seq, seq)[0])
+    event = store.event_at(CAMPAIGN, seen.id, seq)
     assert isinstance(event, ArmyChanged)
     assert isinstance(event.command, c.Enrol)
     return c.ArmySuits(army=seq, units=tuple(map(suits_of, event.command.units)))

@@ -38,7 +38,7 @@ from rules.errors import BadInput
 from ..battles import play
 from ..errors import Conflict
 from ..missions import missions
-from . import access, archives, deletion, extras, founding, members
+from . import access, archive_imports, archives, deletion, extras, founding, members
 from .access import Seen
 from .unpacking import archive_in, unpacked
 
@@ -73,13 +73,15 @@ def take_in(user: User, file: IO[bytes]) -> Imported:
         seats = [seat for header in fought for seat in _seats(header, games[header.stream])]
         notes = [note for header in headers for note in _notes(header)]
         _check_free(fought, people, seats)
-        contents = archives.contents_of(source) if source else archives.Contents(extras=own.extras or {})
-        picture_ids = archives.new_ids(contents)
+        contents = (
+            archive_imports.contents_of(source) if source else archives.Contents(extras=own.extras or {})
+        )
+        picture_ids = archive_imports.new_ids(contents)
         arrival = extras.Arrival(row.pk, campaign, {one.pk: one for one in people}, dict(picture_ids))
         extra_rows = extras.arriving(arrival, contents.extras)
         store_log = store.extend if _was_deleted(row.pk, lines) else store.adopt
         try:
-            with archives.staged(source, contents, picture_ids, arrival) as pictures:
+            with archive_imports.staged(source, contents, picture_ids, arrival) as pictures:
                 battles = [
                     _stored_battle(row, games[header.stream], header, events)
                     for header, events in zip(fought, logs, strict=True)
@@ -88,7 +90,7 @@ def take_in(user: User, file: IO[bytes]) -> Imported:
                     store_log(CAMPAIGN, row.pk, lines)
                     row.save(force_insert=True)
                     Member.objects.bulk_create(people)
-                    archives.hand_over(pictures)
+                    archive_imports.hand_over(pictures)
                     Battle.objects.bulk_create(battles)
                     Seat.objects.bulk_create(seats)
                     Note.objects.bulk_create(notes)

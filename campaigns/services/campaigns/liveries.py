@@ -21,8 +21,7 @@ class Livery(NamedTuple):
     @property
     def ink(self) -> str:
         """Black or white, whichever reads better on the colour."""
-        red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(self.colour[1:]))
-        return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.26 else "#ffffff"
+        return "#000000" if colours.luminance(self.colour) > 0.26 else "#ffffff"
 
 
 def team_livery(team: Team) -> Livery:

@@ -32,7 +32,7 @@ def extents(campaign_id: str) -> list[Extent]:
     return [Extent(*row) for row in ordered.values_list("pk", "seq", "head")]
 
 
-def campaign_header(seen: Seen, extent: Extent) -> Header:
+def _campaign_header(seen: Seen, extent: Extent) -> Header:
     row = seen.row
     return Header(
         format=FORMAT,
@@ -55,7 +55,7 @@ def export(user: User | None, campaign_id: str) -> Iterator[bytes]:
     seen = access.get(user, campaign_id)
     fitted = extras.for_header(seen)
     heading = replace(
-        campaign_header(seen, own), extras=fitted.extras or UNSET, left_out=fitted.left_out or UNSET
+        _campaign_header(seen, own), extras=fitted.extras or UNSET, left_out=fitted.left_out or UNSET
     )
     return _pieces(heading, battles)
 

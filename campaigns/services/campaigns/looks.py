@@ -9,11 +9,10 @@ from django.db.models import QuerySet
 
 from campaigns import store
 from campaigns.models.campaign import Member
-from campaigns.models.event import Stream
 from campaigns.models.unit_look import MAX_NICKNAME, UnitLook
 from rules.errors import BadInput
 
-from ..errors import Forbidden, NotFound, TooMany
+from ..errors import Forbidden, TooMany
 from . import pictures
 from .access import Seen
 
@@ -23,19 +22,9 @@ MAX_UNIT_LOOKS = 300
 _COLOUR = re.compile("#[0-9a-f]{6}")
 
 
-def may_change(seen: Seen, seat: str) -> bool:
-    return seen.organizes or (seen.me is not None and seen.me.pk == seat)
-
-
-def player(seen: Seen, seat: str) -> Member:
-    if seat not in seen.campaign.players:
-        raise NotFound("There is no such player in this campaign.")
-    return seen.member(seat)
-
-
 def must_own(seen: Seen, seat: str) -> Member:
-    member = player(seen, seat)
-    if not may_change(seen, seat):
+    member = seen.member(seen.player(seat).id)
+    if not seen.acts_for(seat):
         raise Forbidden("Only this army's player or an organizer can change how it looks.")
     return member
 
@@ -53,14 +42,6 @@ def read_nickname(text: str) -> str:
     return nickname
 
 
-@contextmanager
-def _locked(seen: Seen) -> Iterator[None]:
-    """Two uploads at once must not both replace the same picture, and leave one behind."""
-    with store.atomic():
-        list(Stream.objects.select_for_update().filter(pk=seen.id).values_list("pk"))
-        yield
-
-
 def set_colour(seen: Seen, seat: str, colour: str) -> None:
     """An empty one gives the choice back to the campaign."""
     member = must_own(seen, seat)
@@ -75,7 +56,7 @@ def set_badge(seen: Seen, seat: str, file: IO[bytes] | None, field: str = "file"
     prepared = None
     if file is not None:
         prepared = pictures.prepare(seen, file, "badge", field=field, replacing=member.badge_id)
-    with _locked(seen):
+    with store.locking(seen.id):  # Or two uploads at once could leave one picture behind.
         row = Member.objects.filter(pk=seat)
         pictures.discard(*row.values_list("badge", flat=True))
         member.badge = pictures.keep(seen, prepared) if prepared else None
@@ -100,7 +81,7 @@ def of_units(seen: Seen, seat: str) -> dict[str, UnitLook]:
 
 @contextmanager
 def _unit_look(seen: Seen, seat: str, key: str) -> Iterator[UnitLook]:
-    with _locked(seen):
+    with store.locking(seen.id):
         held = {name: one for name, one in of_units(seen, seat).items() if one.nickname or one.picture_id}
         unseen = UnitLook.objects.filter(member=seat).exclude(pk__in=[one.pk for one in held.values()])
         pictures.discard(*unseen.values_list("picture", flat=True))

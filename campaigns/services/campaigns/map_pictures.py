@@ -10,23 +10,23 @@ from . import access, acts, pictures
 from .access import Seen
 
 
-def _latest(seen: Seen) -> Picture | None:
+def latest(seen: Seen) -> Picture | None:
     return pictures.of(seen).filter(kind="map").last()
 
 
 def of(seen: Seen) -> Picture | None:
-    return _latest(seen) if seen.campaign.map and seen.campaign.map.layout == "pins" else None
+    return latest(seen) if seen.campaign.map and seen.campaign.map.layout == "pins" else None
 
 
 def upload(user: User, campaign_id: str, file: IO[bytes]) -> Picture:
     """Puts it in place of any before. Hexes become pins, and pins stay where they are."""
     seen = access.get(user, campaign_id)
     seen.must_organize()
-    old = _latest(seen)
+    old = latest(seen)
     prepared = pictures.prepare(seen, file, "map", replacing=old.pk if old else None)
     with acts.locked(user, campaign_id) as opened:
         opened.seen.must_organize()
-        war_map, old = opened.log.state.map, _latest(seen)
+        war_map, old = opened.log.state.map, latest(seen)
         if war_map is None or war_map.layout != "pins":
             opened.send(c.SetMap(layout="pins"))
         return pictures.keep(opened.seen, prepared, replacing=old.pk if old else None)

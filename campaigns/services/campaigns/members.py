@@ -203,7 +203,7 @@ def enrol(user: User, campaign_id: str, army_id: str, seat: str | None = None) -
 
 def frozen(seen: Seen, enrolled: Enrolled, name: str) -> Army:
     """An army as it was enrolled."""
-    event = CAMPAIGN.codec.decode(store.lines(seen.id, enrolled.seq, enrolled.seq)[0])
+    event = store.event_at(CAMPAIGN, seen.id, enrolled.seq)
     if not (isinstance(event, ArmyChanged) and isinstance(event.command, Enrol)):
         raise NotFound("The log does not hold that army.")
     return Army(name=name or "Army", points=event.command.points, units=event.command.units)

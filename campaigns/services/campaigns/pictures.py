@@ -6,13 +6,11 @@ transaction with the row that shows the picture. Whoever deletes that row calls 
 
 from typing import IO, Literal, NamedTuple
 
-from django.db import connection
 from django.db.models import Count, Q, QuerySet, Sum
 
 from campaigns import images, store
 from campaigns.models import User
 from campaigns.models.campaign import Member
-from campaigns.models.event import Stream
 from campaigns.models.picture import Picture, PictureFile
 from campaigns.sizes import MEGABYTE, size_in_words
 from rules.errors import BadInput
@@ -71,13 +69,10 @@ def encoded(file: IO[bytes], kind: Kind, field: str) -> Prepared:
 def keep(seen: Seen, prepared: Prepared, *, replacing: str | None = None) -> Picture:
     """Stores it as the viewer's, and deletes the picture whose id is `replacing`."""
     assert seen.me
-    if not connection.in_atomic_block:
-        with store.atomic():
-            return keep(seen, prepared, replacing=replacing)
-    list(Stream.objects.select_for_update().filter(pk=seen.id).values_list("pk"))
-    _check_room(seen, len(prepared.encoded.full), replacing)
-    discard(replacing)
-    return insert(prepared, campaign_id=seen.id, member_id=seen.me.pk, uploader_id=seen.me.user_id)
+    with store.locking(seen.id):
+        _check_room(seen, len(prepared.encoded.full), replacing)
+        discard(replacing)
+        return insert(prepared, campaign_id=seen.id, member_id=seen.me.pk, uploader_id=seen.me.user_id)
 
 
 def insert(prepared: Prepared, **owners: str | None) -> Picture:

@@ -104,8 +104,7 @@ class Repricing:
         return self.priced(index, self.events(index))
 
     def events(self, index: int) -> list[BattleEvent]:
-        pages = store.pages(self.logs[index].battle, self.logs[index].last_event)
-        return [BATTLE.codec.decode(line) for page in pages for line in page]
+        return list(store.events(BATTLE, self.logs[index].battle, self.logs[index].last_event))
 
     def priced(self, index: int, events: list[BattleEvent]) -> dict[str, Any]:
         log = self.logs[index]

@@ -89,7 +89,7 @@ class Consequences(msgspec.Struct, kw_only=True):
     own_game: bool
 
 
-def hindsight(battle_id: str, attack: int) -> DisputedAttack:
+def disputed_attack(battle_id: str, attack: int) -> DisputedAttack:
     """For a caller who has checked the right to see this battle."""
     lines = store.lines(battle_id, 1, Stream.objects.values_list("seq", flat=True).get(pk=battle_id))
     return DisputedAttack([BATTLE.codec.decode(line) for line in lines], attack)
@@ -113,7 +113,7 @@ def rule(user: User, campaign_id: str, data: Any) -> Consequences:
             and (battle_id := game.battle_of(dispute))
             and (command.verdict == "void" or command.casualties is not None)
         ):
-            attack = hindsight(battle_id, dispute.attack)
+            attack = disputed_attack(battle_id, dispute.attack)
             fixes = attack.voided() if command.casualties is None else attack.amended(command.casualties)
             units, later = [_corrected(attack, fix) for fix in fixes], attack.touched_by(fixes)
             as_organizer = copy_with(listing_of(user, battle_id), seat=seen.seat)

@@ -18,10 +18,9 @@ def assign(
         opened.seen.must_organize()
         campaign = opened.seen.campaign
         chosen = {row.seat: campaign.players[row.seat].team for row in standings(campaign)} | dict(moves)
-        moved = [
-            seat
-            for seat, team in (shared_out(campaign, chosen) if evenly else chosen).items()
-            if (seat not in campaign.players or campaign.players[seat].team != team)
-            and opened.send(c.SetTeam(seat=seat, team=team))
-        ]
+        moved = []
+        for seat, team in (shared_out(campaign, chosen) if evenly else chosen).items():
+            if seat not in campaign.players or campaign.players[seat].team != team:
+                opened.send(c.SetTeam(seat=seat, team=team))
+                moved.append(seat)
         return cautions.about_teams_of(opened.seen, moved)

@@ -14,7 +14,6 @@ from rules.campaign import commands as c
 from rules.campaign import events as e
 from rules.campaign.maps.attacks import Front, at_stake, targets
 from rules.campaign.state import Game, Territory
-from rules.errors import BadInput
 
 from .access import Seen
 
@@ -48,11 +47,6 @@ class Holding(Struct):
     territory: Territory
     staked_in: Game | None
     past: Past
-
-
-def check_round(seen: Seen, as_of: int | None) -> None:
-    if as_of is not None and not 0 <= as_of <= seen.campaign.round:
-        raise BadInput("as_of", f"there is no round {as_of}; the latest is {seen.campaign.round}")
 
 
 def holdings(seen: Seen) -> list[Holding]:

@@ -50,8 +50,7 @@ class UnitGame(NamedTuple):
 
 
 def units_of(seen: Seen, seat: str) -> list[ServingUnit]:
-    looks.player(seen, seat)
-    records, army = service_records(seen.campaign, seat), seen.campaign.players[seat].army
+    army, records = seen.player(seat).army, service_records(seen.campaign, seat)
     profiles = members.frozen(seen, army, "").units if army else ()
     known = looks.of_units(seen, seat) if records else {}
     return [
@@ -94,4 +93,4 @@ def games_of(seen: Seen, seat: str, unit: ServingUnit) -> list[UnitGame]:
 def _exploits(battle_id: str, seq: int, head: str) -> dict[ArmyUnit, list[Exploit]]:
     """`head` is only part of the key."""
     turns.take()
-    return exploits_in(BATTLE.codec.decode(line) for page in store.pages(battle_id, seq) for line in page)
+    return exploits_in(store.events(BATTLE, battle_id, seq))

@@ -11,7 +11,7 @@ from campaigns import store
 from campaigns.chat.messages import Announcement
 from campaigns.ledger.chain import Receipt, digest
 from campaigns.ledger.replay import CAMPAIGN
-from campaigns.narration.campaign import CampaignNarrator, ruled_on_own_game
+from campaigns.narration.campaign import CampaignNarrator, moment_in_words, ruled_on_own_game
 from campaigns.narration.names import counted
 from rules.campaign import commands as c
 from rules.campaign import events as e
@@ -26,7 +26,7 @@ GRACE = timedelta(minutes=10)
 """How long after its deadline a reminder that was held up is still worth posting."""
 
 _PAIRINGS = (c.OpenRound, c.Swap, c.Challenge, c.SetAllies, c.Withdraw, c.MoveDeadline)
-_WITNESSED = (e.GameSettled, e.DisputeRaised, e.RulingMade, e.CampaignEnded)
+_WITH_RECEIPTS = (e.GameSettled, e.DisputeRaised, e.RulingMade, e.CampaignEnded)
 
 
 class Reminder(NamedTuple):
@@ -41,17 +41,17 @@ def after(seen: Seen, seq: int) -> Iterator[tuple[int, Announcement]]:
     if seq >= stream.seq:
         return
     campaign, zone = store.state_at(CAMPAIGN, stream, seq)[0], ZoneInfo(seen.row.time_zone)
-    for line in (line for page in store.pages(seen.id, stream.seq, seq + 1) for line in page):
+    for line in store.each_line(seen.id, stream.seq, seq + 1):
         event = CAMPAIGN.codec.decode(line)
         before, campaign = campaign, evolve(campaign, event)
         if not isinstance(event, e.Decided):
             continue
-        witnessed = isinstance(event, _WITNESSED) or _changes_a_result(event, before)
-        if witnessed or isinstance(event.command, _PAIRINGS):
+        with_receipts = isinstance(event, _WITH_RECEIPTS) or _changes_a_result(event, before)
+        if with_receipts or isinstance(event.command, _PAIRINGS):
             first, *rest = CampaignNarrator(before, campaign, seen.name, zone).sentences(event)
             rest += ["The organizer played in this game."] if ruled_on_own_game(event) else []
             game = campaign.games[event.command.game] if isinstance(event.command, c.ForGame) else None
-            receipts = _receipts(seen, event, line, game) if witnessed else []
+            receipts = _receipts(seen, event, line, game) if with_receipts else []
             yield event.seq, Announcement([f"{seen.row.name}: {first}", *rest], receipts, _link(seen, game))
 
 
@@ -72,9 +72,10 @@ def _receipts(seen: Seen, event: e.AnyDecided, line: str, game: Game | None) -> 
 
 
 def _link(seen: Seen, game: Game | None = None) -> str:
-    # Spelled out, since looking a route up would make a worker spend seconds importing every view.
-    page = f"/campaigns/{seen.id}/games/{f'{game.id}/' if game else ''}"
-    return settings.PUBLIC_URL + page if settings.PUBLIC_URL else ""
+    """Returns the address of the game's page, or else of the rounds. Empty with no public address."""
+    if not settings.PUBLIC_URL:
+        return ""
+    return settings.PUBLIC_URL + (seen.row.game_url(game.id) if game else seen.row.rounds_url())
 
 
 def reminders(seen: Seen, now: datetime) -> list[Reminder]:
@@ -85,8 +86,7 @@ def reminders(seen: Seen, now: datetime) -> list[Reminder]:
             continue
         games = (game for game in campaign.games.values() if game.round == round.number)
         if owed := [game for game in games if game.status in ("unplayed", "playing", "unconfirmed")]:
-            local = deadline.astimezone(ZoneInfo(seen.row.time_zone))
-            when = f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+            when = moment_in_words(deadline.astimezone(ZoneInfo(seen.row.time_zone)))
             heading = (
                 f"{seen.row.name}: a reminder that round {round.number}'s deadline is "
                 f"{when}, with {counted(len(owed), 'game')} still owed."
@@ -105,7 +105,7 @@ def _owed(seen: Seen, game: Game) -> str:
     return f"{' against '.join(seen.sides(game))}{', to be confirmed' if game.report else ''}."
 
 
-def trial(seen: Seen) -> Announcement:
+def for_test(seen: Seen) -> Announcement:
     """Returns the organizer's test message."""
     text = "this is a test from Fluffhammer. The campaign's news will be posted here."
     return Announcement([f"{seen.row.name}: {text}"], link=_link(seen))

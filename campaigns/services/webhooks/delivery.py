@@ -17,7 +17,7 @@ from campaigns.chat.addresses import Service, allowed_address
 from campaigns.chat.messages import message_of
 from campaigns.chat.posting import Outcome, post
 from campaigns.jobs.leases import LEASE
-from campaigns.jobs.shifts import renewing
+from campaigns.jobs.shifts import fault_in_words, renewing
 from campaigns.models.base import new_id
 from campaigns.models.webhook import Webhook
 from rules.errors import BadInput
@@ -76,8 +76,7 @@ def deliver(campaign_id: str) -> None:
         raise
     except Exception as error:
         logger.exception("The webhook of campaign %s failed.", campaign_id)
-        cause = f"A fault in Fluffhammer stopped it ({type(error).__name__}). The worker's log says more."
-        outcome = Outcome("later", cause)
+        outcome = Outcome("later", fault_in_words(error))
     with transaction.atomic():
         if now := held.select_for_update().first():
             # What an address that has since been replaced refused, the new one may take.
@@ -89,7 +88,7 @@ def _next(hook: Webhook, held: QuerySet[Webhook]) -> _Next | None:
     """Returns the test, the oldest news or a reminder, and moves the row past whatever needs no message."""
     seen, service = access.seen_by(None, hook.campaign), cast(Service, hook.service)
     if hook.test_waiting:
-        return _Next(message_of(announcements.trial(seen), service).body, {"test_waiting": False})
+        return _Next(message_of(announcements.for_test(seen), service).body, {"test_waiting": False})
     _trim_backlog(hook, held, seen)
     for seq, announcement in announcements.after(seen, hook.seq):
         body, line = message_of(announcement, service, hook.line)

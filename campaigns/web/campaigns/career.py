@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from campaigns.narration.names import listed
-from campaigns.services.campaigns import careers, growth, looks, pictures, unit_histories
+from campaigns.services.campaigns import careers, growth, pictures, unit_histories
 from rules.campaign.records import RANKS
 
 from ..access import watching
@@ -32,7 +32,7 @@ def player_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpRespon
             messages.success(request, "The reinforcements have arrived.")
             return redirect("campaign-player", campaign_id, seat)
     player, member = seen.campaign.players[seat], seen.member(seat)
-    commands, colour_sheet = looks.may_change(seen, seat), sheet_for_seat(seen, seat)
+    commands, colour_sheet = seen.acts_for(seat), sheet_for_seat(seen, seat)
     at_war = bool(player.army or colour_sheet or member.badge_id or seen.campaign.territories)
     fixtures = [(one, listed(map(seen.name, one.game.opponents_of(seat)))) for one in career.fixtures]
     context = {

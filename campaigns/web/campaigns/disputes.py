@@ -8,7 +8,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from campaigns.narration.faults import fault_in_words
-from campaigns.services.campaigns import disputes, rulings
+from campaigns.services.campaigns import attack_evidence, disputes, rulings
 from campaigns.services.campaigns.access import Seen
 from campaigns.services.errors import Forbidden, NotFound
 from rules.campaign.commands import Rule
@@ -28,7 +28,7 @@ def new_dispute(request: HttpRequest, campaign_id: str, number: int) -> HttpResp
     game, attack, refused = _played(seen, number), whole_number(request.GET, "attack"), None
     if not (seen.organizes or seen.seat.id in game.players):
         raise Forbidden("Only this game's players, or an organizer, can dispute it.")
-    evidence = None if attack is None else disputes.evidence(seen, game, attack)
+    evidence = None if attack is None else attack_evidence.of(seen, game, attack)
     if request.method == "POST":
         reason = request.POST.get("reason", "").replace("\r\n", "\n")
         refused = carry_out(request, campaign_id, kind="dispute", game=number, attack=attack, reason=reason)

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from campaigns.http.downloads import attachment
 from campaigns.services.battles.battle_logs import texts_of
-from campaigns.services.campaigns import tables
+from campaigns.services.campaigns import standings_tables
 from campaigns.services.campaigns.access import Seen
 from campaigns.services.campaigns.liveries import Livery, team_livery
 from rules.campaign.standings import TIE_BREAKS, Row, standings
@@ -47,7 +47,7 @@ def _chart(seen: Seen, rows: list[Row], last: int, followed: str) -> LineChart:
 
 def _teams(seen: Seen, as_of: int | None) -> list[tuple[TeamRow, Livery, int]]:
     """Each team, with its points as a percentage of the leader's."""
-    rows = tables.team_rows_as_of(seen, as_of)
+    rows = standings_tables.team_rows_as_of(seen, as_of)
     most = max([1, *(row.points for row in rows)])
     return [(row, team_livery(seen.campaign.teams[row.id]), max(0, row.points) * 100 // most) for row in rows]
 
@@ -82,7 +82,7 @@ def standings_page(request: HttpRequest, campaign_id: str, *, home: bool = False
         messages.success(request, "Entered in the standings.")
         return redirect(request.path)
     campaign, as_of = seen.campaign, whole_number(request.GET, "as_of")
-    rows, last = tables.rows_as_of(seen, as_of), campaign.round if as_of is None else as_of
+    rows, last = standings_tables.rows_as_of(seen, as_of), campaign.round if as_of is None else as_of
     awards = [
         award for award in reversed(campaign.awards) if award.round <= last and (award.points or award.supply)
     ]
@@ -90,7 +90,7 @@ def standings_page(request: HttpRequest, campaign_id: str, *, home: bool = False
     followed = request.GET.get("follow") or (seen.me.pk if seen.me else "")
     waiting, begun = owed(seen), _has_begun(rows)
     context = {
-        "rows": [(row, seen.members.get(row.seat), tables.placing(row)) for row in rows],
+        "rows": [(row, seen.members.get(row.seat), standings_tables.placing(row)) for row in rows],
         "team_rows": _teams(seen, as_of),
         "tab": "campaign",
         "last": last,
@@ -113,7 +113,7 @@ def standings_page(request: HttpRequest, campaign_id: str, *, home: bool = False
 def download(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen, as_of = seen_of(request, campaign_id), whole_number(request.GET, "as_of")
     name = f"standings round {seen.campaign.round if as_of is None else as_of} {seen.row.name}"
-    return attachment(tables.standings_csv(seen, as_of), "text/csv; charset=utf-8", name, "csv")
+    return attachment(standings_tables.standings_csv(seen, as_of), "text/csv; charset=utf-8", name, "csv")
 
 
 urlpatterns = [

@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from campaigns.http.downloads import attachment
-from campaigns.services.campaigns import tables, teams
+from campaigns.services.campaigns import standings_tables, teams
 from campaigns.services.campaigns.access import Seen
 from rules.campaign.commands import MAX_TEAMS
 from rules.campaign.teams import spare_colour
@@ -71,7 +71,9 @@ def teams_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def download(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen, as_of = seen_of(request, campaign_id), whole_number(request.GET, "as_of")
     name = f"team standings round {seen.campaign.round if as_of is None else as_of} {seen.row.name}"
-    return attachment(tables.team_standings_csv(seen, as_of), "text/csv; charset=utf-8", name, "csv")
+    return attachment(
+        standings_tables.team_standings_csv(seen, as_of), "text/csv; charset=utf-8", name, "csv"
+    )
 
 
 urlpatterns = [

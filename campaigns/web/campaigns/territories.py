@@ -4,7 +4,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
 
-from campaigns.services.campaigns import territories
 from campaigns.services.campaigns.access import Seen
 from rules.campaign.state import Game
 from rules.core.profiles import MAX_NAME
@@ -28,7 +27,7 @@ def territories_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
             return redirect(reverse("campaign", args=[campaign_id]) + "#map")
         return redirect("campaign-territories", campaign_id)
     as_of = whole_number(request.GET, "as_of")
-    territories.check_round(seen, as_of)
+    seen.check_round(as_of)
     campaign, shown, me = seen.campaign, MapView(seen, as_of), seen.me and seen.me.pk
     free = [one.holding.territory for one in shown.lands if not one.pair]
     unplayed = [game for game in campaign.games.values() if game.status == "unplayed"]

@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from campaigns.narration.names import listed
-from campaigns.services.campaigns import careers, looks, pictures, unit_histories
+from campaigns.services.campaigns import careers, pictures, unit_histories
 
 from ..access import watching
 from ..army_colours import sheet_for_seat
@@ -31,7 +31,7 @@ def unit_page(request: HttpRequest, campaign_id: str, seat: str, unit: int) -> H
         "unit": serving,
         "strength": next((one for one in careers.strengths_of(seen, seat) if one.position == unit), None),
         "games": [(one, listed(map(seen.name, one.fixture.game.opponents_of(seat)))) for one in games],
-        "form": form if looks.may_change(seen, seat) else None,
+        "form": form if seen.acts_for(seat) else None,
         "colour_sheet": sheet_for_seat(seen, seat),
     }
     response = page(request, seen, "campaigns/units/page.html", context)

@@ -7,7 +7,7 @@ import pytest
 from campaigns import store
 from campaigns.ledger.audit.export import audit
 from campaigns.ledger.replay import BATTLE
-from campaigns.services.battles import audits
+from campaigns.services import rebuilding
 from campaigns.services.campaigns import founding, logs
 from rules.battle.evolve import OutOfPlace
 from tests.compatibility.freeze_revision import file_name
@@ -33,7 +33,7 @@ def findings(log):
 def test_a_new_log_holds_its_id_and_is_sound_before_and_after_a_rebuild(log):
     assert json.loads(log[1])["stream"] == json.loads(log[0])["stream"]
     assert findings(log) == []
-    assert [why for _, _, why in audits.rebuild()] == [""]
+    assert [why for _, _, why in rebuilding.rebuild()] == [""]
 
 
 def test_a_renamed_header_is_a_finding(log):

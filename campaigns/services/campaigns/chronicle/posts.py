@@ -8,7 +8,6 @@ from django.utils import timezone
 from msgspec import Meta, Struct
 
 from campaigns import store
-from campaigns.models.event import Stream
 from campaigns.models.post import MAX_CAPTION, MAX_TITLE, Photograph, Post
 from rules.core.shapes import read
 from rules.errors import BadInput
@@ -122,10 +121,6 @@ def _prepared(seen: Seen, uploads: Sequence[Upload], held: int) -> list[_Ready]:
     return ready
 
 
-def _lock(seen: Seen) -> None:
-    list(Stream.objects.select_for_update().filter(pk=seen.id).values_list("pk"))
-
-
 def _attach(seen: Seen, post: Post, ready: Sequence[_Ready]) -> None:
     held = list(Photograph.objects.filter(post=post).values_list("position", flat=True))
     _check_photographs(len(held) + len(ready))
@@ -140,8 +135,7 @@ def write(seen: Seen, data: object, uploads: Sequence[Upload] = ()) -> Post:
     must_write(seen)
     assert seen.me
     draft, ready = _checked(seen, data), _prepared(seen, uploads, 0)
-    with store.atomic():
-        _lock(seen)
+    with store.locking(seen.id):
         held = seen.row.posts.aggregate(all=Count("pk"), own=Count("pk", filter=Q(member=seen.me)))
         if held["own"] >= MAX_FOR_A_MEMBER:
             raise TooMany(f"You can keep {MAX_FOR_A_MEMBER} posts in a campaign. Delete one first.")
@@ -173,8 +167,7 @@ def edit(
     held = {one.picture_id: one.caption for one in post.photographs.all()}
     kept = {key: _caption(text) for key in held if (text := captions.get(key, held[key])) is not None}
     ready = _prepared(seen, uploads, len(kept))
-    with store.atomic():
-        _lock(seen)
+    with store.locking(seen.id):
         post = get(seen, post_id)
         if (draft.title, draft.text) != (post.title, post.text):
             post.edited_at = timezone.now()
@@ -189,8 +182,7 @@ def edit(
 
 def delete(seen: Seen, post_id: str) -> None:
     """With its photographs."""
-    with store.atomic():
-        _lock(seen)
+    with store.locking(seen.id):
         if not may_delete(seen, post := get(seen, post_id)):
             raise Forbidden("Only its author or an organizer can delete a post.")
         pictures.discard(*(one.picture_id for one in post.photographs.all()))

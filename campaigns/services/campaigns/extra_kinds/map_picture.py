@@ -3,7 +3,7 @@
 from django.db.models import Model
 from msgspec import Struct
 
-from .. import pictures
+from .. import map_pictures
 from ..access import Seen
 from ..extras import Arrival, Kind
 
@@ -13,7 +13,7 @@ class ExportedMapPicture(Struct):
 
 
 def _export(seen: Seen) -> list[ExportedMapPicture]:
-    latest = pictures.of(seen).filter(kind="map").last()
+    latest = map_pictures.latest(seen)
     return [ExportedMapPicture(latest.pk)] if latest else []
 
 

@@ -11,7 +11,8 @@ import pytest
 from django.db import transaction
 
 from campaigns.ledger.audit.export import audit
-from campaigns.services.battles import audits, battles
+from campaigns.services import rebuilding
+from campaigns.services.battles import battles
 from campaigns.services.campaigns import disputes, games, imports, logs, members, rulings, timeline
 from rules.campaign.records import service_records
 from rules.campaign.standings import standings
@@ -44,7 +45,7 @@ def found(make_user, alice, bob):
     for campaign in made:
         state = campaign.seen.campaign
         assert audit(exported(campaign).splitlines()).findings == []
-        assert [why for _, _, why in audits.rebuild() if why] == []
+        assert [why for _, _, why in rebuilding.rebuild() if why] == []
         assert campaign.seen.campaign == state
         assert timeline.page(campaign.seen).rounds
 

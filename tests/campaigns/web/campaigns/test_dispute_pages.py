@@ -11,7 +11,7 @@ from django.urls import reverse
 from campaigns.models.campaign import Campaign
 from campaigns.models.event import Event
 from campaigns.services.battles import battles
-from campaigns.services.campaigns import disputes, games, members, rulings
+from campaigns.services.campaigns import attack_evidence, disputes, games, members, rulings
 from campaigns.web.battles.sheets import SHEETS
 from rules.errors import Impossible
 from tests.support.battles import army_of, client_of, log_in
@@ -188,7 +188,7 @@ def test_a_side_with_no_account_never_agrees(campaign, alice):
     assert "as Walk-in has no account" in shown
     assert "waits for an organizer" in shown
     assert campaign.seen.game(2).status == "unconfirmed"
-    assert disputes.evidence(campaign.seen, campaign.seen.game(2), 3).hands[0].both_sides
+    assert attack_evidence.of(campaign.seen, campaign.seen.game(2), 3).hands[0].both_sides
 
 
 def test_an_organizer_who_is_not_playing_can_open_every_page_and_sheet(campaign):

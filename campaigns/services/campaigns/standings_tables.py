@@ -3,7 +3,6 @@
 from campaigns.rosters.spreadsheets.writing import Value, csv_bytes
 from rules.campaign.standings import TIE_BREAKS, Row, standings
 from rules.campaign.team_standings import TeamRow, team_standings
-from rules.errors import BadInput
 
 from .access import Seen
 
@@ -23,19 +22,14 @@ _FIGURES = {
 }
 
 
-def _checked(seen: Seen, as_of: int | None) -> int | None:
-    latest = seen.campaign.round
-    if as_of is not None and not 0 <= as_of <= latest:
-        raise BadInput("as_of", f"there is no round {as_of}; the latest is {latest}")
-    return as_of
-
-
 def rows_as_of(seen: Seen, as_of: int | None) -> list[Row]:
-    return standings(seen.campaign, _checked(seen, as_of))
+    seen.check_round(as_of)
+    return standings(seen.campaign, as_of)
 
 
 def team_rows_as_of(seen: Seen, as_of: int | None) -> list[TeamRow]:
-    return team_standings(seen.campaign, _checked(seen, as_of))
+    seen.check_round(as_of)
+    return team_standings(seen.campaign, as_of)
 
 
 def placing(row: Row) -> str:
