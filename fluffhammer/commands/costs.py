@@ -22,19 +22,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from campaigns.rosters import read_army_input
-    from campaigns.rosters.documents import parse_document
-    from campaigns.rosters.text import decode
+    from campaigns.rosters.ruleset_files import read_ruleset_file
     from rules.core.ruleset import STANDARD
     from rules.lab.costs import Costs, check_field
     from rules.lab.figures import result_of
-    from rules.reading import army_data, read_ruleset, ruleset_data
+    from rules.reading import army_data, ruleset_data
 
     if [*args.files, args.ruleset].count("-") > 1:
         raise CommandError("standard input can hold one army or the ruleset, but no more")
     ruleset, armies = STANDARD, []
     if args.ruleset is not None:
         with reading(args.ruleset) as content:
-            ruleset = read_ruleset(parse_document(decode(content)))
+            ruleset = read_ruleset_file(content).ruleset
     for path in args.files:
         with reading(path) as content:
             armies.append(read_army_input("" if path == "-" else path, content).army)

@@ -27,10 +27,8 @@ def run(args: argparse.Namespace) -> int:
     import msgspec
 
     from campaigns.rosters import read_army_input
-    from campaigns.rosters.documents import parse_document
-    from campaigns.rosters.text import decode
+    from campaigns.rosters.ruleset_files import read_ruleset_file
     from rules.core.ruleset import STANDARD
-    from rules.reading import read_ruleset
     from rules.rulebook import Rulebook
     from rules.special.army_rules import rules_of
 
@@ -39,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     ruleset = STANDARD
     if args.ruleset is not None:
         with reading(args.ruleset) as content:
-            ruleset = read_ruleset(parse_document(decode(content)))
+            ruleset = read_ruleset_file(content).ruleset
     with reading(args.file) as content:
         army = read_army_input("" if args.file == "-" else args.file, content).army
     rules = rules_of(army, Rulebook.of(ruleset).special)

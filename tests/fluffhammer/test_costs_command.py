@@ -37,3 +37,9 @@ def test_a_bad_file_is_refused_by_its_own_name(cli, files, tmp_path, flag):
     done = cli("costs", *files, *flag, tmp_path / "bad.json")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "bad.json: " in done.stderr
+
+
+def test_a_ruleset_file_as_the_site_downloads_it_is_read(cli, files, tmp_path):
+    (tmp_path / "club.json").write_text('{"name": "Club rules", "ruleset": {"system": "7th"}, "note": ""}')
+    units = json.loads(cli("costs", *files, "--ruleset", tmp_path / "club.json", "--json").stdout)["units"]
+    assert [one["suggested"] for one in units] == [100, 100, 100]

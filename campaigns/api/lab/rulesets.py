@@ -11,11 +11,11 @@ from rest_framework.response import Response
 
 from campaigns.http.downloads import attachment
 from campaigns.models.ruleset import RulesetVersion
+from campaigns.rosters.ruleset_files import RulesetFile
 from campaigns.services.battles import battles
 from campaigns.services.errors import NotFound
 from campaigns.services.lab import rulesets
 from campaigns.services.lab.house_rules import Change, changes
-from campaigns.services.lab.rulesets import RulesetFile
 from rules.core.rule_shapes import SpecialRule
 from rules.core.ruleset import STANDARD, Ruleset
 from rules.reading import ruleset_data

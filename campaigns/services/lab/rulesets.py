@@ -1,7 +1,7 @@
 """A player's named rulesets. Saving adds a version, and no version ever changes."""
 
 from pathlib import PurePath
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 from django.db import transaction
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from campaigns.models import User
 from campaigns.models.ruleset import MAX_RULESET_NAME, MAX_VERSION_NOTE, RulesetVersion, SavedRuleset
-from campaigns.rosters.documents import read_document
+from campaigns.rosters.ruleset_files import RulesetFile, read_ruleset_file
 from campaigns.sizes import MEGABYTE, size_in_words
 from rules.core.armour_overrides import override_notes, wearers_in
 from rules.core.conversion import name_key
@@ -51,13 +51,6 @@ _IS_BASELINE = f'"system":"{STOCK.system}"'
 class _Words(msgspec.Struct):
     name: Annotated[str, msgspec.Meta(max_length=MAX_RULESET_NAME)]
     note: Annotated[str, msgspec.Meta(max_length=MAX_VERSION_NOTE)]
-
-
-class RulesetFile(msgspec.Struct, forbid_unknown_fields=True):
-    name: str
-    ruleset: dict[str, Any] = {}
-    """Options and tables. Whatever is left out is standard."""
-    note: str = ""
 
 
 def owned_by(user: User) -> QuerySet[SavedRuleset]:
@@ -221,12 +214,8 @@ def upload(user: User, filename: str, data: bytes) -> RulesetVersion:
     """A ruleset file, or bare options as a scenario has them, which take the file's name."""
     if len(data) > MAX_FILE_BYTES:
         raise BadInput("", f"the file is larger than the limit of {size_in_words(MAX_FILE_BYTES)}")
-    document = read_document(data)
-    name = PurePath(filename).stem[:MAX_RULESET_NAME].strip() or "House rules"
-    if isinstance(document, dict) and document.keys() & {"name", "ruleset"}:
-        file = read({"name": name} | document, RulesetFile)
-        return create(user, file.name, read_options(file.ruleset), file.note)
-    return create(user, name, read_ruleset(document))
+    name = PurePath(filename).stem[:MAX_RULESET_NAME].strip() or UNNAMED_LABEL
+    return create(user, *read_ruleset_file(data, name))
 
 
 def _words(name: str, note: str) -> _Words:
