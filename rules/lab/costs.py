@@ -16,7 +16,7 @@ from ..odds.wording import unusable_weapons
 from ..reading import read_army
 from ..rulebook import Rulebook
 from ..system.baseline import BASELINE_NOTE, ruleset_notes
-from ..system.systems import STOCK
+from ..system.systems import as_baseline
 from ..system.table_units import TableUnit
 from .compare import Rules
 from .figures import figure, ruleset_in
@@ -34,6 +34,7 @@ GUIDE = (
     "These costs are a guide, not a verdict. They count shooting, melee and staying alive, with each model's"
     " first weapons, and not speed, morale, psychic powers, help to other units or objectives."
 )
+TAUGHT = "Taught rules count under stock rules too, since a published cost already pays for a unit's rules."
 RANGE = (
     "The range is the least and the most that the cost comes to against each half of the field, at short or"
     " long range alone, and in the open or in cover alone. It is not a confidence interval."
@@ -78,8 +79,8 @@ class Costs:
         self.title = f"Suggested costs for {named}"
 
     def _new_valuers(self) -> tuple[Valuer, Valuer]:
-        valuer = Valuer(self.ruleset)
-        return valuer, valuer if self.ruleset == STOCK else Valuer(STOCK)
+        valuer, stock = Valuer(self.ruleset), as_baseline(self.ruleset)
+        return valuer, valuer if self.ruleset == stock else Valuer(stock)
 
     def _entry(self, unit: Unit, copies: int) -> _Entry:
         rulebook = self._valuers[0].rulebook
@@ -169,8 +170,9 @@ class Costs:
         return costs
 
     def _listed(self, costs: dict[Unit, dict[str, Any]]) -> list[dict[str, Any]]:
+        names = told_apart(army.name for army in self.armies)
         return [
-            {"army": army.name, "name": unit.name, **costs[unit], "place": [number, place]}
+            {"army": names[number], "name": unit.name, **costs[unit], "place": [number, place]}
             for number, army in enumerate(self.armies)
             for place, unit in enumerate(army.units)
         ]
@@ -178,6 +180,8 @@ class Costs:
     def _notes(self) -> list[str]:
         units = [entry.unit for entry in self._valued]
         notes = [GUIDE, RANGE]
+        if self.ruleset.special_rules:
+            notes.append(TAUGHT)
         if len(units) > MAX_ENEMIES:
             notes.append(f"An even sample of {MAX_ENEMIES} of the field's units stood in as the enemy.")
         notes += [BASELINE_NOTE, *unusable_weapons(units), *ruleset_notes(self.ruleset, wearers_in(units))]

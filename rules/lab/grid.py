@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable
 from itertools import product
 from typing import Any, NamedTuple
@@ -93,10 +94,10 @@ def losses(odds: Odds) -> list[float | Gap]:
 def told_apart(names: Iterable[str]) -> list[str]:
     """A second "Rhino" is "Rhino (2)"."""
     given, labels = list(names), []
+    taken, copies = set(given), Counter[str]()
     for name in given:
-        label, copy = name, 1
-        while label in labels or (copy > 1 and label in given):
-            copy += 1
-            label = f"{name} ({copy})"
-        labels.append(label)
+        copies[name] += 1
+        while copies[name] > 1 and f"{name} ({copies[name]})" in taken:
+            copies[name] += 1
+        labels.append(name if copies[name] == 1 else f"{name} ({copies[name]})")
     return labels

@@ -1,5 +1,7 @@
 """Which game system a ruleset plays."""
 
+from msgspec.structs import replace
+
 from ..core.profiles import Unit
 from ..core.ruleset import Ruleset
 from ..errors import BadInput
@@ -37,3 +39,8 @@ def check_for_play(ruleset: Ruleset) -> None:
         name = system_of(ruleset).name
         message = f"{name} is only a baseline for the lab, so battles and campaigns cannot be played by it"
         raise BadInput("ruleset.system", message)
+
+
+def as_baseline(ruleset: Ruleset) -> Ruleset:
+    """Returns stock 7th edition with this ruleset's taught rules, terrain and distances."""
+    return replace(ruleset, system=STOCK.system)

@@ -1,6 +1,7 @@
 """A player's references, such as an army's id, as the inline inputs that a study keeps for good."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -21,7 +22,7 @@ Freeze = Callable[[User, dict[str, Any]], dict[str, Any]]
 def army_menu(user: User) -> list[tuple[str, str]]:
     """(key, name), with the player's own armies first."""
     starters = [(slug, f"{army.name} (starter)") for slug, army in STARTERS.items()]
-    return [*armies.owned_by(user).values_list("pk", "name"), *starters]
+    return unit_picks.numbered([*armies.owned_by(user).values_list("pk", "name"), *starters])
 
 
 def army_file(user: User, key: str) -> dict[str, Any]:
@@ -35,24 +36,31 @@ def unit_file(user: User, key: str) -> dict[str, Any]:
 
 
 def inline(*, armies: tuple[str, ...] = (), units: tuple[str, ...] = ()) -> Freeze:
-    """For inputs in which these places (`target`, or `scenario.target`) may hold a key instead of a file."""
+    """Returns what puts a file in place of each key at these paths.
+
+    A path is such as `target` or `scenario.target`, or `field.[]` for each item of a list.
+    """
 
     def freeze(user: User, inputs: dict[str, Any]) -> dict[str, Any]:
-        for places, look_up, noun in ((armies, army_file, "an army"), (units, unit_file, "a unit")):
-            for place in places:
-                try:
-                    inputs = _filled(inputs, place, user, look_up)
-                except NotFound:
-                    raise BadInput(place, f"is not {noun} of yours or of the starters") from None
+        for paths, look_up, noun in ((armies, army_file, "an army"), (units, unit_file, "a unit")):
+            for path in paths:
+                inputs = _filled(inputs, path, partial(look_up, user), noun)
         return inputs
 
     return freeze
 
 
-def _filled(data: Any, place: str, user: User, look_up: Callable[[User, str], dict[str, Any]]) -> Any:
-    if not place:
-        return look_up(user, data) if isinstance(data, str) else data
-    key, _, rest = place.partition(".")
+def _filled(data: Any, path: str, look_up: Callable[[str], dict[str, Any]], noun: str, at: str = "") -> Any:
+    if path == "[]":
+        if not isinstance(data, list):
+            return data
+        return [_filled(one, "", look_up, noun, f"{at}[{n}]") for n, one in enumerate(data)]
+    if not path:
+        try:
+            return look_up(data) if isinstance(data, str) else data
+        except NotFound:
+            raise BadInput(at, f"is not {noun} of yours or of the starters") from None
+    key, _, rest = path.partition(".")
     if not isinstance(data, dict) or key not in data:
         return data
-    return data | {key: _filled(data[key], rest, user, look_up)}
+    return data | {key: _filled(data[key], rest, look_up, noun, f"{at}.{key}".removeprefix("."))}

@@ -1,4 +1,4 @@
-"""The kinds of study. A new one is a `Study`, an entry in `KINDS` and a page in `web/studies/`."""
+"""The kinds of study. A new one is a `Study`, an entry in `KINDS` and a page in `web/lab/studies/`."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from rules.lab.sweep import Sweep
 
 from ..campaigns import repricing
 from ..campaigns.repricing_effects import ExplainedRepricing
-from . import change_fields, cost_fields
+from . import army_fields
 from .study_inputs import Freeze, inline
 
 COMPARE, REPRICE = "compare", "reprice"
@@ -40,8 +40,8 @@ KINDS: dict[str, Kind] = {
     "sweep": Kind(Sweep, inline(units=("scenario.attacker", "scenario.target"))),
     "fight": Kind(UnitFight, inline(units=("attacker", "target"))),
     "armies": Kind(ArmyFight, inline(armies=("army_a", "army_b"))),
-    "changes": Kind(ArmyChanges, change_fields.frozen),
-    "costs": Kind(Costs, cost_fields.frozen, cost_fields.shown),
+    "changes": Kind(ArmyChanges, army_fields.for_changes),
+    "costs": Kind(Costs, army_fields.for_costs, army_fields.with_campaign),
     REPRICE: Kind(ExplainedRepricing, repricing.frozen, repricing.named, repricing.Repricing),
 }
 

@@ -46,7 +46,7 @@ def teach(user: User, ruleset_id: str | None, rule: SpecialRule, replaces: str =
     """Saves the rule in a new version of a ruleset or, with no id, in a new ruleset."""
     note = f"Taught {rule.name}"
     with transaction.atomic():
-        _take_turns(user)
+        _lock_account(user)
         if ruleset_id is None:
             return rulesets.create(user, _unused_name(user), taught(STANDARD, rule), note)
         last = rulesets.version(user, ruleset_id)
@@ -59,7 +59,7 @@ def teach(user: User, ruleset_id: str | None, rule: SpecialRule, replaces: str =
 def forget(user: User, ruleset_id: str, name: str) -> RulesetVersion:
     """Saves a version without the rule. The earlier versions keep it."""
     with transaction.atomic():
-        _take_turns(user)
+        _lock_account(user)
         last = rulesets.version(user, ruleset_id)
         left = without(last.ruleset.special_rules, name)
         gone = next((rule for rule in last.ruleset.special_rules if rule not in left), None)
@@ -69,7 +69,7 @@ def forget(user: User, ruleset_id: str, name: str) -> RulesetVersion:
         return rulesets.save(user, ruleset_id, last.saved.name, ruleset, f"Removed {gone.name}")
 
 
-def _take_turns(user: User) -> None:
+def _lock_account(user: User) -> None:
     """Two rules that are taught at once must both be kept."""
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
 

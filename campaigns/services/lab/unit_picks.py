@@ -8,6 +8,7 @@ from campaigns.rosters.starters import STARTERS
 from rules.core.armour_overrides import wearers_in
 from rules.core.profiles import Unit
 from rules.core.ruleset import Ruleset
+from rules.lab.grid import told_apart
 from rules.system.baseline import ruleset_notes
 
 from ..armies import armies
@@ -35,7 +36,14 @@ def menu(user: User | None) -> Menu:
         "army", "pk", KT("data__name")
     ):
         own[army_id][1].append((key, name))
-    return [*own.values(), *starters]
+    groups = [*own.values(), *starters]
+    names = told_apart(name for name, _ in groups)
+    return [(name, numbered(units)) for name, (_, units) in zip(names, groups, strict=True)]
+
+
+def numbered(choices: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Returns a menu in which a second "Rhino" is "Rhino (2)", as it is in a study's result."""
+    return list(zip((key for key, _ in choices), told_apart(name for _, name in choices), strict=True))
 
 
 def wargear(user: User) -> tuple[list[str], list[str]]:

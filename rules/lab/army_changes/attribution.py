@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from msgspec.structs import replace
-
 from ...core.profiles import Unit
 from ...core.ruleset import Ruleset
-from ...system.systems import STOCK
+from ...system.systems import as_baseline
 from ..values.encounters import ENCOUNTERS, Encounter
 from ..values.field import Enemy, Meeting, meetings_of, value_of
 from ..values.means import Valuer
@@ -33,7 +31,7 @@ class Stages:
     """Stock rules, and then the rules after each cause. Taught rules and terrain hold throughout."""
 
     def __init__(self, ruleset: Ruleset) -> None:
-        self.stock = Valuer(replace(ruleset, system=STOCK.system))
+        self.stock = Valuer(as_baseline(ruleset))
         self._valuers = {cause: self.stock.at_stage(ruleset, cause) for cause in CAUSES}
         self.last = self._valuers[list(CAUSES)[-1]]
 

@@ -130,3 +130,16 @@ def test_a_field_that_is_empty_broken_or_too_large_is_refused(monkeypatch):
         with pytest.raises(BadInput) as refusal:
             Costs(inputs)
         assert refusal.value.field.startswith(field)
+
+
+def test_a_taught_rule_counts_under_stock_rules_too_so_alone_it_changes_no_cost():
+    sharp = {"name": "Sharp", "effects": [{"roll": "hit", "add": 2}]}
+    field = [GUARD | {"rules": ["Sharp"]}, MARINES]
+    assert suggested(field, ruleset={"system": "7th", "special_rules": [sharp]}) == {
+        "Guardsman": 52.5,
+        "Marine": 140,
+    }
+
+
+def test_armies_that_share_a_name_are_told_apart():
+    assert [one["army"] for one in costed([MARINES], [GUARD])] == ["Army", "Army (2)"]

@@ -9,7 +9,8 @@ from campaigns.models.job import Job
 from campaigns.rosters.starters import STARTERS
 from campaigns.services.armies import armies
 from campaigns.services.lab import jobs, rulesets
-from rules.reading import read_ruleset
+from rules.reading import read_army, read_ruleset
+from tests.rules.odds.units import guardsman, unit
 
 from .test_lab import KEYS, LAB, UPDATE
 
@@ -74,11 +75,11 @@ def test_a_permanent_link_between_starters_opens_with_no_login(lab):
 
 
 def test_a_link_to_someones_own_unit_or_ruleset_asks_for_a_login(client, alice, jungle):
-    unit = armies.from_starter(alice, "ashen-wardens").units.first().pk
+    own = armies.from_starter(alice, "ashen-wardens").units.first().pk
     for url in (LAB, "/lab/export/json/"):
-        for query in ({"attacker": unit}, {"ruleset": jungle}):
+        for query in ({"attacker": own}, {"ruleset": jungle}):
             assert "login" in client.get(url, query).url
-    assert unit not in client.get(LAB).text
+    assert own not in client.get(LAB).text
     assert "Death world" not in client.get(LAB, {"against": jungle}).text
 
 
@@ -116,3 +117,11 @@ def test_terrain_follows_the_ruleset_assault_suggests_a_range_and_enter_runs_a_s
     page.wait_for_url(re.compile("/simulations/"))
     inputs = jobs.inputs_of(Job.objects.get())
     assert (inputs["seed"], inputs["scenario"]["attack"]["visual_cover"]) == (77, 2)
+
+
+def test_menus_number_the_armies_and_units_that_share_a_name(lab, alice):
+    for _ in range(2):
+        armies.create(alice, read_army({"name": "Levy", "units": [unit(guardsman(10))] * 2}))
+    units = re.findall(r'<optgroup label="(Levy.*?)">.*?>(.*?)<.*?><.*?>(.*?)<', lab.get(LAB).text)
+    assert units[:2] == [(army, "Guardsman", "Guardsman (2)") for army in ("Levy", "Levy (2)")]
+    assert ">Levy (2)</option>" in lab.get(FORMS[1]).text
