@@ -60,6 +60,10 @@ class Attack(Record, frozen=True, kw_only=True):
     switches: Switches | None = None
 
     @property
+    def inches_moved(self) -> int:
+        return self.distance or COMBAT_SPEED * self.moved
+
+    @property
     def is_fight(self) -> bool:
         """Both sides attack, for several rounds, so it can only be simulated."""
         return self.kind in ("firefight", "melee")
@@ -201,7 +205,7 @@ def engagement_of(scenario: Scenario, afraid: tuple[bool, bool] = (False, False)
         weapons = tuple(choice.name for choice in attack.weapons or ())
         if complaint := weapons_lacked(attacker, weapons) or grenades_misused(attacker, weapons, target):
             raise BadInput("attack.weapons", complaint)
-        moved = attack.moved or bool(attack.distance)
+        moved = attack.inches_moved > 0
         this_round = Round(attack.charged, weapons=weapons).against(attacker, target.crew(), moved=moved)
         return plan_strike(attacker, target, this_round, scenario.rulebook, exposure)
     if refusal := ram_refusal(scenario.ruleset):
@@ -220,7 +224,7 @@ def shooting_in(attack: Attack, attacker: Squad, target: Squad) -> Engagement:
     """This attack's shooting, from and at whoever is left."""
     if attack.range is None:
         raise BadInput("attack.range", "is required for shooting")
-    moved = attack.distance or (COMBAT_SPEED if attack.moved else 0)
+    moved = attack.inches_moved
     guns, complaint = (
         (first_guns(attacker, moved=bool(moved)), "")
         if attack.weapons is None

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from typing import Generic, Literal, NamedTuple, TypeVar, cast
 
 from rules.core.dice import parse_amount
-from rules.core.profiles import MAX_INCHES
-from rules.core.ruleset import OldSave
+from rules.core.profiles import MAX_INCHES, OldSave
 from rules.core.weapons import MAX_STRENGTH, TEMPLATE_RANGE, parse_strength
 
 from .imported import Doubt, fields_of

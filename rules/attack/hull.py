@@ -11,7 +11,7 @@ from ..system import vehicles
 from ..system.squads import Squad
 from ..system.table_units import Figure
 from ..system.vehicles import GLANCE, NOTHING, Penetration
-from .needs import always_immobilises, damage_result, facing_struck, table_modifier, to_penetrate, to_save
+from .needs import always_immobilises, damage_rows, facing_struck, table_modifier, to_penetrate, to_save
 from .questions import NeedRoll
 from .referee import Referee, Tested, describe
 from .vehicle_damage import apply_result, lose_hull_points
@@ -90,7 +90,7 @@ class VehicleHits:
         for margin, face in zip(unsaved, faces or [1] * len(unsaved), strict=True):
             if struck := self._nearest():
                 self.score += 1 if margin == GLANCE else 2
-                result = damage_result(struck, self.volley, margin, face, self.referee.rulebook)
+                result = damage_rows(struck, self.volley, margin)[face - 1]
                 self.results.append(
                     apply_result(self.referee, struck, result, self.firer, self.volley.weapon)
                 )
@@ -115,7 +115,7 @@ class VehicleHits:
     def _table_line(self, vehicle: Figure, margin: int) -> str:
         if margin == GLANCE:
             return "a glance, D3 for 1, 3 or 5"
-        modifier = table_modifier(vehicle, self.volley, margin, self.referee.rulebook)
+        modifier = table_modifier(vehicle, self.volley, margin)
         return f"a penetration by {margin} at Pen {self.volley.pen}, D6{f'{modifier:+}' if modifier else ''}"
 
     def _saves(self, vehicle: Figure, wound: Wound, count: int) -> Tested:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..core.dice import UNCHANGED, Need, RollChange, ladder
+from ..core.dice import FACES, UNCHANGED, Need, RollChange, ladder
 from ..core.profiles import Facing
 from ..rulebook import Rulebook
 from ..system.cover import Cover
@@ -161,12 +161,12 @@ def to_penetrate(vehicle: Figure, volley: Volley, exposure: Exposure) -> Penetra
     )
 
 
-def table_modifier(vehicle: Figure, volley: Volley, margin: int, rulebook: Rulebook) -> int:
+def table_modifier(vehicle: Figure, volley: Volley, margin: int) -> int:
     if margin == GLANCE:
         return 0
     open_topped = volley.meeting(vehicle).traits.open_topped
     hit = PenetratingHit(margin, volley.pen, open_topped, volley.traits.haywire, volley.damage_bonus)
-    return vehicle.unit.system.damage_modifier(hit, rulebook)
+    return vehicle.unit.system.damage_modifier(hit, vehicle.unit.rulebook)
 
 
 def always_immobilises(volley: Volley) -> bool:
@@ -174,9 +174,10 @@ def always_immobilises(volley: Volley) -> bool:
     return volley.traits.graviton and not volley.traits.haywire
 
 
-def damage_result(vehicle: Figure, volley: Volley, margin: int, face: int, rulebook: Rulebook) -> int:
-    """The row of the table for an unsaved glance or penetration, and this D6."""
+def damage_rows(vehicle: Figure, volley: Volley, margin: int) -> list[int]:
+    """Returns the row of the damage table for each face of a D6, after an unsaved hit of this margin."""
     system = vehicle.unit.system
     if margin != GLANCE and always_immobilises(volley):
-        return system.immobilises
-    return system.damage_row(margin, face, table_modifier(vehicle, volley, margin, rulebook))
+        return [system.immobilises] * len(FACES)
+    modifier = table_modifier(vehicle, volley, margin)
+    return [system.damage_row(margin, face, modifier) for face in FACES]

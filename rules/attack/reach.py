@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..core.dice import FACES, Amount
+from ..core.dice import Amount
 from ..system.squads import Squad
 from ..system.table_units import Figure
 from ..system.vehicles import DAMAGE_TABLE, GLANCE, Harm
 from .hull import penetration_in_words
-from .needs import damage_result, slays_outright, to_hit, to_penetrate, to_wound
+from .needs import damage_rows, slays_outright, to_hit, to_penetrate, to_wound
 from .vehicle_damage import harm_to
 from .volley import MAX_HITS, Exposure, Volley, dealing, ordinary_wound, wound_on_a_six
 
@@ -66,10 +66,7 @@ class _Weapon:
         return any(margin != GLANCE for _, margin in self.margins(vehicle))
 
     def _harms(self, vehicle: Figure) -> dict[int, Harm]:
-        rulebook = self.rulebook
-        rows = {
-            damage_result(vehicle, *hit, face, rulebook) for hit in self.margins(vehicle) for face in FACES
-        }
+        rows = {row for hit in self.margins(vehicle) for row in damage_rows(vehicle, *hit)}
         return {row: harm_to(vehicle, row) for row in rows}
 
     def rows(self, vehicle: Figure) -> set[int]:

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from ..core.dice import Need, parse_amount
-from ..core.rule_shapes import SpecialRule, Timed
+from ..core.rule_shapes import SpecialRule, Timed, TimedAt
 from ..special.changes import Changes
 from ..system.movement import initiative_test_up_to
 from ..system.squads import Squad
@@ -15,8 +14,6 @@ from .referee import Referee
 from .resolve import resolve_volley
 from .volley import Exposure
 from .working import Returned
-
-When = Literal["phase_end", "turn_start", "turn_end", "each_turn_end"]
 
 
 def fallen_in(squad: Squad) -> list[Figure]:
@@ -48,7 +45,7 @@ def return_needs(squad: Squad, fallen: Sequence[Figure], left: Sequence[Figure])
     }
 
 
-def _rules_at(unit: TableUnit, when: When) -> Iterator[tuple[SpecialRule, Timed]]:
+def _rules_at(unit: TableUnit, when: TimedAt) -> Iterator[tuple[SpecialRule, Timed]]:
     in_force = (unit.rulebook.special.find(e.rule) for e in unit.effects if e.name == "ability" and e.rule)
     borne = (
         rule
@@ -64,7 +61,7 @@ def _healing(unit: TableUnit, rule: SpecialRule) -> list[Figure]:
     return [f for f in unit.living if f.wounds < f.full and (rule.ability or rule in f.changes.rules)]
 
 
-def is_due(squad: Squad, when: When) -> bool:
+def is_due(squad: Squad, when: TimedAt) -> bool:
     """Whether `play_timed` may have dice to roll."""
     due = (
         timed.does == "take_hits" or _healing(unit, rule)
@@ -74,7 +71,7 @@ def is_due(squad: Squad, when: When) -> bool:
     return (when == "phase_end" and bool(fallen_in(squad))) or any(due)
 
 
-def play_timed(referee: Referee, squad: Squad, when: When) -> None:
+def play_timed(referee: Referee, squad: Squad, when: TimedAt) -> None:
     if when == "phase_end":
         _return_models(referee, squad)
     burning: dict[SpecialRule, Timed] = {}
@@ -164,6 +161,6 @@ def end_of_phase(referee: Referee, squad: Squad, *, ends_its_turn: bool) -> None
     """For a simulated fight, in which a player turn has one phase that matters."""
     inflict(referee)
     if squad.rulebook.special.has_timed_rules and (squad.lead.is_timed or squad.has("ability")):
-        own: tuple[When, ...] = ("turn_end", "turn_start") if ends_its_turn else ()
+        own: tuple[TimedAt, ...] = ("turn_end", "turn_start") if ends_its_turn else ()
         for when in ("phase_end", "each_turn_end", *own):
             play_timed(referee, squad, when)

@@ -9,7 +9,7 @@ from .referee import Referee, Wreck
 
 def harm_to(vehicle: Figure, result: int) -> Harm:
     """Returns what that row of the damage table would do to it now."""
-    condition = VehicleCondition(bool(vehicle.weapons()), is_zooming(vehicle), vehicle.has("immobilised"))
+    condition = VehicleCondition(bool(vehicle.weapons()), vehicle.is_zooming, vehicle.has("immobilised"))
     return vehicle.unit.system.harm_of(result, vehicle.traits, condition, vehicle.unit.rulebook)
 
 
@@ -56,10 +56,6 @@ def _crashes(referee: Referee, flyer: TableUnit, weapon: str) -> bool:
     )
 
 
-def is_zooming(vehicle: Figure) -> bool:
-    return vehicle.unit.profile.type == "flyer" and not vehicle.has("hovering")
-
-
 def lose_hull_points(referee: Referee, vehicle: Figure, points: int) -> None:
     if points >= vehicle.wounds:
         referee.note(vehicle.unit, f"{vehicle.name} has no hull points left, and is wrecked", "result")
@@ -75,4 +71,4 @@ def wreck(referee: Referee, vehicle: Figure, result: int) -> None:
         if earlier.vehicle is vehicle:
             referee.wrecks[place] = earlier._replace(result=max(result, earlier.result))
             return
-    referee.wrecks.append(Wreck(vehicle, result, is_zooming(vehicle)))
+    referee.wrecks.append(Wreck(vehicle, result, vehicle.is_zooming))

@@ -97,7 +97,14 @@ class Volley(NamedTuple):
     def majority(self, figures: Sequence[Figure], name: str) -> int:
         if self.defence is None:
             return majority([getattr(figure.model, name) or 0 for figure in figures])
-        return majority([self.stat_of(figure, name) for figure in figures])
+        # The models of one entry stand together, and their stat is worked out once.
+        values: list[int] = []
+        last = None
+        for figure in figures:
+            alike = last and figure.listed is last.listed and figure.unit is last.unit
+            values.append(values[-1] if alike else self.stat_of(figure, name))
+            last = figure
+        return majority(values)
 
     def with_rolled_strength(self, rolled: int, rulebook: Rulebook) -> "Volley":
         strength = min(MAX_STRENGTH, self.strength + rolled)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from .conversion import name_key
-from .profiles import Unit
-from .ruleset import STANDARD, OldSave, Ruleset
+from .profiles import OldSave, Unit
+from .ruleset import STANDARD, Ruleset
 
 MAX_NAMED = 12
 

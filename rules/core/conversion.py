@@ -1,12 +1,25 @@
 """Old saves and AP into AV, IV and Pen, and a ruleset's say over a unit's numbers."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import cast
 
 from msgspec.structs import replace
 
 from .profiles import Model, Unit, Weapon
 from .ruleset import STANDARD, OldAP, Ruleset
+
+STAT_OF_TABLE = {
+    "av_by_save": "AV",
+    "av_by_name": "AV",
+    "av_overrides": "AV",
+    "iv_by_invulnerable": "IV",
+    "pen_by_ap": "Pen",
+    "pen_overrides": "Pen",
+}
+"""The tables of a ruleset that change a unit's profile, and the stat that each one sets."""
+
+_tables = attrgetter(*STAT_OF_TABLE)
 
 
 def name_key(name: str | None) -> str:
@@ -49,11 +62,6 @@ def under_ruleset(unit: Unit, ruleset: Ruleset) -> Unit:
     if _tables(ruleset) == _tables(STANDARD):
         return unit
     return replace(unit, models=tuple(_model_under(model, ruleset) for model in unit.models))
-
-
-def _tables(ruleset: Ruleset) -> tuple[object, ...]:
-    conversions = ruleset.av_by_save, ruleset.av_by_name, ruleset.iv_by_invulnerable, ruleset.pen_by_ap
-    return conversions, ruleset.av_overrides, ruleset.pen_overrides
 
 
 def _model_under(model: Model, ruleset: Ruleset) -> Model:

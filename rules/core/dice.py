@@ -31,6 +31,10 @@ class Amount(NamedTuple):
     def most(self) -> int:
         return self.plus + self.dice * self.sides
 
+    @property
+    def mean(self) -> float:
+        return self.plus + self.dice * (self.sides + 1) / 2
+
     def total(self, faces: tuple[int, ...]) -> int:
         return self.plus + sum(face if self.sides == 6 else half(face) for face in faces)
 

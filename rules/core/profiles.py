@@ -1,5 +1,6 @@
 """Armies, units, models and weapons, as an army file spells them. None is a stat that is missing."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -20,6 +21,7 @@ Short = Annotated[str, Meta(min_length=1, max_length=40)]
 Stat = Annotated[int, Meta(ge=0, le=10)]
 Wounds = Annotated[int, Meta(ge=1, le=MAX_WOUNDS)]
 Facing = Literal["front", "side", "rear"]
+OldSave = Literal["-", "6+", "5+", "4+", "3+", "2+"]
 VehicleArmour = Annotated[int, Meta(ge=1, le=20)]
 Inches = Annotated[int, Meta(ge=0, le=MAX_INCHES)]
 Rules = Annotated[tuple[Name, ...], Meta(max_length=MAX_RULES)]
@@ -83,9 +85,9 @@ class Model(Record, frozen=True, kw_only=True):
     av: Stat | None = None
     iv: Annotated[int, Meta(ge=0, le=4)] = 0
     armour: Name | None = None
-    save: Literal["-", "6+", "5+", "4+", "3+", "2+"] | None = None
+    save: OldSave | None = None
     """The old armour save, kept like a weapon's `ap`."""
-    invulnerable: Literal["-", "6+", "5+", "4+", "3+", "2+"] | None = None
+    invulnerable: OldSave | None = None
     front: VehicleArmour | None = None
     side: VehicleArmour | None = None
     rear: VehicleArmour | None = None
@@ -116,6 +118,17 @@ class Unit(Record, frozen=True, kw_only=True):
     @property
     def is_vehicle(self) -> bool:
         return self.type in VEHICLE_TYPES
+
+    def rule_names(self) -> Iterator[str]:
+        """Yields every rule that is listed on it, its models or their weapons, with any repeats."""
+        yield from self.rules
+        for model in self.models:
+            yield from model.rules
+            yield from (rule for weapon in model.weapons for rule in weapon.rules)
+
+    def entry_of_each_model(self) -> list[int]:
+        """Returns, for each single model, the position of its entry in `models`."""
+        return [entry for entry, model in enumerate(self.models) for _ in range(model.count)]
 
     def stats_of(self, model: Model) -> tuple[str, ...]:
         """The stats that this model needs before it can fight."""

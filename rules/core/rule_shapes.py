@@ -39,6 +39,8 @@ UnitIs = Literal["moved", "charged", "was_charged", "gone_to_ground", "falling_b
 Lasts = Literal["phase", "turn", "until_next_turn", "through_next_turn", "battle"]
 Moment = Literal["deployment", "movement", "shooting", "shot_at", "charge", "charged", "fight", "scoring"]
 
+TimedAt = Literal["phase_end", "turn_start", "turn_end", "each_turn_end"]
+
 _TWO_DICE = ("leadership", "morale", "pinning", "regroup", "fear", "order", "charge")
 _TOTALS = ("damage", "run", "pursuit", "fall_back")
 
@@ -203,7 +205,7 @@ class Allowance(Record, frozen=True, kw_only=True):
 class Timed(Record, frozen=True, kw_only=True):
     """A roll that falls due by itself. The turn is the bearer's own."""
 
-    at: Literal["phase_end", "turn_start", "turn_end", "each_turn_end"]
+    at: TimedAt
     does: Literal["return_models", "regain_wounds", "take_hits"]
     on: Face = 1
     alone: bool = False

@@ -4,13 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from .profiles import Inches, Name, Stat
+from .profiles import Inches, Name, OldSave, Stat
 from .rule_shapes import SpecialRules
 
 MAX_TABLE_ROWS = 500
 
 ByName = Annotated[dict[Name, Stat], Meta(max_length=MAX_TABLE_ROWS)]
-OldSave = Literal["-", "6+", "5+", "4+", "3+", "2+"]
 OldAP = Literal["-", "6", "5", "4", "3", "2", "1"]
 
 

@@ -11,11 +11,10 @@ from ..core.profiles import Army, Inches, Stat
 from ..core.ruleset import Ruleset
 from ..core.shapes import read
 from ..errors import BadInput
-from ..odds.fights.trials import bits_for
+from ..odds.randomness import bits_for
 from ..odds.simulation import MAX_ROLLED_COST, MAX_ROLLED_TRIALS, MAX_SEED
 from ..odds.situation_notes import too_close_to_hide
 from ..odds.wording import unusable_weapons
-from ..reading import read_army
 from ..rulebook import Rulebook
 from ..scenario import MAX_ROUNDS, UnderMarker, whole_inches
 from ..system.baseline import ruleset_notes
@@ -26,10 +25,9 @@ from .army_fight.rolled import Rolled
 from .army_fight.targeting import POLICIES, PolicyName
 from .army_fight.trials import Armies, Trials
 from .army_totals import HEADINGS, ArmyNames, Totals, figures, new_totals, record_end, record_turn
-from .figures import ruleset_in
 from .grid import told_apart
+from .inputs import MAX_UNITS_A_SIDE, army_in, ruleset_in
 
-MAX_UNITS = 60
 MAX_MODELS = 600
 CHUNK_COST = 200_000_000
 """In microseconds of the resolver."""
@@ -223,14 +221,11 @@ class ArmyFight:
 def _army(data: dict[str, Any], side: str) -> Army:
     if side not in data:
         raise BadInput(side, "is required")
-    try:
-        army = read_army(data[side])
-    except BadInput as error:
-        raise error.inside(side) from None
+    army = army_in(data[side], side)
     units = [unit for unit in army.units if not unit.missing_stats()]
     if not units:
         raise BadInput(side, "has no unit with all of its stats, so nothing can fight")
-    for count, most, what in ((len(units), MAX_UNITS, "units"), (army.size, MAX_MODELS, "models")):
+    for count, most, what in ((len(units), MAX_UNITS_A_SIDE, "units"), (army.size, MAX_MODELS, "models")):
         if count > most:
             raise BadInput(side, f"has {count:,} {what}, past the limit of {most} a side")
     return army

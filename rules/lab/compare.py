@@ -9,22 +9,19 @@ from msgspec import Meta, Struct
 from ..core.shapes import read
 from ..errors import BadInput
 from .changes import changes_between, effect_in
-from .figures import Study, ruleset_in
+from .figures import Study
+from .inputs import RulesetInput, ruleset_in
 from .reversing import reversals
 from .rule_effects import FORWARD, REVERSE, Direction, SingleRuleTries
 
 SIDES = ("before", "after")
 TOO_LARGE = "The other way round, the attack is too large for exact odds."
 
-Rules = Annotated[
-    dict[str, Any] | str | None, Meta(description="Options, or a saved ruleset's id. Standard if left out.")
-]
-
 
 class CompareInputs(Struct, kw_only=True, forbid_unknown_fields=True, tag_field="kind", tag="compare"):
     study: Annotated[dict[str, Any], Meta(description="A study of any other kind, without its ruleset.")]
-    before: Rules = None
-    after: Rules = None
+    before: RulesetInput = None
+    after: RulesetInput = None
 
 
 class Comparison:

@@ -13,15 +13,13 @@ from ..core.profiles import Army, Unit
 from ..core.shapes import read
 from ..errors import BadInput
 from ..odds.wording import unusable_weapons
-from ..reading import read_army
 from ..rulebook import Rulebook
 from ..system.baseline import BASELINE_NOTE, ruleset_notes
 from ..system.systems import as_baseline
 from ..system.table_units import TableUnit
-from .compare import Rules
-from .figures import figure, ruleset_in
+from .figures import figure
 from .grid import told_apart
-from .matrix import Side
+from .inputs import ArmyInput, RulesetInput, army_in, ruleset_in
 from .values.field import MAX_ENEMIES, cannot_fight, field_of, in_order, meetings_of, value_of
 from .values.means import Valuer
 from .values.pricing import Priced, flags_of, rounded, scaled, values_of
@@ -42,11 +40,11 @@ RANGE = (
 
 
 class CostsInputs(Struct, kw_only=True, forbid_unknown_fields=True, tag_field="kind", tag="costs"):
-    armies: Annotated[list[Side], Meta(max_length=MAX_ARMIES, description="The field.")] = []
+    armies: Annotated[list[ArmyInput], Meta(max_length=MAX_ARMIES, description="The field.")] = []
     campaign: Annotated[
         str | None, Meta(description="A campaign's id. Its approved armies then replace `armies`.")
     ] = None
-    ruleset: Rules = None
+    ruleset: RulesetInput = None
 
 
 class _Entry(NamedTuple):
@@ -83,15 +81,15 @@ class Costs:
         return valuer, valuer if self.ruleset == stock else Valuer(stock)
 
     def _entry(self, unit: Unit, copies: int) -> _Entry:
-        rulebook = self._valuers[0].rulebook
-        figures = list(TableUnit("unit", 0, unit, rulebook).entries())
+        table_unit = TableUnit("unit", 0, unit, self._valuers[0].rulebook)
+        figures = list(table_unit.entries())
         shoots = any(map(guns_of, figures))
         armed, kept = shoots or any(map(melee_weapons, figures)), cannot_fight(unit)
         if not kept and (unit.points or 0) <= 0:
             kept = "It has no published cost to scale."
         if not kept and not (shoots or any(map(can_strike, figures))):
             kept = "It has no attack to value."
-        return _Entry(unit, copies, flags_of(unit, rulebook, armed=armed), kept)
+        return _Entry(unit, copies, flags_of(table_unit, armed=armed), kept)
 
     def chunk_count(self) -> int:
         return max(1, math.ceil(len(self._valued) / UNITS_A_CHUNK))
@@ -188,13 +186,8 @@ class Costs:
         return list(dict.fromkeys(notes))
 
     def _not_automated(self) -> list[str]:
-        listed = {
-            rule
-            for entry in self._valued
-            for model in entry.unit.models
-            for rule in (*entry.unit.rules, *model.rules, *(r for one in model.weapons for r in one.rules))
-        }
-        return sorted(Rulebook.of(self.ruleset).special.not_automated(sorted(listed)))
+        listed = {rule for entry in self._valued for rule in entry.unit.rule_names()}
+        return sorted(Rulebook.of(self.ruleset).special.not_automated(listed))
 
 
 def _kept(entry: _Entry, why: str) -> dict[str, Any]:
@@ -221,10 +214,7 @@ def check_field(armies: Sequence[Army]) -> None:
 def _armies(given: list[Any]) -> list[Army]:
     armies = []
     for place, data in enumerate(given):
-        try:
-            armies.append(read_army(data))
-        except BadInput as error:
-            raise error.inside(f"armies[{place}]") from None
+        armies.append(army_in(data, f"armies[{place}]"))
         check_field(armies)
     if not armies:
         raise BadInput("armies", "must name at least one army")

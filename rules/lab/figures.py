@@ -1,11 +1,7 @@
 """What every study shares: how it is cut into chunks, and the figures in which it answers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
-
-from ..core.ruleset import Ruleset
-from ..errors import BadInput
-from ..reading import read_ruleset
 
 Figure = dict[str, Any]
 CHANCE = "Chance"
@@ -52,14 +48,6 @@ def figure(
         "value": None if value is None else float(value),
         "interval": None if interval is None else [float(end) for end in interval],
     }
-
-
-def ruleset_in(inputs: Mapping[str, Any], key: str = "ruleset") -> Ruleset:
-    """The standard rules unless the inputs say otherwise."""
-    try:
-        return read_ruleset({} if inputs.get(key) is None else inputs[key])
-    except BadInput as error:
-        raise error.inside(key) from None
 
 
 def result_of(study: Study) -> dict[str, Any]:

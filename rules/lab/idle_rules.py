@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ..core.conversion import name_key, under_ruleset
+from ..core.conversion import STAT_OF_TABLE, name_key, under_ruleset
 from ..core.profiles import Unit
 from ..core.ruleset import Ruleset
 from ..reading import read_ruleset, read_unit
@@ -18,14 +18,6 @@ from .differences import TAUGHT, Difference, taking
 Names = dict[str, list[str]]
 """By a ruleset's field, all that some units have for its rows to match. `vehicles` has their types."""
 
-_STAT_OF = {
-    "av_overrides": "AV",
-    "av_by_name": "AV",
-    "av_by_save": "AV",
-    "iv_by_invulnerable": "IV",
-    "pen_overrides": "Pen",
-    "pen_by_ap": "Pen",
-}
 _UNMATCHED = {
     "av_overrides": 'No model here wears "{}".',
     "pen_overrides": 'No weapon here is called "{}".',
@@ -53,17 +45,15 @@ def names_in(units: Iterable[Unit]) -> Names:
     found: dict[str, set[str | None]] = {field: set() for field in (*_UNMATCHED, TAUGHT, "vehicles")}
     for unit in units:
         found["vehicles"].add(unit.type if unit.is_vehicle else None)
-        found[TAUGHT].update(unit.rules)
+        found[TAUGHT].update(unit.rule_names())
         for model in unit.models:
             found["av_overrides"].add(model.armour)
             found["av_by_name"].update((model.armour, model.name) if model.save else ())
             found["av_by_save"].add(model.save)
             found["iv_by_invulnerable"].add(model.invulnerable)
-            found[TAUGHT].update(model.rules)
             for weapon in model.weapons:
                 found["pen_overrides"].add(weapon.name)
                 found["pen_by_ap"].add(str(weapon.ap or ""))
-                found[TAUGHT].update(weapon.rules)
     return {field: sorted(filter(None, names)) for field, names in found.items()}
 
 
@@ -119,7 +109,7 @@ def set_aside(difference: Difference, inputs: dict[str, Any]) -> Reason | None:
     swept = {axis["what"] for axis in inputs.get("vary", ())}
     if (field if row is None else f"{field}.{row}") in swept:
         return Reason("The sweep sets this itself, whatever the ruleset says.", is_proof=True)
-    if (stat := _STAT_OF.get(field, "")).lower() in swept:
+    if (stat := STAT_OF_TABLE.get(field, "")).lower() in swept:
         return Reason(f"The sweep sets {stat} itself, which beats the ruleset's overrides and conversions.")
     if field in _NOT_PLAYED:
         return Reason(_NOT_PLAYED[field])
@@ -136,12 +126,12 @@ def set_aside(difference: Difference, inputs: dict[str, Any]) -> Reason | None:
 
 def already_so(difference: Difference, units: list[Unit], pair: tuple[Ruleset, Ruleset]) -> Reason | None:
     """For a row of a table that matches these units, and yet leaves their numbers as they were."""
-    if difference.field not in _STAT_OF or not units:
+    if difference.field not in STAT_OF_TABLE or not units:
         return None
     before, after = pair
     changed = read_ruleset({difference.field: taking(before, after, difference)[difference.field]})
     alone = msgspec.structs.replace(before, **{difference.field: getattr(changed, difference.field)})
-    stat = _STAT_OF[difference.field]
+    stat = STAT_OF_TABLE[difference.field]
     if all(under_ruleset(unit, before) == under_ruleset(unit, alone) for unit in units):
         return Reason(f"What it matches has that {stat} already, or takes its {stat} from somewhere else.")
     return Reason(f"It changes some {stat} here, but no roll that counts becomes easier or harder.")

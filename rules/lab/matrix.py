@@ -1,29 +1,25 @@
 """The matchup matrix: every unit of one army attacks every unit of another, once, at full strength."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ..attack.firing import first_guns
 from ..core.armour_overrides import wearers_in
-from ..core.profiles import Army, Facing, Inches, Record, Stat, Unit
+from ..core.profiles import Facing, Inches, Record, Stat, Unit
 from ..core.shapes import read
-from ..errors import BadInput
 from ..odds.exact import odds_of, with_fear
 from ..odds.situation_notes import situation_notes
-from ..odds.wording import unusable_weapons
-from ..reading import read_army
+from ..odds.wording import missing_stat, unusable_weapons
 from ..rulebook import Rulebook
 from ..scenario import Attack, Scenario, UnderMarker, engagement_of, whole_inches
 from ..system.baseline import ruleset_notes
 from ..system.squads import Squad
 from ..system.table_units import TableUnit, fresh_wounds
-from .compare import Rules
-from .figures import ruleset_in
 from .grid import MODELS, WOUNDS, Cell, Gap, Grid, losses, told_apart
+from .inputs import ArmyInput, RulesetInput, limited_army_in, ruleset_in
 
-MAX_UNITS_A_SIDE = 60
 POINTS, PER_POINT = "Points removed", "Points removed per point spent"
 
 
@@ -41,14 +37,11 @@ class MatrixAttack(Record, frozen=True, kw_only=True):
     charged: bool = True
 
 
-Side = Annotated[dict[str, Any] | str, Meta(description="An army file, an army's id or a starter's slug.")]
-
-
 class MatrixInputs(Struct, kw_only=True, forbid_unknown_fields=True, tag_field="kind", tag="matrix"):
-    attackers: Side
-    targets: Side
+    attackers: ArmyInput
+    targets: ArmyInput
     attack: MatrixAttack = MatrixAttack()
-    ruleset: Rules = None
+    ruleset: RulesetInput = None
 
 
 class Matrix(Grid):
@@ -57,7 +50,7 @@ class Matrix(Grid):
 
     def __init__(self, inputs: dict[str, Any]) -> None:
         given = read(inputs | {"attack": whole_inches(inputs.get("attack", {}))}, MatrixInputs)
-        armies = {side: _army(inputs, side) for side in ("attackers", "targets")}
+        armies = {side: limited_army_in(inputs[side], side) for side in ("attackers", "targets")}
         self.ruleset = ruleset_in(inputs)
         self.attack = Attack(**asdict(given.attack))
         if self.attack.kind == "strike":
@@ -77,8 +70,7 @@ class Matrix(Grid):
         attacker, target = self.attackers[places[0]], self.targets[places[1]]
         names = [axis[place] for axis, place in zip(self.axes, places, strict=True)]
         for name, unit in zip(names, (attacker, target), strict=True):
-            for position, stat in unit.missing_stats():
-                lack = f"{unit.models[position].name} has no {stat.upper() if len(stat) < 3 else stat}"
+            if lack := missing_stat(unit):
                 return self.gap("stats missing", f"{name} is incomplete: {lack}.")
         attack = self.attack
         if attack.gone_to_ground and not self._squad(target).may_go_to_ground:
@@ -87,7 +79,8 @@ class Matrix(Grid):
         engagement = engagement_of(scenario)
         if not engagement.volleys:
             return self._no_attack(names[0], attacker, engagement.notes)
-        odds = with_fear(scenario, odds_of(engagement, scenario.rulebook))
+        unafraid = odds_of(engagement, scenario.rulebook, losses_only=True)
+        odds = with_fear(scenario, unafraid, losses_only=True)
         worth = _worth(
             (odds.mean_wounds - odds.mean_returned) / sum(fresh_wounds(target)), attacker, target, names
         )
@@ -107,18 +100,6 @@ class Matrix(Grid):
             but = ", but for weapons that are not its models' first" if first_guns(squad, inches) else ""
             return self.gap("out of range", f'{name} has nothing in range at {inches}"{but}.')
         return self.gap("cannot fire", f"{name}: {' '.join(causes)}")
-
-
-def _army(inputs: dict[str, Any], side: str) -> Army:
-    try:
-        army = read_army(inputs[side])
-    except BadInput as error:
-        raise error.inside(side) from None
-    if not army.units:
-        raise BadInput(side, "must have at least one unit")
-    if len(army.units) > MAX_UNITS_A_SIDE:
-        raise BadInput(side, f"has {len(army.units)} units, past a matrix's limit of {MAX_UNITS_A_SIDE}")
-    return army
 
 
 def _manner(attack: Attack) -> str:

@@ -14,9 +14,8 @@ from ..reading import ruleset_data
 from ..scenario import Scenario, read_scenario, squads_of
 from ..system.baseline import is_idle, stock_meaning
 from ..system.systems import STOCK, is_baseline, ram_refusal
-from .compare import Rules
-from .figures import ruleset_in
 from .grid import MODELS, WOUNDS, Cell, Grid, losses
+from .inputs import RulesetInput, ruleset_in
 from .variables import OF_THE_ATTACK, OF_THE_RULESET, VARIABLES, Value, in_words, varied
 
 MAX_VALUES = 50
@@ -33,7 +32,7 @@ class SweepAxis(Record, frozen=True, kw_only=True):
 class SweepInputs(Struct, kw_only=True, forbid_unknown_fields=True, tag_field="kind", tag="sweep"):
     scenario: Annotated[dict[str, Any], Meta(description="A scenario, without its ruleset.")]
     vary: Annotated[tuple[SweepAxis, ...], Meta(min_length=1, max_length=2)]
-    ruleset: Rules = None
+    ruleset: RulesetInput = None
 
 
 class Sweep(Grid):

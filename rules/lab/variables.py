@@ -7,6 +7,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from ..attack.melee import BARE_HANDS
+from ..core.conversion import STAT_OF_TABLE
 from ..core.profiles import MAX_INCHES, MAX_MODELS, Model, Unit
 from ..core.ruleset import STANDARD, Ruleset
 from ..scenario import Scenario
@@ -60,14 +61,6 @@ def in_words(value: Value) -> str:
 
 
 _OLD_FIELDS = {"av": "save", "iv": "invulnerable"}
-_TABLES = (
-    "av_by_save",
-    "av_by_name",
-    "iv_by_invulnerable",
-    "pen_by_ap",
-    "av_overrides",
-    "pen_overrides",
-)
 _SIZES = range(1, MAX_MODELS + 1)
 OF_THE_ATTACK = ("visual_cover", "protective_cover", "range")
 OF_THE_RULESET = _ruleset_variables()
@@ -102,7 +95,7 @@ def varied(scenario: Scenario, settings: dict[str, Any]) -> Scenario:
         attack=replace(
             scenario.attack, **{name: settings[name] for name in OF_THE_ATTACK if name in settings}
         ),
-        ruleset=replace(ruleset, **{table: getattr(STANDARD, table) for table in _TABLES}),
+        ruleset=replace(ruleset, **{table: getattr(STANDARD, table) for table in STAT_OF_TABLE}),
     )
 
 

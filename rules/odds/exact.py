@@ -85,13 +85,15 @@ def scenario_odds(scenario: Scenario) -> Odds:
     return with_fear(scenario, odds_of(engagement._replace(notes=notes), scenario.rulebook))
 
 
-def with_fear(scenario: Scenario, brave: Odds) -> Odds:
-    """The odds over every way that its Fear tests can go, from those with none failed."""
+def with_fear(scenario: Scenario, unafraid: Odds, *, losses_only: bool = False) -> Odds:
+    """Returns the odds over every way that the Fear tests can go, given those with no test failed."""
     cases = fear_cases(scenario)
     if len(cases) == 1:
-        return brave
+        return unafraid
     each = [
-        odds_of(engagement_of(scenario, afraid), scenario.rulebook) if any(afraid) else brave
+        odds_of(engagement_of(scenario, afraid), scenario.rulebook, losses_only=losses_only)
+        if any(afraid)
+        else unafraid
         for afraid in cases
     ]
 
@@ -100,30 +102,35 @@ def with_fear(scenario: Scenario, brave: Odds) -> Odds:
 
     damage = mixed(lambda odds: [row.chance for row in odds.damage])
     return replace(
-        brave,
+        unafraid,
         **{key: tuple(mixed(attrgetter(key))) for key in ("casualties", "wounds", "stay_down")},
         **{key: mixed(attrgetter(key)) for key in ("mean_casualties", "mean_wounds")},
-        damage=tuple(replace(row, chance=chance) for row, chance in zip(brave.damage, damage, strict=True)),
-        notes=(*brave.notes, FEAR_NOTE),
+        damage=tuple(
+            replace(row, chance=chance) for row, chance in zip(unafraid.damage, damage, strict=True)
+        ),
+        notes=(*unafraid.notes, FEAR_NOTE),
     )
 
 
-def odds_of(engagement: Engagement, rulebook: Rulebook) -> Odds:
-    """The target is left as it was. Raises BadInput for an attack past the limit of work."""
+def odds_of(engagement: Engagement, rulebook: Rulebook, *, losses_only: bool = False) -> Odds:
+    """Returns the attack's odds, or raises BadInput if it is past the limit of work. No unit is changed.
+
+    With `losses_only`, `steps` and `damage` are left empty, which is quicker.
+    """
     target = target_of(engagement, rulebook)
-    mass, steps = target.start(), []
+    mass, steps = target.start()[: 1 if losses_only else None], []
     samples = list({id(figure.model): figure for figure in target.living}.values())
     for volley in engagement.volleys if target.living else ():
         target.budget.spend(CALL * (50 + 5 * len(samples)) + 1000 * len(target.living))
-        standing = target.standing(mass)
         played = target.play(mass, volley)
-        steps.append(_step(volley, target, samples, played, standing))
+        if not losses_only:
+            steps.append(_step(volley, target, samples, played, target.standing(mass)))
         mass = played.mass
     everyone = [figure for unit in engagement.target.units for figure in unit.living]
     models, wounds = target.losses()
     casualties = _spread(models, mass[0], len(everyone))
     lost = _spread(wounds, mass[0], sum(figure.wounds for figure in everyone))
-    results = target.results(mass) if isinstance(target, Hulls) else {}
+    results = target.results(mass) if isinstance(target, Hulls) and not losses_only else {}
     table = engagement.target.lead.system.damage_table
     return Odds(
         casualties=tuple(casualties.tolist()),
@@ -179,7 +186,7 @@ def _step(
     aim = aim_at(volley, target.squad)
     return WeaponOdds(
         weapon=volley.weapon,
-        shots=sum(s.amount.plus + s.amount.dice * (s.amount.sides + 1) / 2 for s in volley.shots),
+        shots=sum(shots.amount.mean for shots in volley.shots),
         hits=played.hits * scale,
         wounds=played.wounds * scale,
         unsaved=played.unsaved * scale,

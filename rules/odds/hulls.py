@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..attack.needs import damage_result, to_penetrate, to_save, to_wound
+from ..attack.needs import to_save, to_wound
 from ..attack.volley import Engagement, Volley, Wound, ordinary_wound, wound_on_a_six
-from ..core.dice import FACES
 from ..core.effects import EffectName
 from ..rulebook import Rulebook
 from ..system.squads import Squad
 from ..system.table_units import Figure
 from ..system.vehicles import CRASHES_UP_TO, VehicleCondition
 from .chain import CALL, Budget, Chain, Chances, Places, after_hits
-from .rolls import margins, mean, passes_on_six, totals
+from .one_hit import damage_odds
+from .rolls import mean, passes_on_six, totals
 from .target import Aim, Played, Target, aim_at
 
 
@@ -134,12 +134,10 @@ class Hulls(Target):
         unsaved = 1 - to_save(vehicle, volley, wound, self.exposure).need.chance
         if volley.traits.destroyer:
             return Blow(1, {}, {lost: chance * unsaved for lost, chance in totals(wound.damage)})
-        chances = margins(to_penetrate(vehicle, volley, self.exposure))
+        chances = damage_odds(vehicle, volley, self.exposure)
         results: dict[int, float] = {}
-        for margin, chance in chances.items():
-            for face in FACES:
-                result = damage_result(vehicle, volley, margin, face, self.rulebook)
-                results[result] = results.get(result, 0) + chance * unsaved / 6
+        for (result, _), chance in chances.items():
+            results[result] = results.get(result, 0) + chance * unsaved
         return Blow(sum(chances.values()), results, {})
 
     def _moves(self, hull: Hull, blow: Blow) -> list[Move]:

@@ -7,13 +7,12 @@ from itertools import accumulate
 
 import numpy as np
 
-from ..attack.needs import evasion_of, slays_outright, to_feel_no_pain, to_save, to_wound
+from ..attack.needs import evasion_of, to_wound
 from ..attack.volley import (
     Engagement,
     FollowUp,
     Volley,
     Wound,
-    dealing,
     follow_up,
     ordinary_wound,
     wound_on_a_six,
@@ -23,7 +22,8 @@ from ..rulebook import Rulebook
 from ..system.squads import Squad
 from ..system.table_units import Figure
 from .chain import CALL, Budget, Chain, Chances, Places, after_hits
-from .rolls import either, exactly, for_each, mean, passes_on_six, times, totals
+from .one_hit import WoundOdds, wound_odds
+from .rolls import follow_up_hits, mean, passes_on_six, times, totals
 from .target import Aim, Played, Target, aim_at
 
 
@@ -104,25 +104,21 @@ class Ranks(Target):
             return 2 * self.first[place] + unit_spent * self.per_unit
         return 2 * self.first[place] + self.exposed[place].has("evaded")
 
-    def _fate(self, figure: Figure, volley: Volley, wound: Wound) -> tuple[list[float], bool]:
-        """The chance that a wound is unsaved, with evasion unspent and spent, and whether it then slays."""
-        volley = dealing(volley, wound)
-        felt = 1 - to_feel_no_pain(figure, volley).chance
-        evasions = (evasion_of(figure, volley, self.rulebook), 0)[-self.width :]
-        saves = [to_save(figure, volley, wound, self.exposure, evasion) for evasion in evasions]
-        return [(1 - save.need.chance) * felt for save in saves], slays_outright(figure, volley)
+    def _wound_odds(self, figure: Figure, volley: Volley, wound: Wound) -> WoundOdds:
+        evasion = evasion_of(figure, volley, self.rulebook) if self.width == 2 else 0
+        return wound_odds(figure, volley, wound, self.exposure, evasion)
 
     def _chain(self, volley: Volley, wound: Wound) -> Chain:
         width, damage = self.width, totals(wound.damage)
         samples = dict(zip(self.kinds, self.exposed, strict=True))
         self.budget.spend(10 * CALL * len(samples) + self.size * (2 + len(damage)) * 1700)
-        fates = {kind: self._fate(figure, volley, wound) for kind, figure in samples.items()}
+        odds = {kind: self._wound_odds(figure, volley, wound) for kind, figure in samples.items()}
         spends = width == 2 and volley.kind == "shooting"
         edges = [(state, state, 1.0) for state in range(self.end, self.size)]
         for place, kind in enumerate(self.kinds):
-            chances, slays = fates[kind]
+            plain, evading, slays = odds[kind]
             gone = self.first[place + 1]
-            for flag, unsaved in enumerate(chances):
+            for flag, unsaved in enumerate((evading, plain)[-width:]):
                 spent = int(flag or spends)
                 slain = self._arrival(place + 1, bool(spent))
                 for lost in range(self.first[place], gone):
@@ -159,8 +155,7 @@ class Ranks(Target):
         self.budget.spend(len(starts) * self.size * 100)
         ends = self._play_once(np.eye(self.size)[starts], volley, hits).mass
         lost = np.arange(self.size) // self.width - starts[:, None] // self.width
-        chance = Need(more.on).chance
-        each = either([exactly(0, 1 - chance), for_each(more.each, exactly(1)) * chance])
+        each = follow_up_hits(more)
         after, wounds, unsaved = np.zeros_like(mass), first.wounds, first.unsaved
         for number in np.unique(lost[ends > 0]).tolist():
             again = self._play_once(

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from ..attack.volley import Shots, Volley
+from ..attack.volley import FollowUp, Shots, Volley
 from ..core.dice import FACES, Amount, Need
 from ..system.vehicles import NOTHING, Penetration
 from .chain import CALL, NEGLIGIBLE, Budget, Chances
@@ -61,6 +61,12 @@ def for_each(amount: Amount, each: Chances) -> Chances:
         return fixed
     one_die = either([times(each, face) / amount.sides for face in range(1, amount.sides + 1)])
     return add(fixed, times(one_die, amount.dice))
+
+
+def follow_up_hits(more: FollowUp) -> Chances:
+    """Returns the chance of each number of further hits that one lost wound brings."""
+    chance = Need(more.on).chance
+    return either([exactly(0, 1 - chance), for_each(more.each, exactly(1)) * chance])
 
 
 @lru_cache(maxsize=512)

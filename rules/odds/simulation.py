@@ -16,8 +16,9 @@ from .chain import TooLarge
 from .fights.melee import Flight
 from .fights.melee_tables import melee_tables
 from .fights.tables import Tables, attack_tables, firefight_tables
-from .fights.trials import Counts, bits_for, drawn, draws_a_turn, openings, resolver_cost, rolled, turns_of
+from .fights.trials import Counts, drawn, draws_a_turn, openings, resolver_cost, rolled, turns_of
 from .intervals import mean_interval, mean_of, share_interval
+from .randomness import bits_for
 from .situation_notes import situation_notes
 from .wording import unusable_weapons
 

@@ -1,11 +1,12 @@
 """What the odds need of a target, be it vehicles or other models: its states, and how a volley moves them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..attack.needs import Needed, to_hit
 from ..attack.volley import Engagement, Volley
+from ..core.dice import Need
 from ..rulebook import Rulebook
 from ..system.squads import Squad
 from .chain import Budget, Chances, Places
@@ -64,8 +65,16 @@ class Target(ABC):
             sum(case.unsaved * chance for case, chance in cases),
         )
 
+    def after(self, volleys: Iterable[Volley]) -> Chances:
+        """Returns the chance of each state once all of these volleys have been played."""
+        mass = self.start()[:1]
+        for volley in volleys:
+            mass = self.play(mass, volley).mass
+        chances: Chances = mass[0]
+        return chances
+
     def _hits(self, volley: Volley, aim: Aim) -> Chances:
-        return volley_hits(volley, [needed.need if needed else None for needed in aim], self.budget)
+        return volley_hits(volley, needs_in(aim), self.budget)
 
 
 def aim_at(volley: Volley, squad: Squad) -> Aim:
@@ -75,6 +84,10 @@ def aim_at(volley: Volley, squad: Squad) -> Aim:
         if key not in known:
             known[key] = to_hit(volley, shots, squad)
     return tuple(known[key] for key in keys)
+
+
+def needs_in(aim: Aim) -> list[Need | None]:
+    return [needed.need if needed else None for needed in aim]
 
 
 def by_strength(volley: Volley, rulebook: Rulebook) -> Iterator[tuple[Volley, float]]:

@@ -32,6 +32,13 @@ def period_of(kind: str) -> str:
     return "round" if kind == "melee" else "turn"
 
 
+def missing_stat(unit: Unit) -> str:
+    """Returns the first stat that it lacks, as in "Sergeant has no WS", or "" if it is complete."""
+    for position, stat in unit.missing_stats():
+        return f"{unit.models[position].name} has no {stat.upper() if len(stat) < 3 else stat}"
+    return ""
+
+
 def unusable_weapons(units: Iterable[Unit]) -> tuple[str, ...]:
     """A note, if any weapon has a gap: the rules pass over those without a word."""
     names = {

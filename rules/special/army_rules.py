@@ -1,11 +1,10 @@
 """Which special rules an army has, and how many of its units carry each."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ..core.profiles import Army, Unit
+from ..core.profiles import Army
 from .library import Library, Status
 from .spelling import key_of
 
@@ -22,13 +21,6 @@ def rules_of(army: Army, library: Library) -> list[RuleCount]:
     names: dict[str, str] = {}
     counts: Counter[str] = Counter()
     for unit in army.units:
-        counts.update({names.setdefault(key_of(name), name) for name in _named_by(unit)})
+        counts.update({names.setdefault(key_of(name), name) for name in unit.rule_names()})
     found = (RuleCount(name, library.status_of(name), units) for name, units in counts.items())
     return sorted(found, key=lambda rule: (-rule.units, rule.name.casefold()))
-
-
-def _named_by(unit: Unit) -> Iterator[str]:
-    yield from unit.rules
-    for model in unit.models:
-        yield from model.rules
-        yield from (rule for weapon in model.weapons for rule in weapon.rules)

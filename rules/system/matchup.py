@@ -39,10 +39,9 @@ class Defence(NamedTuple):
 def _party(squad: Squad) -> Party:
     if not squad.figures:
         return Party()
-    special, profiles = squad.rulebook.special, [unit.profile for unit in squad.units]
-    listed = (rule for one in profiles for model in one.models for rule in one.rules + model.rules)
+    listed = frozenset().union(*(unit.listed_rules() for unit in squad.units))
     states = {e.name for e in squad.lead.effects if e.name in _STATES and (e.name != "moved" or e.value)}
-    return Party(squad.lead.profile.type, frozenset(map(special.name_of, listed)), frozenset(states))
+    return Party(squad.lead.profile.type, listed, frozenset(states))
 
 
 def kinds_in(figures: Iterable[Figure]) -> list[Figure]:

@@ -88,6 +88,10 @@ class Figure:
         return self.unit.rulebook.special
 
     @property
+    def is_zooming(self) -> bool:
+        return self.unit.profile.type == "flyer" and not self.has("hovering")
+
+    @property
     def is_character(self) -> bool:
         return self.traits.look_out_on <= 6
 
@@ -239,6 +243,16 @@ class TableUnit:
             unit.modifiers, unit.effects = self.modifiers, [e for e in self.effects if e.name == "switch"]
             unit.refresh()
         return unit
+
+    def possible_rules(self) -> tuple[SpecialRule, ...]:
+        """Returns the rules of its models and their weapons, with all that those could ever grant."""
+        of_models = (rule for first in self.entries() for rule in first.rules)
+        return self.rulebook.special.reachable(tuple(dict.fromkeys((*of_models, *self.profile.rule_names()))))
+
+    def listed_rules(self) -> frozenset[str]:
+        """Returns the names by which an enemy's rule can ask about it. Its weapons' rules are left out."""
+        listed = (rule for model in self.profile.models for rule in self.profile.rules + model.rules)
+        return frozenset(map(self.rulebook.special.name_of, listed))
 
     def rules_in_force(self, *, weapons: bool = False) -> list[SpecialRule]:
         """Of its living models; with `weapons`, of their weapons too."""

@@ -14,7 +14,8 @@ from campaigns.models.job import Job
 from campaigns.services.lab import jobs, studies, study_kinds
 from campaigns.services.lab.house_rules import Change
 from campaigns.services.lab.studies import KIND
-from rules.lab.compare import CompareInputs, Rules
+from rules.lab.compare import CompareInputs
+from rules.lab.inputs import RulesetInput
 
 from ..base import ApiView
 from ..paging import BY_OFFSET, by_offset
@@ -34,7 +35,7 @@ class Study(JobState):
 
 def _as_sent(kind: str, inputs: Any) -> Any:
     """A kind's inputs as a request gives them: tagged, with a seed that may be left out."""
-    loosened: dict[str, Any] = {"ruleset": Rules, "seed": int | None}
+    loosened: dict[str, Any] = {"ruleset": RulesetInput, "seed": int | None}
     own = [field for field in fields(inputs) if field.name not in ("kind", *loosened)]
     described: list[Any] = [(field.name, field.type) for field in own if field.required]
     for field in own:

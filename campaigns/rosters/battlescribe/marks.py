@@ -4,8 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from rules.core.profiles import Model, UnitType
-from rules.core.ruleset import OldSave
+from rules.core.profiles import Model, OldSave, UnitType
 
 from ..imported import INVULNERABLE_SAVE
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Literal, NamedTuple, cast
 
-from rules.core.ruleset import STANDARD, OldSave
+from rules.core.profiles import OldSave
+from rules.core.ruleset import STANDARD
 
 from ..names import plain
 from .tree import Text

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.core.profiles import VEHICLE_TYPES, Model, UnitType
-from rules.core.ruleset import OldSave
+from rules.core.profiles import VEHICLE_TYPES, Model, OldSave, UnitType
 from rules.rulebook import BUILT_IN_RULES
 
 from ..imported import ARMOUR_SAVE, INVULNERABLE_SAVE, Doubt

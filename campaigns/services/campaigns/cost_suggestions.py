@@ -8,7 +8,7 @@ from campaigns.models import User
 from campaigns.models.job import Job, Status
 from rules.campaign.costs import cost_key
 from rules.core.profiles import MAX_POINTS
-from rules.lab.figures import ruleset_in
+from rules.lab.inputs import ruleset_in
 from rules.reading import ruleset_data
 
 from ..errors import Conflict, NotFound

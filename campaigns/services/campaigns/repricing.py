@@ -16,7 +16,8 @@ from rules.campaign.unit_keys import listed_keys
 from rules.core.armour_overrides import Wearer, wearers_in
 from rules.core.shapes import read
 from rules.errors import BadInput
-from rules.lab.figures import figure, ruleset_in
+from rules.lab.figures import figure
+from rules.lab.inputs import ruleset_in
 from rules.system.baseline import ruleset_notes
 
 from . import access

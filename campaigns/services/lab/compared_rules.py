@@ -5,7 +5,7 @@ from typing import Any
 from campaigns.services.campaigns.played_rules import played_by
 from rules.core.shapes import plain
 from rules.lab.differences import TAUGHT
-from rules.lab.figures import ruleset_in
+from rules.lab.inputs import ruleset_in
 
 from .house_rules import OPTIONS, TABLES, Change, changes
 

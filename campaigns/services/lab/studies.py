@@ -10,7 +10,7 @@ from rules.core.ruleset import STANDARD
 from rules.core.shapes import read
 from rules.errors import BadInput
 from rules.lab import compare
-from rules.lab.figures import ruleset_in
+from rules.lab.inputs import ruleset_in
 from rules.reading import ruleset_data
 
 from ..errors import NotFound

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from campaigns.models.job import Job
 from campaigns.services.lab import house_rules, jobs, rulesets, studies
 from rules.core.ruleset import STANDARD
-from rules.lab.figures import ruleset_in
+from rules.lab.inputs import ruleset_in
 from rules.lab.variables import VARIABLES, in_words
 
 from .simulations import circumstances

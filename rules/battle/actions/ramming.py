@@ -5,7 +5,7 @@ from itertools import product
 from ...attack.firing import guns_of
 from ...attack.impact import automatic_hits, ram_hit
 from ...attack.melee import BARE_HANDS, Round, blow, melee_weapons
-from ...attack.needs import damage_result, to_penetrate
+from ...attack.needs import damage_rows, to_penetrate
 from ...attack.resolve import resolve_volley
 from ...attack.shooting import Situation, volley_of
 from ...attack.volley import Exposure, Volley
@@ -141,7 +141,7 @@ def _run_down(play: Play, rammer: Figure, figure: Figure, step: InPath) -> bool:
 
 def _stops_it(play: Play, rammer: Figure, figure: Figure, weapon: str | None) -> bool:
     weapons = [volley for volley in _glory_weapons(play, figure) if weapon in (None, volley.weapon)]
-    volley = max(weapons, key=lambda volley: _chance_to_stop(play, rammer, volley))
+    volley = max(weapons, key=lambda volley: _chance_to_stop(rammer, volley))
     text = f"{figure.name} tries Death or Glory with {volley.weapon}"
     play.referee.tell(
         "tried_death_or_glory",
@@ -159,7 +159,7 @@ def _stops_it(play: Play, rammer: Figure, figure: Figure, weapon: str | None) ->
     return not rammer.wounds or (DRIVE_DESTROYED in tally.results and not rammer.traits.super_heavy)
 
 
-def _chance_to_stop(play: Play, rammer: Figure, volley: Volley) -> tuple[float, int]:
+def _chance_to_stop(rammer: Figure, volley: Volley) -> tuple[float, int]:
     """Roughly how likely one hit is to stop the vehicle, for picking a weapon."""
     if volley.traits.destroyer:
         return 1, volley.strength
@@ -167,10 +167,5 @@ def _chance_to_stop(play: Play, rammer: Figure, volley: Volley) -> tuple[float, 
     margins = [
         roll.margin(faces, (3,) * roll.extra_dice(faces)) for faces in product(FACES, repeat=roll.dice)
     ]
-    results = [
-        damage_result(rammer, volley, m, face, play.rulebook)
-        for m in margins
-        if m != NOTHING
-        for face in FACES
-    ]
+    results = [row for m in margins if m != NOTHING for row in damage_rows(rammer, volley, m)]
     return sum(r == DRIVE_DESTROYED or r >= WRECKED for r in results) / (6 * len(margins)), volley.strength

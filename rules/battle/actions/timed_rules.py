@@ -1,6 +1,7 @@
 """When a battle's timed rules fall due."""
 
-from ...attack.timed import When, is_due, play_timed
+from ...attack.timed import is_due, play_timed
+from ...core.rule_shapes import TimedAt
 from ...system.squads import Squad
 from ..play import Play
 from ..table import Table
@@ -24,10 +25,10 @@ def _squads(table: Table) -> list[Squad]:
     return [table.squad(key) for key in leads]
 
 
-def _endings(table: Table, squad: Squad) -> list[When]:
+def _endings(table: Table, squad: Squad) -> list[TimedAt]:
     if table.clock.phase != "assault":
         return ["phase_end"]
-    own: list[When] = ["turn_end"] if squad.lead.side == table.clock.side else []
+    own: list[TimedAt] = ["turn_end"] if squad.lead.side == table.clock.side else []
     return ["phase_end", "each_turn_end", *own]
 
 

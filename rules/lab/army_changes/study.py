@@ -9,18 +9,16 @@ from msgspec import Meta, Struct
 from ...attack.firing import guns_of
 from ...attack.melee import can_strike, melee_weapons
 from ...core.armour_overrides import wearers_in
-from ...core.profiles import Army, Unit
+from ...core.profiles import Unit
 from ...core.shapes import read
 from ...errors import BadInput
 from ...odds.wording import unusable_weapons
-from ...reading import read_army
 from ...system.baseline import BASELINE_NOTE, ruleset_notes
 from ...system.systems import is_baseline
 from ...system.table_units import TableUnit
-from ..compare import Rules
-from ..figures import Figure, figure, ruleset_in
+from ..figures import Figure, figure
 from ..grid import told_apart
-from ..matrix import MAX_UNITS_A_SIDE, Side
+from ..inputs import ArmyInput, RulesetInput, limited_army_in, ruleset_in
 from ..values.encounters import ENCOUNTERS, Encounter
 from ..values.field import cannot_fight, field_of
 from .attribution import PLACES, History, Stages, Way, shares
@@ -47,12 +45,12 @@ METHOD = (
 
 
 class ChangesInputs(Struct, kw_only=True, forbid_unknown_fields=True, tag_field="kind", tag="changes"):
-    army: Side
+    army: ArmyInput
     field: Annotated[
-        list[Side],
+        list[ArmyInput],
         Meta(max_length=MAX_FIELD_ARMIES, description="The enemies. Left out, the army and the starters."),
     ] = []
-    ruleset: Rules = None
+    ruleset: RulesetInput = None
 
 
 class ArmyChanges:
@@ -66,9 +64,11 @@ class ArmyChanges:
         self.ruleset = ruleset_in(inputs)
         if is_baseline(self.ruleset):
             raise BadInput("ruleset", "cannot be stock 7th edition, as this study compares it with that")
-        self.army = _army(given.army, "army")
+        self.army = limited_army_in(given.army, "army")
         self._names = told_apart(unit.name for unit in self.army.units)
-        self.enemies = [_army(one, f"field[{place}]") for place, one in enumerate(given.field)] or [self.army]
+        self.enemies = [limited_army_in(one, f"field[{place}]") for place, one in enumerate(given.field)] or [
+            self.army
+        ]
         self._stages = Stages(self.ruleset)
         self._everyone = [unit for army in self.enemies for unit in army.units]
         self._unfit = {unit: cannot_fight(unit) for unit in {*self.army.units, *self._everyone}}
@@ -98,9 +98,7 @@ class ArmyChanges:
         if len(tally) == self.chunk_count():
             self._stages = Stages(self.ruleset)  # A finished study may be kept, and its tables are large.
         units = [*self.army.units, *(enemy.unit for enemy in self._field)]
-        models = [model for unit in units for model in unit.models]
-        listed = [unit.rules for unit in units] + [model.rules for model in models]
-        listed += [weapon.rules for model in models for weapon in model.weapons]
+        listed = {rule for unit in units for rule in unit.rule_names()}
         special = self._stages.last.rulebook.special
         return {
             "headings": ["Unit", "Cause"],
@@ -108,7 +106,7 @@ class ArmyChanges:
             "units": tally,
             "field": [army.name for army in self.enemies],
             "notes": list(self._notes(units)),
-            "not_automated": sorted(special.not_automated([rule for rules in listed for rule in rules])),
+            "not_automated": sorted(special.not_automated(listed)),
         }
 
     def _change(self, history: History, way: Way) -> dict[str, Any]:
@@ -177,15 +175,3 @@ def _figures(row: dict[str, Any]) -> Iterator[Figure]:
                 yield figure([row["name"], label], measure, round(100 * share, PLACES))
             elif not cause:
                 yield figure([row["name"], label], measure, None) | {"why": found["why"]}
-
-
-def _army(data: Any, place: str) -> Army:
-    try:
-        army = read_army(data)
-    except BadInput as error:
-        raise error.inside(place) from None
-    if not army.units:
-        raise BadInput(place, "must have at least one unit")
-    if len(army.units) > MAX_UNITS_A_SIDE:
-        raise BadInput(place, f"has {len(army.units)} units, past a study's limit of {MAX_UNITS_A_SIDE}")
-    return army

@@ -14,13 +14,14 @@ from ...battle.table import locks
 from ...core.dice import FACES, half
 from ...core.profiles import MAX_INCHES
 from ...core.weapons import reach
+from ...odds.randomness import BITS
 from ...system.cover import POINT_BLANK
 from ...system.matchup import together
 from ...system.morale import combat_bonus
 from ...system.movement import MAX_CHARGE, allowance, charge_roll, is_slowed_by_damage, pack_of, run_dice
 from ...system.squads import Squad
 from . import steps
-from .lookups import BITS, Flags, Memo, Numbers, rolls
+from .lookups import Flags, Memo, Numbers, rolls
 from .plans import CHARGED, INCH, MOVED, OVERWATCH, THEN_CHARGES, WAS_CHARGED
 from .rolled import ASSAULT, Moment
 from .trials import Armies, Trials
@@ -66,10 +67,7 @@ def _ranges(squad: Squad, enemies: list[Squad]) -> list[int]:
     for weapon in (gun.weapon for figure in squad.lead.entries() for gun in guns_of(figure)):
         if weapon.range is not None:
             telling |= {weapon.min_range - 1, half(reach(weapon)), reach(weapon)}
-    figures = [figure for one in (squad, *enemies) for figure in one.lead.entries()]
-    carried = (name for figure in figures for weapon in figure.model.weapons for name in weapon.rules)
-    names = (*carried, *(name for figure in figures for name in figure.rules))
-    rules = squad.rulebook.special.reachable(tuple(dict.fromkeys(names)))
+    rules = [rule for one in (squad, *enemies) for rule in one.lead.possible_rules()]
     conditions = [effect.when for rule in rules for effect in rule.effects if effect.when]
     telling |= {inches for when in conditions for inches in (when.within, when.beyond) if inches is not None}
     ends = sorted(min(inches, MAX_INCHES) for inches in telling)

@@ -18,8 +18,14 @@ from ...attack.volley import Engagement, Exposure, Shots, Volley, follow_up, ord
 from ...core.dice import Need
 from ...core.rule_shapes import SpecialRule
 from ...odds.chain import MAX_WORK, Budget, Chances
-from ...odds.rolls import either, exactly, for_each, passes_on_six, pool_hits, times, volley_hits
-from ...odds.target import aim_at, by_strength
+from ...odds.one_hit import share_of_sixes
+from ...odds.rolls import (
+    follow_up_hits,
+    pool_hits,
+    times,
+    volley_hits,
+)
+from ...odds.target import aim_at, by_strength, needs_in
 from ...rulebook import Rulebook
 from ...system.squads import Squad
 from .branching import TooManyWays, chances_of
@@ -102,7 +108,7 @@ class Drawn(Rolled):
 
     def _links_of(self, volley: Volley, engagement: Engagement) -> Iterator[_Link]:
         """A roll of 1 both misses and burns, so guns that get hot are drawn firer by firer."""
-        needs = [needed.need if needed else None for needed in aim_at(volley, engagement.target)]
+        needs = needs_in(aim_at(volley, engagement.target))
         pools = [
             (shots._replace(bearers=(), why="", notes=()), len(shots.bearers), need)
             for shots, need in zip(volley.shots, needs, strict=True)
@@ -156,10 +162,7 @@ class Drawn(Rolled):
     def _follow_ups_of(self, weapon: int, lost: int) -> dict[int, float]:
         more = follow_up(self._weapons.things[weapon][0])
         assert more
-        chance = Need(more.on).chance
-        return _listed(
-            times(either([exactly(0, 1 - chance), for_each(more.each, exactly(1)) * chance]), lost)
-        )
+        return _listed(times(follow_up_hits(more), lost))
 
     def _wounding_of(self, weapon: int, target: int) -> int:
         """Returns the chance that a hit wounds, and that a wound is a six that counts, by their numbers."""
@@ -168,8 +171,7 @@ class Drawn(Rolled):
         if squad.is_vehicle and not volley.traits.destroyer:
             return self._chances.number(1.0)
         need = to_wound(volley, squad).need
-        apart = need.possible and need.first > 1 and wound_on_a_six(volley) != ordinary_wound(volley)
-        six = passes_on_six(need) / need.chance if apart else 0.0
+        six = share_of_sixes(volley, need)
         return self._chances.number(need.chance) + _HALF * self._chances.number(six)
 
     def _harms_of(self, weapon: int, target: int, six: int) -> dict[int, float]:

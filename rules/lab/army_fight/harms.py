@@ -1,16 +1,13 @@
 """What one wound or hit can do to the nearest model, as a small number, and the doing of it."""
 
-from collections import defaultdict
-
-from ...attack.needs import damage_result, evasion_of, slays_outright, to_feel_no_pain, to_penetrate, to_save
+from ...attack.needs import evasion_of, to_save
 from ...attack.referee import Referee
 from ...attack.vehicle_damage import apply_result, lose_hull_points
-from ...attack.volley import Exposure, Volley, Wound, dealing
-from ...core.dice import FACES
-from ...odds.rolls import margins, totals
+from ...attack.volley import Exposure, Volley, Wound
+from ...odds.one_hit import damage_odds, wound_odds
+from ...odds.rolls import totals
 from ...system.squads import Squad
 from ...system.table_units import Figure
-from ...system.vehicles import GLANCE
 from .states import nearest
 
 UNSAVED, PENETRATES, CONCUSSES, EVADES, MELEE, TABLE_ROW = (1 << bit for bit in range(6))
@@ -27,28 +24,24 @@ def harms_of(squad: Squad, volley: Volley, wound: Wound, exposure: Exposure) -> 
 
 
 def _to_model(figure: Figure, volley: Volley, wound: Wound, exposure: Exposure) -> dict[int, float]:
-    volley, rulebook = dealing(volley, wound), figure.unit.rulebook
+    rulebook = figure.unit.rulebook
     evasion = evasion_of(figure, volley, rulebook)
     always = rulebook.ruleset.evasion == "per_unit" or (volley.defence and volley.defence.spends_evasion)
     flags = MELEE if volley.kind == "melee" else EVADES * bool(evasion or always)
-    save = to_save(figure, volley, wound, exposure, 0 if figure.has("evaded") else evasion)
-    felt = (1 - save.need.chance) * (1 - to_feel_no_pain(figure, volley).chance)
-    lost = ((_ALL_WOUNDS, 1.0),) if slays_outright(figure, volley) else totals(wound.damage)
+    odds = wound_odds(figure, volley, wound, exposure, 0 if figure.has("evaded") else evasion)
+    unsaved, lost = odds.unsaved_evading, ((_ALL_WOUNDS, 1.0),) if odds.slays else totals(wound.damage)
     hurt = flags | UNSAVED | CONCUSSES * volley.traits.concussive
-    return {flags: 1 - felt} | {hurt + AMOUNT * wounds: felt * chance for wounds, chance in lost}
+    return {flags: 1 - unsaved} | {hurt + AMOUNT * wounds: unsaved * chance for wounds, chance in lost}
 
 
 def _to_vehicle(vehicle: Figure, volley: Volley, wound: Wound, exposure: Exposure) -> dict[int, float]:
     unsaved = 1 - to_save(vehicle, volley, wound, exposure).need.chance
-    harms: dict[int, float] = defaultdict(float)
+    harms: dict[int, float] = {}
     if volley.traits.destroyer:
         harms |= {UNSAVED + PENETRATES + AMOUNT * lost: unsaved * p for lost, p in totals(wound.damage)}
     else:
-        for margin, chance in margins(to_penetrate(vehicle, volley, exposure)).items():
-            for face in FACES:
-                row = damage_result(vehicle, volley, margin, face, vehicle.unit.rulebook)
-                harm = UNSAVED + PENETRATES * (margin != GLANCE) + TABLE_ROW + AMOUNT * row
-                harms[harm] += chance * unsaved / 6
+        for (row, penetrates), chance in damage_odds(vehicle, volley, exposure).items():
+            harms[UNSAVED + PENETRATES * penetrates + TABLE_ROW + AMOUNT * row] = chance * unsaved
     return {0: max(0.0, 1 - sum(harms.values()))} | harms
 
 

@@ -10,21 +10,19 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ...odds.randomness import BITS, uniform
+
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 T = TypeVar("T", bound=Hashable)
 
-BITS = 32
-"""Chances are rounded to whole numbers of 2**-32, so the last bit of a float cannot change a draw."""
 _KEY_BITS = 21
 _SLOT_BITS = 17
 _SCATTER = np.int64(-7046029254386353131)
 
 
 def rolls(bits: np.random.PCG64, count: int) -> Numbers:
-    """Returns numbers below 2**32. Raw bits, unlike distributions, are alike in every NumPy."""
-    raw = np.asarray(bits.random_raw((count + 1) // 2), dtype="<u8")
-    return raw.view("<u4")[:count].astype(np.int64)
+    return uniform(bits, count).astype(np.int64)
 
 
 class Numbered(Generic[T]):

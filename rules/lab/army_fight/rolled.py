@@ -9,7 +9,7 @@ from ...attack.resolve import resolve
 from ...attack.timed import inflict
 from ...attack.volley import Engagement
 from ...core.clock import Clock
-from ...odds.fights.trials import faces
+from ...odds.randomness import faces
 from ...rulebook import Rulebook
 from .lookups import Flags, Numbers
 from .states import States

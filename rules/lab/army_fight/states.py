@@ -28,7 +28,7 @@ class SimulatedUnit:
         self.price = round(SCALE * ((unit.points or 0) if in_points else self.full))
         self.varies = self.unit.varies
         models = self.unit.profile.models
-        self.entries = [entry for entry, model in enumerate(models) for _ in range(model.count)]
+        self.entries = self.unit.profile.entry_of_each_model()
         targets: Numbered[object] = Numbered()
         lots = [
             targets.number(replace(model, name="", count=1, weapons=(), bs=0, a=0, ld=0)) for model in models

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from ...attack import leadership
 from ...attack.referee import Referee
 from ...attack.resolve import gets_hot
-from ...attack.timed import When, play_timed
+from ...attack.timed import play_timed
+from ...core.rule_shapes import TimedAt
 from ...system.squads import Squad
 
 Step = Callable[[Referee, Squad, int], None]
@@ -49,7 +50,7 @@ def cut_down(referee: Referee, squad: Squad, _: int) -> None:
     squad.lose("fallen")
 
 
-def _timed(referee: Referee, squad: Squad, *moments: When) -> None:
+def _timed(referee: Referee, squad: Squad, *moments: TimedAt) -> None:
     for when in moments if squad.lead.is_timed or squad.has("ability") else ():
         play_timed(referee, squad, when)
 
@@ -60,7 +61,7 @@ def end_phase(referee: Referee, squad: Squad, _: int) -> None:
 
 def end_turn(referee: Referee, squad: Squad, _: int) -> None:
     """Also winds its effects on, since the next player turn is again side 0's first."""
-    own: tuple[When, ...] = ("turn_end", "turn_start") if squad.lead.side == 0 else ()
+    own: tuple[TimedAt, ...] = ("turn_end", "turn_start") if squad.lead.side == 0 else ()
     if squad.living:
         _timed(referee, squad, "each_turn_end", *own)
     squad.lead.effects = [

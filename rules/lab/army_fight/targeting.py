@@ -64,12 +64,10 @@ class Expectations:
             odds = target_of(engagement, self.field.rulebook)
             # There may be thousands of pairs, so each has a small part of the usual allowance.
             odds.budget.left = min(odds.budget.left, WORK_A_PAIR)
-            mass = odds.start()[:1]
-            for volley in engagement.volleys:
-                mass = odds.play(mass, volley).mass
+            chances = odds.after(engagement.volleys)
         except TooLarge:
             return max(1, self._rolled(engagement, attacker, target))
-        return round(WOUND * float(odds.losses()[1] @ mass[0]))
+        return round(WOUND * float(odds.losses()[1] @ chances))
 
     def _rolled(self, engagement: Engagement, attacker: int, target: int) -> int:
         """On dice of its own, so that a unit's preferences do not change with the study's seed."""

@@ -11,6 +11,7 @@ from ...attack.volley import MAX_HITS
 from ...core.dice import parse_amount
 from ...core.profiles import Model, Unit
 from ...core.weapons import parse_type
+from ...odds.wording import missing_stat
 from .encounters import ENCOUNTERS
 from .means import UNDER_MARKER, Valuer
 from .targets import Means
@@ -47,9 +48,8 @@ class Value(NamedTuple):
 
 def cannot_fight(unit: Unit) -> str:
     """Returns why no attack by or on this unit is worked out, or nothing."""
-    for position, stat in unit.missing_stats():
-        name = stat.upper() if len(stat) < 3 else stat
-        return f"It is incomplete: {unit.models[position].name} has no {name}."
+    if lack := missing_stat(unit):
+        return f"It is incomplete: {lack}."
     if UNDER_MARKER * sum(model.count * _dice_of(model) for model in unit.models) > MAX_HITS:
         return "It has too many shots or blows to value."
     return ""

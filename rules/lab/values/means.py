@@ -20,7 +20,7 @@ from ...system.squads import Squad
 from ...system.stages import system_in
 from ...system.table_units import TableUnit
 from .encounters import ENCOUNTERS, Encounter
-from .outlines import outline_of, rules_asked, rules_listed
+from .outlines import outline_of, rules_asked
 from .targets import Means, Target
 
 UNDER_MARKER = 3
@@ -76,7 +76,7 @@ class _Fighter:
         self.exposures: dict[Encounter, Exposure] = {}
         self.plans = {attack: plans.setdefault(key, {}) for attack, key in _planned_by(squad.lead).items()}
         self.attacks: dict[_Fighter, tuple[Means, ...]] = {}
-        self.asked, self.listed = rules_asked(squad.lead), rules_listed(squad.lead)
+        self.asked, self.listed = rules_asked(squad.lead), squad.lead.listed_rules()
         self.outlines = {attack: outline_of(squad.lead, attack) for attack in ("shoot", "strike")}
 
 

@@ -1,8 +1,9 @@
 """How many wounding hits a model that is not a vehicle takes to remove for good."""
 
-from ...attack.needs import evasion_of, slays_outright, to_feel_no_pain, to_save
+from ...attack.needs import evasion_of
 from ...attack.timed import return_needs
-from ...attack.volley import Exposure, Volley, dealing, ordinary_wound, wound_on_a_six
+from ...attack.volley import Exposure, Volley, ordinary_wound, wound_on_a_six
+from ...odds.one_hit import wound_odds
 from ...odds.rolls import totals
 from ...system.squads import Squad
 from ...system.table_units import Figure
@@ -24,19 +25,20 @@ def chance_to_return(squad: Squad, figure: Figure) -> float:
     return min(MOST_RETURNS, need.chance) if need else 0.0
 
 
-def _losses(figure: Figure, volley: Volley, exposure: Exposure, sixes: float, evasion: int) -> Losses:
-    losses: Losses = {}
+def _losses(
+    figure: Figure, volley: Volley, exposure: Exposure, sixes: float, evasion: int
+) -> tuple[Losses, Losses]:
+    """Returns the losses once its evasion is spent, and while it can still evade."""
+    plain: Losses = {}
+    evading: Losses = {}
     for kind, share in ((ordinary_wound, 1 - sixes), (wound_on_a_six, sixes)):
         if share:
             wound = kind(volley)
-            dealt = dealing(volley, wound)
-            unsaved = 1 - to_save(figure, dealt, wound, exposure, evasion).need.chance
-            felt = share * unsaved * (1 - to_feel_no_pain(figure, dealt).chance)
-            for lost, chance in (
-                ((figure.full, 1.0),) if slays_outright(figure, dealt) else totals(wound.damage)
-            ):
-                losses[lost] = losses.get(lost, 0.0) + felt * chance
-    return losses
+            odds = wound_odds(figure, volley, wound, exposure, evasion)
+            for lost, chance in ((figure.full, 1.0),) if odds.slays else totals(wound.damage):
+                plain[lost] = plain.get(lost, 0.0) + share * odds.unsaved * chance
+                evading[lost] = evading.get(lost, 0.0) + share * odds.unsaved_evading * chance
+    return plain, evading
 
 
 def _mixed(one: Losses, other: Losses, share: float) -> Losses:
@@ -60,9 +62,10 @@ def life_of(
     `sixes` is the share of wounds that are a 6, and `returns` its chance to get up again.
     """
     rulebook = figure.unit.rulebook
-    first = later = _losses(figure, volley, exposure, sixes, 0)
-    if evasion := evasion_of(figure, volley, rulebook):
-        evading = _losses(figure, volley, exposure, sixes, evasion)
+    evasion = evasion_of(figure, volley, rulebook)
+    later, evading = _losses(figure, volley, exposure, sixes, evasion)
+    first = later
+    if evasion:
         later = _mixed(evading, later, 1 / WOUNDS_A_TURN)
         first = later if rulebook.ruleset.evasion == "per_unit" else evading
     hits, chance = _hits_to_fell(figure.full, first, later), sum(later.values())

@@ -49,18 +49,11 @@ def outline_of(unit: TableUnit, attack: str) -> Hashable:
     return unit.profile.type, frozenset(felt and felt | denying)
 
 
-def rules_listed(unit: TableUnit) -> frozenset[str]:
-    """Returns the names by which an enemy's rule can ask about it."""
-    profile = unit.profile
-    listed = (rule for model in profile.models for rule in profile.rules + model.rules)
-    return frozenset(map(unit.rulebook.special.name_of, listed))
-
-
 def rules_asked(unit: TableUnit) -> frozenset[str]:
     """Returns the names that its rules, or its weapons', look for in an enemy as it attacks."""
     special = unit.rulebook.special
-    carried = {rule for model in unit.profile.models for weapon in model.weapons for rule in weapon.rules}
-    effects = (effect for name in _worn(unit) | carried for effect in _effects_of(name, special))
+    names = _worn(unit).union(unit.profile.rule_names())
+    effects = (effect for name in names for effect in _effects_of(name, special))
     conditions = (effect.when for effect in effects if effect.when and effect.roll in _ROLLS)
     return frozenset(
         special.name_of(n) for when in conditions for n in (when.enemy_has, when.enemy_lacks) if n

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...core.profiles import Unit
-from ...rulebook import Rulebook
 from ...system.table_units import TableUnit
 from .encounters import ENCOUNTERS, Encounter
 from .field import WEIGHTS, Meeting, value_of
@@ -28,12 +26,12 @@ class Priced(NamedTuple):
     """Its value under the ruleset over its value under stock rules. None where either is unknown."""
 
 
-def flags_of(unit: Unit, rulebook: Rulebook, *, armed: bool) -> list[str]:
-    figures = list(TableUnit("unit", 0, unit, rulebook).entries())
+def flags_of(unit: TableUnit, *, armed: bool) -> list[str]:
+    figures = list(unit.entries())
     # A squad's sergeant does not make it a character.
     leads = all(f.is_character for f in figures) or any(f.traits.independent for f in figures)
     carries = any(figure.is_transport for figure in figures)
-    found = leads, carries, unit.type == "flyer", not armed
+    found = leads, carries, unit.profile.type == "flyer", not armed
     return [flag for flag, has in zip(FLAGS, found, strict=True) if has]
 
 

@@ -5,9 +5,9 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from ...attack.needs import to_wound
-from ...attack.volley import Exposure, Volley, follow_up, ordinary_wound, wound_on_a_six
-from ...core.dice import Amount, Need
-from ...odds.rolls import passes_on_six
+from ...attack.volley import Exposure, Volley, follow_up
+from ...core.dice import Need
+from ...odds.one_hit import share_of_sixes
 from ...odds.target import by_strength
 from ...system.matchup import kinds_in
 from ...system.squads import Squad
@@ -35,10 +35,6 @@ class Means(NamedTuple):
             self.unsaved + unsaved * times,
             self.loss + loss * times,
         )
-
-
-def mean_of(amount: Amount) -> float:
-    return amount.plus + amount.dice * (amount.sides + 1) / 2
 
 
 class Target:
@@ -75,7 +71,7 @@ class Target:
         means = self._one_hit(volley, exposure)
         if self._hulls or not (more := follow_up(volley)):
             return means
-        hits = means.loss * self._wounds * Need(more.on).chance * mean_of(more.each)
+        hits = means.loss * self._wounds * Need(more.on).chance * more.each.mean
         return means.plus(self._one_hit(more.volley, exposure), hits)
 
     def _one_hit(self, volley: Volley, exposure: Exposure) -> Means:
@@ -84,8 +80,7 @@ class Target:
             need = to_wound(volley, self.squad).need
             if not (wounding := need.chance):
                 return Means(1.0)
-            if need.first > 1 and wound_on_a_six(volley) != ordinary_wound(volley):
-                sixes = passes_on_six(need) / wounding
+            sixes = share_of_sixes(volley, need)
         hits = wounds = unsaved = 0.0
         for figure, count in self._lots.items():
             if self._hulls:

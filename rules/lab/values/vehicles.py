@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ...attack.firing import guns_of
 from ...attack.melee import can_strike
-from ...attack.needs import damage_result, to_penetrate, to_save
-from ...attack.vehicle_damage import is_zooming
+from ...attack.needs import to_save
 from ...attack.volley import Exposure, Volley, ordinary_wound, wound_on_a_six
 from ...core.dice import FACES, Need, ladder
-from ...odds.rolls import margins, totals
+from ...odds.one_hit import damage_odds
+from ...odds.rolls import totals
 from ...system.table_units import Figure
 from ...system.vehicles import CRASHES_UP_TO, Harm, VehicleCondition
 from .encounters import MELEE_SHARE
@@ -52,14 +52,12 @@ class VehicleLife:
                     results[harm] = results.get(harm, 0.0) + unsaved * chance
             unsaved = sum(results.values())
         else:
-            by_margin = margins(to_penetrate(vehicle, volley, exposure))
-            if not (telling := sum(by_margin.values())):
+            rows = damage_odds(vehicle, volley, exposure)
+            if not (telling := sum(rows.values())):
                 return 0.0, 1.0, 0.0
             unsaved = 1 - to_save(vehicle, volley, ordinary_wound(volley), exposure).need.chance
-            for margin, chance in by_margin.items():
-                for face in FACES:
-                    row = damage_result(vehicle, volley, margin, face, vehicle.unit.rulebook)
-                    results[row] = results.get(row, 0.0) + chance
+            for (row, _), chance in rows.items():
+                results[row] = results.get(row, 0.0) + chance
         total = sum(results.values())
         life = self._life(tuple((result, chance / total) for result, chance in results.items()))
         return telling, life / unsaved, life
@@ -68,7 +66,7 @@ class VehicleLife:
         if isinstance(result, Harm):
             return result
         vehicle, unit = self.vehicle, self.vehicle.unit
-        condition = VehicleCondition(armed, is_zooming(vehicle), immobilised)
+        condition = VehicleCondition(armed, vehicle.is_zooming, immobilised)
         return unit.system.harm_of(result, vehicle.traits, condition, unit.rulebook)
 
     def _fire(self, state: _State, shaken: bool = False) -> float:

@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..chain import Budget, Places
-
-BITS = 32
-"""Chances are rounded to whole numbers of 2**-32, so the last bit of a float cannot change a draw."""
+from ..randomness import BITS, uniform
 
 
 class AliasTable:
@@ -35,9 +33,8 @@ class AliasTable:
         self._ends = np.stack([ends, aliases], axis=-1).ravel()
 
     def draw(self, states: Places, bits: np.random.PCG64) -> Places:
-        """The next state of each trial. Raw bits, unlike distributions, are alike in every NumPy."""
-        raw = np.asarray(bits.random_raw((len(states) + 1) // 2), dtype="<u8")
-        rolls = raw.view("<u4")[: len(states)]
+        """Returns the next state of each trial."""
+        rolls = uniform(bits, len(states))
         cells = states * self._width
         cells += rolls >> self._shift
         aliased = rolls >= self._limits.take(cells, mode="wrap")

@@ -8,7 +8,7 @@ from ...attack import leadership
 from ...attack.firing import Gun, WeaponChoice, chosen_guns, first_guns, guns_of
 from ...attack.referee import Referee
 from ...attack.resolve import resolve
-from ...attack.shooting import COMBAT_SPEED, Situation, exposure_of, plan_shooting
+from ...attack.shooting import Situation, exposure_of, plan_shooting
 from ...attack.timed import end_of_phase
 from ...attack.volley import Engagement, Exposure
 from ...core.clock import Clock
@@ -44,7 +44,7 @@ def open_fire(attack: Attack, firer: Squad, target: Squad, exposure: Exposure) -
     """One unit's shooting. Its one-use weapons are spent by it."""
     attacking = firer.lead.side == ATTACKER
     chosen = attack.weapons if attacking else None
-    moved = (attack.distance or COMBAT_SPEED * attack.moved) if attacking else 0
+    moved = attack.inches_moved if attacking else 0
     guns = first_guns(firer, moved=bool(moved)) if chosen is None else _guns_left(firer, chosen)
     situation = Situation(attack.range or 0, moved, under_marker=attack.under_marker)
     try:

@@ -19,7 +19,7 @@ from ..chain import CALL, Budget, Chances, TooLarge
 from ..ranks import Ranks
 from .alias import AliasTable
 from .melee import IDS, Flight, SimulatedMelee, next_round
-from .tables import MAX_FIGHT_WORK, UNSEEN, Tables, check_tabular
+from .tables import MAX_FIGHT_WORK, UNSEEN, Tables, check_tabular, explore
 
 
 class Position(NamedTuple):
@@ -148,11 +148,6 @@ def melee_tables(scenario: Scenario) -> Tables:
     """Raises TooLarge for vehicles, artillery, concussion, and units with too many wounds."""
     budget = Budget(MAX_FIGHT_WORK)
     rounds = _Rounds(scenario, budget)
-    numbers = {Position((0, 0), first=True): 0}
-    rows: list[dict[int, float]] = []
-    for _ in range(scenario.attack.rounds or 0):
-        for position in list(numbers)[len(rows) :]:
-            ends = rounds.round(position)
-            rows.append({numbers.setdefault(end, len(numbers)): chance for end, chance in ends.items()})
-    first, second = (np.array([rounds.left(position, side) for position in numbers]) for side in (0, 1))
-    return Tables(AliasTable(rows, budget), first, second, np.array([p.flight for p in numbers]))
+    positions, rows = explore(Position((0, 0), first=True), rounds.round, scenario.attack.rounds or 0)
+    first, second = (np.array([rounds.left(position, side) for position in positions]) for side in (0, 1))
+    return Tables(AliasTable(rows, budget), first, second, np.array([p.flight for p in positions]))

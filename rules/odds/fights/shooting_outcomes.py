@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...attack.impact import impact
-from ...attack.needs import to_feel_no_pain, to_save
+from ...attack.needs import to_save
 from ...attack.resolve import VEHICLE_STAYS_COOL_FROM
 from ...attack.volley import Engagement, Exposure, Volley, Wound
 from ...core.dice import FACES, Need
@@ -17,9 +17,10 @@ from ...system.table_units import Figure
 from ...system.vehicles import VehicleCondition, glance_result
 from ..chain import CALL, Chances, TooLarge
 from ..hulls import Hull, Hulls
+from ..one_hit import wound_odds
 from ..ranks import Ranks
 from ..rolls import NONE, add, either, pool_hits, volley_hits
-from ..target import aim_at
+from ..target import aim_at, needs_in
 from .firefight import open_fire
 from .unit_states import Line, ModelState, Standing, UnitStates, lost_weapons
 
@@ -160,7 +161,7 @@ class ShootingOutcomes:
         """Each line that a volley can leave its own firers in, the fire that goes with it, and its chance."""
         plan = self._plan(firers, exposure)
         volley = plan.volleys[number]
-        needs = [n.need if n else None for n in aim_at(volley, self.target.view(self.target.fresh))]
+        needs = needs_in(aim_at(volley, self.target.view(self.target.fresh)))
         if volley.traits.gets_hot:
             cases = self._hot_hits(plan, volley, needs, line)
         else:
@@ -218,10 +219,10 @@ class ShootingOutcomes:
             return [(model, 1.0)]
         self.budget.spend(CALL * (30 if bearer.is_vehicle else 6))
         heat = impact("Gets Hot", bearer, 0, 0)
-        unsaved = 1 - to_save(bearer, heat, Wound(0), Exposure()).need.chance
         if not bearer.is_vehicle:
-            unsaved *= 1 - to_feel_no_pain(bearer, heat).chance
+            unsaved = wound_odds(bearer, heat, Wound(0), Exposure()).unsaved
             return [(model, 1 - unsaved), (model._replace(wounds=model.wounds - 1), unsaved)]
+        unsaved = 1 - to_save(bearer, heat, Wound(0), Exposure()).need.chance
         unsaved *= 1 - Need(VEHICLE_STAYS_COOL_FROM).chance
         alone = Engagement((), Squad([bearer.unit], [bearer]))
         hulls = Hulls(alone, self.firer.rulebook, self.budget, lasting=True)

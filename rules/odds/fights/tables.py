@@ -1,8 +1,9 @@
 """Exact tables, ready to draw from: of one attack, or of each player turn of a firefight."""
 
 from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from .alias import AliasTable
 from .firefight import ATTACKER, TARGET, fresh_squads, react, shooting_phase
 from .shooting_outcomes import ShootingOutcomes
 from .unit_states import UNIT_EFFECTS, Standing, UnitStates
+
+T = TypeVar("T")
 
 MAX_FIGHT_WORK = 4 * MAX_WORK
 UNSEEN = 1e-11
@@ -43,8 +46,7 @@ def check_tabular(unit: TableUnit) -> None:
     reaching = {tuple(e for e in own if e.enemy or e.unit_wide) for own in effects}
     auras = {tuple(rule for rule in figure.changes.rules if rule.aura) for figure in kinds}
     rolls = {e.roll for own in (*effects, [one.effect for one in unit.extra]) for e in own}
-    carried = tuple(rule for f in kinds for weapon in f.model.weapons for rule in weapon.rules)
-    listed = unit.rulebook.special.reachable((*carried, *(rule for f in kinds for rule in f.rules)))
+    listed = unit.possible_rules()
     if (
         unit.is_timed
         or any(rule.inflicts for rule in listed)
@@ -56,15 +58,26 @@ def check_tabular(unit: TableUnit) -> None:
         raise TooLarge("attack", "has special rules that depend on more than the wounds lost")
 
 
+def explore(
+    start: T, step: Callable[[T], Mapping[T, float]], steps: int
+) -> tuple[list[T], list[dict[int, float]]]:
+    """Returns every position that so many steps can reach, and the rows of an alias table between them."""
+    numbers = {start: 0}
+    rows: list[dict[int, float]] = []
+    for _ in range(steps):
+        for position in list(numbers)[len(rows) :]:
+            ends = step(position)
+            rows.append({numbers.setdefault(end, len(numbers)): chance for end, chance in ends.items()})
+    return list(numbers), rows
+
+
 def attack_tables(scenario: Scenario) -> Tables:
     if len(fear_cases(scenario)) > 1:
         raise TooLarge("attack", "begins with a Fear test")
     engagement = engagement_of(scenario)
     target = target_of(engagement, scenario.rulebook)
-    mass = target.start()[:1]
-    for volley in engagement.volleys:
-        mass = target.play(mass, volley).mass
-    row = {state: chance for state, chance in enumerate(mass[0].tolist()) if chance > UNSEEN}
+    chances = target.after(engagement.volleys).tolist()
+    row = {state: chance for state, chance in enumerate(chances) if chance > UNSEEN}
     return Tables(AliasTable([row], Budget()), *target.losses())
 
 
@@ -119,11 +132,7 @@ def firefight_tables(scenario: Scenario) -> Tables:
         check_tabular(squad.lead)
     budget = Budget(MAX_FIGHT_WORK)
     fight = _Firefight(scenario, budget)
-    numbers = {Position(ATTACKER, fight.states[ATTACKER].fresh, fight.states[TARGET].fresh): 0}
-    rows: list[dict[int, float]] = []
-    for _ in range(2 * (scenario.attack.rounds or 0)):
-        for position in list(numbers)[len(rows) :]:
-            ends = fight.player_turn(position)
-            rows.append({numbers.setdefault(end, len(numbers)): chance for end, chance in ends.items()})
-    left = (np.array([fight.models(position, side) for position in numbers]) for side in (ATTACKER, TARGET))
+    start = Position(ATTACKER, fight.states[ATTACKER].fresh, fight.states[TARGET].fresh)
+    positions, rows = explore(start, fight.player_turn, 2 * (scenario.attack.rounds or 0))
+    left = (np.array([fight.models(position, side) for position in positions]) for side in (ATTACKER, TARGET))
     return Tables(AliasTable(rows, budget), *left)

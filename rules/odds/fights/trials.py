@@ -13,6 +13,7 @@ from ...attack.volley import Engagement
 from ...scenario import Scenario, engagement_of, fear_cases, squads_of
 from ...system.table_units import fresh_wounds
 from ..chain import Places
+from ..randomness import faces
 from .firefight import fresh_squads, open_fire, play_firefight, react, shooting_phase
 from .melee import Flight, SimulatedMelee
 from .tables import Tables
@@ -54,15 +55,6 @@ def rolled(scenario: Scenario, trials: int, bits: np.random.PCG64) -> Counts:
     once = np.ones(trials, dtype=np.intp)
     turns = [(turn[:, 0], turn[:, 1], once) for turn in ends.swapaxes(0, 1)]
     return _counted(scenario, turns, ends[:, -1, 2] if kind == "melee" else None)
-
-
-def bits_for(seed: int, chunk: int) -> np.random.PCG64:
-    return np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(chunk,)))
-
-
-def faces(bits: np.random.PCG64) -> Iterator[int]:
-    while True:
-        yield from (np.asarray(bits.random_raw(1024)) % 6 + 1).tolist()
 
 
 def _play_attack(scenario: Scenario, dice: Callable[[], int]) -> Iterator[tuple[int, int]]:

@@ -42,9 +42,7 @@ class UnitStates:
     def __init__(self, fresh: Squad, rulebook: Rulebook, budget: Budget, *, tests_nerve: bool) -> None:
         self.unit, self.rulebook, self.budget = fresh.lead, rulebook, budget
         self.tests_nerve = tests_nerve
-        self.entries = [
-            entry for entry, model in enumerate(self.unit.profile.models) for _ in range(model.count)
-        ]
+        self.entries = self.unit.profile.entry_of_each_model()
         self.lines: list[Line] = []
         self._numbers: dict[Line, int] = {}
         self.fresh = Standing(self.number(ModelState(self.entries[f.index], f.wounds) for f in fresh.living))

@@ -7,7 +7,7 @@ from django.urls import reverse
 from campaigns.models.job import Job
 from campaigns.services.lab import studies
 from rules.lab.fight import SIDES
-from rules.lab.figures import ruleset_in
+from rules.lab.inputs import ruleset_in
 from rules.reading import read_unit
 from rules.rulebook import Rulebook
 
