@@ -11,7 +11,6 @@ from campaigns.services.campaigns import chapters
 from campaigns.services.campaigns.chapters import ChapterChanges, ShownChapter
 from rules.campaign.commands import MAX_AHEAD
 from rules.core.missions import Mission
-from rules.errors import BadInput
 from rules.missions.reading import mission_data
 
 from ..schema import documented
@@ -32,15 +31,8 @@ class Chapters(CampaignView):
         "Plan further chapters", request=NewChapters, responses={201: list[ShownChapter]}, refusals=[422]
     )
     def post(self, request: Request, campaign_id: str) -> Response:
-        seen = self.seen(campaign_id)
-        seen.must_organize()
-        first = max([seen.campaign.round, *seen.campaign.chapters]) + 1
-        planned = dict(enumerate(self.body(NewChapters).chapters, first))
-        try:
-            seen = chapters.plan(self.user, campaign_id, planned)
-        except chapters.BadChapter as error:
-            raise BadInput(f"chapters[{error.round - first}].{error.field}", error.message) from None
-        return Response(chapters.of(seen, *planned), status=201)
+        self.seen(campaign_id).must_organize()
+        return Response(chapters.add(self.user, campaign_id, self.body(NewChapters).chapters), status=201)
 
 
 class OneChapter(CampaignView):
@@ -66,7 +58,7 @@ class OneChapter(CampaignView):
 
 
 class ChaptersMission(CampaignView):
-    @documented("Read a chapter's mission, as it was pinned", responses={200: Mission})
+    @documented("Read a chapter's mission, as it was when the chapter was planned", responses={200: Mission})
     def get(self, request: Request, campaign_id: str, round: int) -> Response:
         return Response(mission_data(chapters.mission_in(self.seen(campaign_id), round)))
 

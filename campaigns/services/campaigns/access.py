@@ -61,14 +61,17 @@ class Seen:
 
     @property
     def seat(self) -> Seat:
-        """Raises Forbidden for someone who only watches."""
+        """The seat that the viewer acts as. Raises Forbidden for someone who only watches."""
         if self.me is None or not (self.organizes or self.plays):
             raise Forbidden("Only this campaign's players and organizers can do that.")
         return Seat(id=self.me.pk, organizer=self.me.organizer)
 
     @property
     def people(self) -> list[Member]:
-        """Those who only watch are nobody's business outside the campaign."""
+        """The members whom the viewer may know of.
+
+        Someone outside the campaign is not shown its spectators.
+        """
         return [one for one in self.members.values() if self.me or self.role_of(one) != "spectator"]
 
     def name(self, seat: str | None) -> str:
@@ -101,6 +104,15 @@ class Seen:
         """Whether the viewer holds this seat, or is an organizer."""
         return self.me is not None and (self.me.organizer or self.me.pk == seat)
 
+    def made(self, user_id: str | None, seat: str | None) -> bool:
+        """Whether the viewer made a post or a picture that has this account and seat.
+
+        Someone who takes over a seat gets only what came in an import, which has no account.
+        """
+        if self.me is None:
+            return False
+        return user_id == self.me.user_id if user_id else seat == self.me.pk
+
     def must_organize(self) -> None:
         if not self.organizes:
             raise Forbidden("Only an organizer can do that.")
@@ -119,7 +131,7 @@ def public() -> QuerySet[rows.Campaign]:
 
 
 def get(user: User | None, campaign_id: str) -> Seen:
-    """The same few queries however many play. A private campaign does not exist for an outsider."""
+    """Returns the campaign as this user sees it. Raises NotFound for an outsider if it is private."""
     row = _rows().filter(pk=campaign_id).first() if campaign_id.isalnum() else None
     seen = row and seen_by(user, row)
     if not seen or not (seen.me or seen.row.public):
@@ -128,7 +140,7 @@ def get(user: User | None, campaign_id: str) -> Seen:
 
 
 def seen_by(user: User | None, row: rows.Campaign, campaign: Campaign | None = None) -> Seen:
-    """With no check of the right to see it."""
+    """Returns the campaign as this user sees it, without checking that they may."""
     members = {member.pk: member for member in row.members.all()}
     me = next((member for member in members.values() if user and member.user_id == user.pk), None)
     return Seen(row, campaign or store.state_of(CAMPAIGN, row.stream), members, me)

@@ -1,6 +1,6 @@
 """A campaign's chapters: each round's plan from the log, with the words that its organizers wrote."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -57,9 +57,9 @@ class ShownChapter(Struct, kw_only=True):
     starts: datetime | None
     deadline: datetime | None
     points_limit: int | None
-    """Its own."""
+    """The chapter's own limit, if it has one."""
     limit_in_force: int | None
-    """Its own, or else the campaign's."""
+    """The chapter's own limit, or else the campaign's."""
     mission: ChapterMission | None
 
     @property
@@ -132,16 +132,33 @@ class BadChapter(BadInput):
 def plan(user: User, campaign_id: str, changes: Mapping[int, ChapterChanges | None]) -> Seen:
     """Makes or changes the chapters of these rounds, all or none. None removes one."""
     with acts.session(user, campaign_id) as opened:
-        opened.seen.must_organize()
-        for number, wanted in sorted(changes.items()):
-            try:
-                if wanted is None:
-                    _remove(opened, number)
-                else:
-                    _change(opened, number, {k: v for k, v in asdict(wanted).items() if v is not UNSET})
-            except BadInput as error:
-                raise BadChapter(number, error) from None
+        _plan(opened, changes)
     return opened.seen
+
+
+def add(user: User, campaign_id: str, further: Sequence[ChapterChanges]) -> list[ShownChapter]:
+    """Plans chapters for the rounds after the last that is planned or opened, and returns them."""
+    with acts.session(user, campaign_id) as opened:
+        campaign = opened.seen.campaign
+        first = max([campaign.round, *campaign.chapters]) + 1
+        planned = dict(enumerate(further, first))
+        try:
+            _plan(opened, planned)
+        except BadChapter as error:
+            raise BadInput(f"chapters[{error.round - first}].{error.field}", error.message) from None
+    return of(opened.seen, *planned)
+
+
+def _plan(opened: acts.Session, changes: Mapping[int, ChapterChanges | None]) -> None:
+    opened.seen.must_organize()
+    for number, wanted in sorted(changes.items()):
+        try:
+            if wanted is None:
+                _remove(opened, number)
+            else:
+                _change(opened, number, {k: v for k, v in asdict(wanted).items() if v is not UNSET})
+        except BadInput as error:
+            raise BadChapter(number, error) from None
 
 
 def _remove(opened: acts.Session, number: int) -> None:

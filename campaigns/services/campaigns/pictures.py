@@ -55,7 +55,10 @@ def prepare(
 
 
 def encoded(file: IO[bytes], kind: Kind, field: str) -> Prepared:
-    """One is decoded at a time, so that uploads leave the server to the players. It may raise Busy."""
+    """Returns the file re-encoded.
+
+    Pictures are decoded one at a time, so as not to slow play. It may raise Busy.
+    """
     ticket = object()
     _DECODING.enter(ticket)
     try:
@@ -105,11 +108,11 @@ def discard(*picture_ids: str | None) -> None:
 
 
 def delete(seen: Seen, picture_id: str) -> None:
-    """For its uploader or an organizer."""
+    """Deletes a picture, for its uploader or an organizer."""
     picture = of(seen).filter(pk=picture_id).first()
     if picture is None:
         raise NotFound(_MISSING)
-    if not (seen.organizes or (seen.me and picture.member_id == seen.me.pk)):
+    if not (seen.organizes or seen.made(picture.uploader_id, picture.member_id)):
         raise Forbidden("Only its uploader or an organizer can delete a picture.")
     with store.atomic():
         discard(picture.pk)
@@ -120,7 +123,10 @@ def of(seen: Seen) -> QuerySet[Picture]:
 
 
 def find(user: User | None, campaign_id: str, picture_id: str) -> Shown:
-    """Checks the right to see it without reading the campaign's state, as a page may show dozens."""
+    """Returns a picture that the user may see.
+
+    It does not read the campaign's state, as a page may show dozens.
+    """
     found = Picture.objects.filter(pk=picture_id, campaign=campaign_id)
     public = found.values_list("campaign__public", flat=True).first()
     joined = Member.objects.filter(campaign=campaign_id, user=user)

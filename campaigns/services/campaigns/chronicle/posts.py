@@ -43,7 +43,7 @@ class _Ready(NamedTuple):
 
 
 def of(seen: Seen) -> QuerySet[Post]:
-    """Returns them newest first, with their photographs."""
+    """Returns the posts, newest first, with their photographs."""
     photographs = Prefetch("photographs", Photograph.objects.select_related("picture"))
     return Post.objects.filter(campaign=seen.id).prefetch_related(photographs)
 
@@ -63,19 +63,12 @@ def must_write(seen: Seen) -> None:
         raise Forbidden("Only this campaign's players and organizers can write in its chronicle.")
 
 
-def _wrote(seen: Seen, post: Post) -> bool:
-    """Whoever takes over a seat does not take over its posts, unless they came in an import."""
-    if seen.me is None:
-        return False
-    return post.author_id == seen.me.user_id if post.author_id else post.member_id == seen.me.pk
-
-
 def may_edit(seen: Seen, post: Post) -> bool:
-    return may_write(seen) and _wrote(seen, post)
+    return may_write(seen) and seen.made(post.author_id, post.member_id)
 
 
 def may_delete(seen: Seen, post: Post) -> bool:
-    return seen.organizes or _wrote(seen, post)
+    return seen.organizes or seen.made(post.author_id, post.member_id)
 
 
 def editable(seen: Seen, post_id: str) -> Post:
@@ -181,7 +174,7 @@ def edit(
 
 
 def delete(seen: Seen, post_id: str) -> None:
-    """With its photographs."""
+    """Deletes a post and its photographs."""
     with store.locking(seen.id):
         if not may_delete(seen, post := get(seen, post_id)):
             raise Forbidden("Only its author or an organizer can delete a post.")

@@ -56,6 +56,15 @@ def test_only_its_uploader_or_an_organizer_deletes_a_picture(season, spectator, 
     assert not PictureFile.objects.exists()
 
 
+def test_whoever_takes_over_a_seat_cannot_delete_the_last_players_pictures(season, alice, api):
+    url, seat = f"/api/v1{kept(season.players[0], season.id).get_absolute_url()}", season.seats[0]
+    members.remove_member(season.organizer, season.id, seat)
+    members.claim_seat(alice, members.offer_seat(season.organizer, season.id, seat).live_claim)
+    assert api(alice).delete(url).status_code == 403
+    Picture.objects.update(uploader=None)  # As an import leaves it.
+    assert api(alice).delete(url).status_code == 204
+
+
 def test_a_spectator_uploads_nothing(season, spectator):
     with pytest.raises(Forbidden):
         kept(spectator, season.id)

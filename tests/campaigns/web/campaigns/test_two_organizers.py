@@ -6,7 +6,7 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from campaigns.services.campaigns import acts, founding, members
+from campaigns.services.campaigns import acts, chapters, founding, members
 from campaigns.services.lab import rulesets
 from rules.core.ruleset import STANDARD
 from rules.reading import read_ruleset
@@ -49,6 +49,15 @@ def together(transactional_db, monkeypatch):
             return sorted(pool.map(run, requests), key=lambda answer: answer.status_code)
 
     return send
+
+
+def test_chapters_that_two_organizers_add_at_once_are_both_kept(together, campaign, alice, api):
+    def adding(user, title):
+        client, body = api(user), {"chapters": [{"title": title}]}
+        return lambda: client.post(f"/api/v1/campaigns/{campaign.id}/chapters/", body)
+
+    together(adding(campaign.organizer, "Dawn"), adding(alice, "Dusk"))
+    assert sorted(one.title for one in chapters.of(campaign.seen)) == ["Dawn", "Dusk"]
 
 
 class Settings:
