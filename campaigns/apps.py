@@ -23,7 +23,7 @@ def _guard_the_log(using: str, **details: Any) -> None:
 
 
 def log_is_guarded(databases: Sequence[str] | None = None, **options: Any) -> list[checks.CheckMessage]:
-    """Only a warning, as an error would also stop the `migrate` that mends it."""
+    """Returns a warning if triggers are missing. An error would also stop the `migrate` that adds them."""
     return [
         checks.Warning(
             f"The database would let events be changed: it lacks the triggers {', '.join(names)}.",

@@ -1,4 +1,4 @@
-"""Anyone's colour, made lighter or darker until it can be read. Colours are written #rrggbb."""
+"""Making a player's colour lighter or darker until it can be read. Colours are written #rrggbb."""
 
 import colorsys
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Anyone's picture as one that is safe to keep and show: small, upright, WebP, and nothing but pixels."""
+"""Making an uploaded picture safe to keep and show: a small, upright WebP with no metadata."""
 
 import io
 import struct
@@ -42,7 +42,10 @@ class Encoded(NamedTuple):
 
 
 def encode(file: IO[bytes], side: int) -> Encoded:
-    """Returns it at most `side` pixels each way; of an animation, the first frame. BadInput has no field."""
+    """Returns the picture at most `side` pixels each way, or an animation's first frame.
+
+    The BadInput that it raises names no field.
+    """
     if (size := file.seek(0, io.SEEK_END)) > MAX_BYTES or not size:
         raise BadInput("", f"is past the limit of {size_in_words(MAX_BYTES)}" if size else "is empty")
     file.seek(0)
@@ -89,7 +92,7 @@ def _pixels(source: Image.Image, side: int) -> Image.Image:
     source.draft(None, (max(1, width * side // longest), max(1, height * side // longest)))
     source.load()
     turn = None
-    with suppress(*_DAMAGE):  # A camera's broken notes do not spoil its picture.
+    with suppress(*_DAMAGE):  # A picture with damaged metadata can still be used.
         turn = _UPRIGHT.get(source.getexif().get(ExifTags.Base.Orientation, 1))
     image, profile = source, source.info.get("icc_profile")
     if image.mode.startswith("I"):  # Converting 16-bit grey would clip it to white.
@@ -104,7 +107,7 @@ def _pixels(source: Image.Image, side: int) -> Image.Image:
 
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """Phones use wider colours, which would look dull once their profile was stripped."""
+    """Returns the image in sRGB. Phones use wider colours, which look dull once their profile is removed."""
     mode = "RGBA" if image.mode == "RGBA" else "RGB"
     if profile:
         with suppress(ImageCms.PyCMSError, *_DAMAGE):

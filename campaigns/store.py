@@ -107,7 +107,7 @@ def opening(kind: Kind[S, E], stream_id: str, first: E) -> Iterator[Writer[S, E]
 
 @contextmanager
 def writing(kind: Kind[S, E], stream_id: str) -> Iterator[Writer[S, E]]:
-    """All that the block does is stored together, or none of it."""
+    """Locks a stream and yields its writer. All that the block does is stored together, or none of it."""
     with atomic():
         [stream] = _LOCKED(stream_id)
         writer, seq = Writer(kind, stream, state_of(kind, stream)), stream.seq
@@ -157,7 +157,7 @@ def lines(stream_id: str, first: int, last: int) -> list[str]:
 
 
 def pages(stream_id: str, last: int, first: int = 1) -> Iterator[list[str]]:
-    """A query for each, so that a slow reader holds no cursor open."""
+    """Yields the lines a page at a time. Each page is one query, so a slow reader holds no cursor open."""
     for start in range(first, last + 1, PAGE):
         yield lines(stream_id, start, min(last, start + PAGE - 1))
 
@@ -178,19 +178,22 @@ def event_at(kind: Kind[S, E], stream_id: str, seq: int) -> E:
 
 
 def last_stored(stream_id: str) -> int:
-    """From the events themselves, whatever the stream's row says."""
+    """Returns the number of the last event in the events' own table, whatever the stream's row says."""
     found = Event.objects.filter(stream_id=stream_id).order_by("-seq")
     return found.values_list("seq", flat=True).first() or 0
 
 
 @lru_cache(maxsize=256)
 def _opened(kind: Kind[Any, Any], stream_id: str, origin: str) -> Any:
-    """`origin` is in the key because an opening may be rolled back, and another take its id."""
+    """Returns the state after the first event.
+
+    `origin` is in the cache's key because an opening may be rolled back, and another take its id.
+    """
     return kind.replay(lines(stream_id, 1, 1))
 
 
 def restored(kind: Kind[S, E], stream: Stream, snapshot: str, first_line: str = "") -> S | None:
-    """None for a snapshot that this release cannot read. The log can stand in for it.
+    """Returns the state in a snapshot, or None if this release cannot read it.
 
     A caller that has the stream's `first_line` saves a query.
     """
@@ -232,7 +235,10 @@ def rebuild(kind: Kind[S, E], stream_id: str) -> S:
 
 
 def adopt(kind: Kind[S, E], stream_id: str, given: Iterable[str]) -> S:
-    """A new stream, of the very lines that another server stored. It has no secret seed."""
+    """Stores another server's lines unchanged as a new stream, and returns its state.
+
+    It has no secret seed.
+    """
     with atomic():
         stream = Stream.objects.create(id=stream_id, kind=kind.name, head=GENESIS)
         state, waiting = None, []

@@ -33,7 +33,7 @@ _PRESENT = {
 
 
 def missing(connection: BaseDatabaseWrapper) -> list[str]:
-    """None are missing from a database that has no event table yet."""
+    """Returns the names of the triggers that are missing, or none if there is no event table yet."""
     with connection.cursor() as cursor:
         if TABLE not in connection.introspection.table_names(cursor):
             return []

@@ -68,7 +68,7 @@ def _encodable(text: str) -> str:
 
 
 def response_to(error: Exception) -> HttpResponse | None:
-    """None for a fault of our own, which is left to be logged as one."""
+    """Returns the answer for a refusal, or None for a fault of our own, which Django then logs."""
     match error:
         case BadInput():
             faults = [Fault(_encodable(str(one)), _encodable(one.field) or None) for one in error.faults]

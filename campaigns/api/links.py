@@ -19,13 +19,13 @@ class Link(Struct):
 
 
 def link_to(request: Request, page: str, token: str | None, expires_at: datetime | None = None) -> Response:
-    """`page` names the route that takes the token."""
+    """Returns the answer that holds a link. `page` names the route that takes the token."""
     if not token:
         return secret(request, Link())
     return secret(request, Link(public_address(request, reverse(page, args=[token])), token, expires_at))
 
 
 def secret(request: Request, answer: object) -> Response:
-    """An answer that holds a token, which a POST has just made."""
+    """Returns an answer that holds a token, which no cache may keep. After a POST its status is 201."""
     status = 201 if request.method == "POST" else 200
     return Response(answer, status=status, headers={"Cache-Control": "no-store"})

@@ -26,19 +26,19 @@ BY_EVENT = [OpenApiParameter("after", int, description="The last event that you 
 
 
 def by_offset(request: Request, rows: Any, shown: Callable[[Any], object]) -> Response:
-    """`rows` is a list or a query set."""
+    """Returns one page of a list or a query set."""
     return by_stretch(request, lambda start, stop: map(shown, rows[start:stop]))
 
 
 def by_stretch(request: Request, read: Callable[[int, int], Iterable[object]]) -> Response:
-    """`read(start, stop)` gives a slice of the list."""
+    """Returns one page of a list, of which `read(start, stop)` gives a slice."""
     offset, limit = number_in(request, "offset") or 0, _limit(request)
     found = list(read(offset, offset + limit + 1))
     return _page(request, found[:limit], "offset", offset + limit if len(found) > limit else None)
 
 
 def by_event(request: Request, read: Callable[[int, int], Sequence[T]], seq: Callable[[T], int]) -> Response:
-    """`read(after, count)` gives what follows an event, oldest first."""
+    """Returns one page of a log. `read(after, count)` gives what follows an event, oldest first."""
     limit = _limit(request)
     found = read(number_in(request, "after") or 0, limit + 1)
     return _page(request, found[:limit], "after", seq(found[limit - 1]) if len(found) > limit else None)

@@ -1,4 +1,4 @@
-"""OpenAPI from the very msgspec types that views read and answer with."""
+"""The OpenAPI schema, made from the same msgspec types that views read and answer with."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -34,9 +34,9 @@ _SPECTATOR = {
 _REFUSALS = {
     "400": "Malformed. `field` names the place.",
     "401": "No login, or a token that is not known",
-    "403": "Not yours to do",
-    "404": "Missing, or not yours to see",
-    "409": "It has changed, or is not at a stage that allows this",
+    "403": "You do not have permission",
+    "404": "It does not exist, or you may not see it",
+    "409": "What it acts on has changed, or is not ready for this",
     "413": "The body is too large",
     "415": "The body is of another type",
     "422": "Against the rules, or impossible. `rule` names it.",

@@ -62,7 +62,7 @@ def message_of(announcement: Announcement, service: Service, first_line: int = 0
 
 
 def _body(text: str, service: Service) -> dict[str, Any]:
-    """Each service passes over the other's fields, so one of unknown kind gets both."""
+    """Returns the JSON to post. Each service ignores the other's fields, so an unknown one gets both."""
     discord = {"content": text, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
     slack = {"text": text, "link_names": False, "unfurl_links": False, "unfurl_media": False}
     return {"discord": discord, "slack": slack, "other": discord | slack}[service]
@@ -84,5 +84,5 @@ def _harmless(sentence: str, service: Service) -> str:
 
 
 def _length(text: str) -> int:
-    """In UTF-16 units, the strictest way to count."""
+    """Returns the length in UTF-16 units, which is the strictest way to count."""
     return len(text.encode("utf-16-le")) // 2

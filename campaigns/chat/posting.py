@@ -92,7 +92,7 @@ def _outcome(status: int, headers: Headers, said: bytes) -> Outcome:
 
 
 def _retry_after(headers: Headers) -> float:
-    """The header is a number of seconds, or a date."""
+    """Returns the seconds that Retry-After asks for. The header is a number or a date."""
     given = headers.get("Retry-After", "")
     with suppress(ValueError, TypeError, OverflowError):
         return _seconds((parsedate_to_datetime(given) - datetime.now(UTC)).total_seconds())

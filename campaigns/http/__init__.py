@@ -1,1 +1,1 @@
-"""What pages and API routes share: who is calling, how often they may, and files to download."""
+"""What pages and API routes share: who is calling, the status of each refusal, and files to download."""

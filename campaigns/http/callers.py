@@ -11,11 +11,14 @@ def account_of(request: HttpRequest) -> User | None:
 
 
 def public_address(request: HttpRequest, path: str) -> str:
-    """As another device would reach it."""
+    """Returns the path's whole address, as another device would reach it."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def address_of(request: HttpRequest) -> str:
-    """Behind our proxy, the last forwarded address is the one that the proxy itself saw."""
+    """Returns the caller's IP address.
+
+    Behind our proxy that is the last forwarded one, which the proxy saw.
+    """
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_HTTPS else ""
     return forwarded.rpartition(",")[2].strip() or str(request.META.get("REMOTE_ADDR", ""))

@@ -16,7 +16,7 @@ ZIP = "application/zip"
 
 
 def _saved_as(name: str, extension: str) -> dict[str, str | None]:
-    """`name` may be anyone's text."""
+    """Returns the header that names a download. `name` may be anyone's text."""
     filename = f"{slugify(name, allow_unicode=True)[:60] or 'fluffhammer'}.{extension}"
     return {"Content-Disposition": content_disposition_header(True, filename)}
 
@@ -26,7 +26,7 @@ def attachment(content: bytes | str, media_type: str, name: str, extension: str)
 
 
 def log_file(pieces: Iterator[bytes], name: str) -> StreamingHttpResponse:
-    """Streamed, since a season's log need not fit in memory."""
+    """Returns a streamed download, since a season's log may not fit in memory."""
     media_type = f"{JSON_LINES}; charset=utf-8"
     return StreamingHttpResponse(pieces, content_type=media_type, headers=_saved_as(name, "jsonl"))
 

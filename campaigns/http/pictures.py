@@ -7,7 +7,10 @@ from campaigns.services.campaigns import pictures
 
 
 def picture_response(request: HttpRequest, shown: pictures.Shown, *, small: bool) -> HttpResponse:
-    """No shared cache may keep one, and a browser asks again before each showing of a private one."""
+    """Returns the picture, or 304.
+
+    No shared cache may keep it, and a browser must ask again each time that it shows a private one.
+    """
     tag = f'"{shown.id}{"-small" * small}"'
     headers = {
         "ETag": tag,

@@ -70,7 +70,10 @@ def _excuse(lease: leases.Lease) -> None:
 
 @contextmanager
 def renewing(renew: Callable[[], object]) -> Iterator[None]:
-    """Leases can be short, because only a process that has died stops renewing them."""
+    """Keeps renewing a lease while the block runs.
+
+    A lease can be short, as only a dead process lets it lapse.
+    """
     done = threading.Event()
 
     def keep_renewing() -> None:

@@ -1,4 +1,4 @@
-"""What the workers know of a job's sums. Whoever starts a shift says how to build them."""
+"""What a worker needs in order to run a job. Whoever starts a shift says how to build it."""
 
 from collections.abc import Callable
 from typing import Any

@@ -7,7 +7,10 @@ from .campaign import Campaign, Member
 
 
 class GameDate(models.Model):
-    """It changes nothing in the war, so it is no event. An agreed date stands while another is proposed."""
+    """A game's date.
+
+    It affects no result, so it is not in the log. An agreed date stands while another is proposed.
+    """
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="+", db_index=False)
     game = models.PositiveIntegerField()

@@ -10,7 +10,7 @@ from .campaign import Campaign, Member
 
 
 class Picture(Record):
-    """What shows one points at it with SET_NULL, since it goes when its uploader's account does."""
+    """A picture is deleted with its uploader's account, so a row that shows one must use SET_NULL."""
 
     campaign = models.ForeignKey(
         Campaign,

@@ -1,4 +1,4 @@
-"""The ways in which a service says no, besides those of the rules. Each message is fit to show a player."""
+"""The errors that services raise, besides those of the rules. Each message can be shown to a player."""
 
 DATABASE_DOWN = "The database is not available just now. Try again in a moment."
 

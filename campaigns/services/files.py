@@ -1,4 +1,4 @@
-"""What a service gives when it is asked for a file."""
+"""What a service returns when it is asked for a file."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Telling a database that is away, or a disk that is full, from a fault of our own."""
+"""Telling an unavailable database, or a full disk, from a fault of our own."""
 
 import errno
 import logging
@@ -44,7 +44,10 @@ def is_damage(error: BaseException) -> bool:
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    """The first failure is often hidden by another: a rollback's, or that of saving the session."""
+    """Yields the error and its causes.
+
+    The first failure is often hidden by a later one, such as a rollback's.
+    """
     seen = set()
     while error is not None and id(error) not in seen:
         seen.add(id(error))

@@ -14,7 +14,7 @@ from .battles import play
 
 
 def rebuild() -> Iterator[tuple[str, str, str]]:
-    """Works out every projection from the logs. Gives each kind and id, and why it was left, if it was."""
+    """Rebuilds every battle and campaign. Yields each one's kind and id, and why it failed, or ""."""
     for kind, found, mend in (
         ("Battle", rows.Battle.objects.exclude(stream=None), _rebuild_battle),
         ("Campaign", Campaign.objects.all(), _rebuild_campaign),

@@ -1,4 +1,4 @@
-"""What a browser needs to hold a battle or a campaign against the receipts that it has kept."""
+"""What a browser needs to check a battle or a campaign against the receipts that it has kept."""
 
 from collections.abc import Sequence
 
@@ -55,7 +55,10 @@ def _stretch(stream: Stream, first: int, whole: bool) -> Stretch:
 
 
 def _broken_at(stream: Stream) -> int | None:
-    """Finds an old event that was edited in place, which leaves every later hash as it was."""
+    """Returns the first event that does not fit the chain, if any.
+
+    An old event that was edited in place leaves every later hash as it was, so the whole log is read.
+    """
     if stream.seq > turns.LONG_LOG:
         turns.take()
     links = Links(Header(format=FORMAT, stream=stream.pk, events=stream.seq, head=stream.head), ())

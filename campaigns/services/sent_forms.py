@@ -38,7 +38,7 @@ class Sending(NamedTuple):
 def claim(sending: Sending) -> bytes | bool:
     """Returns the answer that this form has had, or else whether the caller now holds its claim.
 
-    It waits for a twin that is under way. False is for a form that another browser sent first.
+    It waits if the same form is being carried out. It returns False if another browser sent it first.
     """
     browser, give_up = _hashed("browser", sending.cookies), time.monotonic() + WAIT_SECONDS
     _forget_old(sending.key)
@@ -80,7 +80,7 @@ def release(sending: Sending) -> None:
 def _forget_old(key: str) -> None:
     """Deletes what has expired, and this form if its browser has changed something else since.
 
-    Whoever saves A, then B, then goes back and saves A again means it.
+    Someone who saves A, then B, then goes back and saves A again wants A to be saved again.
     """
     now = timezone.now()
     old = Q(sent_at__lt=now - KEPT_FOR) | Q(sent_at__lt=now - ABANDONED_AFTER, answered_at=None)

@@ -30,7 +30,10 @@ class Busy(TooMany):
 
 
 class Gate:
-    """One at a time, in order of arrival. More at once would end no sooner, as they share one interpreter."""
+    """Lets requests through one at a time, in order of arrival.
+
+    Running several at once would be no faster, as they share one interpreter.
+    """
 
     def __init__(self) -> None:
         self._changed = threading.Condition()

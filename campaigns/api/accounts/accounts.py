@@ -53,7 +53,7 @@ class Reset(Struct, forbid_unknown_fields=True):
 
 
 class AdminLink(Struct, forbid_unknown_fields=True):
-    """`token` ends the link that `serve` prints while the site has no admin."""
+    """`token` is the last part of the link that `serve` prints while the site has no admin."""
 
     token: str
 
@@ -161,7 +161,7 @@ class ResetLinks(ApiView):
 class SignUpLinks(ApiView):
     access = "site_admin"
 
-    @documented("Make a link to sign up by, as a site admin", responses={201: Link})
+    @documented("Make a sign-up link, as a site admin", responses={201: Link})
     def post(self, request: Request) -> Response:
         link = invitations.make(self.user)
         return secret(request, Link(public_address(request, path_of(link)), link.token, link.expires_at))

@@ -23,7 +23,7 @@ class ArmyExport(ApiView):
 class ArmyTemplate(ApiView):
     access = "public"
 
-    @download("Download a small army to write over", _MEDIA_TYPES)
+    @download("Download a small example army to edit", _MEDIA_TYPES)
     def get(self, request: Request, format: str) -> HttpResponse:
         return army_file(exports.template(), format)
 

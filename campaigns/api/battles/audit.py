@@ -20,7 +20,7 @@ PREFER = OpenApiParameter("Prefer", str, "header", description="With respond-asy
 
 
 class AuditUnderWay(Struct):
-    """Ask at `Location` after `Retry-After` seconds."""
+    """A worker is auditing the battle. Ask again at `Location` after `Retry-After` seconds."""
 
     detail: str
 

@@ -59,7 +59,7 @@ class Battles(ApiView):
         )
 
     @documented(
-        "Start a battle; with another's army, or only one, it waits",
+        "Start a battle, which waits if it needs another player",
         request=NewBattle,
         responses={201: BattleState, 202: BattleSummary},
         refusals=[404, 422],
@@ -86,7 +86,7 @@ class OneBattle(ApiView):
     access = "watching"
 
     @documented(
-        "Read a battle's state; until it starts, only its summary",
+        "Read a battle's state, or its summary until it starts",
         responses={200: BattleState, 202: BattleSummary},
         parameters=[OpenApiParameter("at", int, description="The state just after this event")],
     )
@@ -139,7 +139,7 @@ class Abilities(ApiView):
     access = "watching"
 
     @documented(
-        "Read each unit's abilities, its switches and what is in force on it, by its id",
+        "Read each unit's abilities, switches and psychic powers, by its id",
         responses={200: dict[str, unit_rules.UnitRules]},
         refusals=[409],
     )
@@ -174,7 +174,7 @@ class Events(ApiView):
 
 class Contributions(ApiView):
     @documented(
-        "Stir a phrase into the server's dice",
+        "Add a phrase of your own to the seed of the server's dice",
         request=battles.Contribution,
         responses={201: Acted},
         refusals=[409, 422],

@@ -1,4 +1,4 @@
-"""A battle as the API spells it."""
+"""The shapes in which the API returns a battle."""
 
 from datetime import datetime
 from typing import Literal
@@ -33,7 +33,10 @@ ACTION_BODY = action_body(KINDS)
 
 
 class SettledResult(Struct):
-    """How a campaign settled the battle's game, which a forfeit or a ruling can set apart from the log."""
+    """The result that stands in the battle's campaign.
+
+    After a forfeit or a ruling it can differ from the log's.
+    """
 
     how: Literal["logged", "score_only", "forfeit", "void"]
     points: tuple[int, int]
@@ -174,7 +177,10 @@ def _summary(listing: BattleListing, settled: Settlement | None, mission: Missio
 
 
 def state(view: BattleView) -> BattleState:
-    """All that play changes comes from the log, as the battle's row only knows the present."""
+    """Returns the battle after the viewed event.
+
+    What play changes comes from the log, as the row has only the present.
+    """
     now, board = view.battle.progress, view.battle.board
     then = {"seq": now.seq, "turn": board.clock.game_turn, **asdict(board.outcome)}
     asked, setup = None, view.battle.setup

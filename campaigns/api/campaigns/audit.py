@@ -29,7 +29,7 @@ class CampaignAudit(Struct):
     progress: Annotated[float, Meta(ge=0, le=1)]
     result: Annotated[Report | None, Meta(description="Null until the status is `done`.")]
     error: Annotated[str | None, Meta(description="Why it could not be carried out.")]
-    warning: Annotated[str | None, Meta(description="Why it is not moving, if it is not.")]
+    warning: Annotated[str | None, Meta(description="Set if no worker is running.")]
     created_at: datetime
 
 
@@ -40,7 +40,7 @@ def _shown(job: Job, seen: Seen) -> CampaignAudit:
 
 
 class CampaignReceipts(CampaignView):
-    @documented("Get the receipts that pin a campaign as it stands", responses={200: Receipts})
+    @documented("Get receipts for a campaign and its battles as they are now", responses={200: Receipts})
     def get(self, request: Request, campaign_id: str) -> Response:
         return Response(Receipts(audits.receipts(self.seen(campaign_id))))
 

@@ -14,7 +14,7 @@ from ..base import ApiView
 
 
 class CampaignView(ApiView):
-    """Reading a public campaign needs no login. All else does."""
+    """A route that needs a login, unless it only reads a public campaign."""
 
     access = "watching"
     open_reads = True

@@ -40,10 +40,10 @@ class CampaignActed(Struct):
     seq: int
     """Its place in the log, which is also the id of a report or a dispute."""
     games: list[CampaignGame]
-    """Those that it changed, as it left them."""
+    """The games that it changed, as it left them."""
     campaign: CampaignState
     warnings: list[str]
-    """About what it did all the same, such as making a rematch or approving a list over the limit."""
+    """About anything that was done but may be a mistake, such as a rematch."""
 
 
 class Campaigns(CampaignView):

@@ -66,7 +66,8 @@ class PostChanges(Struct, forbid_unknown_fields=True):
     text: posts.Text | UnsetType = UNSET
     game: int | UnsetType | None = UNSET
     captions: Annotated[
-        dict[str, posts.Caption | None], Meta(description="By picture. Null takes one out.")
+        dict[str, posts.Caption | None],
+        Meta(description="New captions by picture id. Null removes that photograph."),
     ] = {}
 
 
@@ -77,9 +78,11 @@ class PhotographUpload(Upload):
 class GameRecap(Struct):
     game: int
     text: str
-    attested: Annotated[bool, Meta(description="It rests on the players' word, and not on a log.")]
+    attested: Annotated[
+        bool, Meta(description="True if the players only reported the game, and logged no battle.")
+    ]
     battle: str | None
-    units: Annotated[list[Mention], Meta(description="Those that it names.")]
+    units: Annotated[list[Mention], Meta(description="The units that the text names.")]
 
     @classmethod
     def of(cls, recap: recaps.Recap) -> "GameRecap":
@@ -88,9 +91,9 @@ class GameRecap(Struct):
 
 class ChronicleEntry(Struct):
     kind: entries.Kind
-    round: Annotated[int, Meta(description="0 is before the first.")]
+    round: Annotated[int, Meta(description="0 for an entry from before round 1.")]
     title: str
-    text: Annotated[str, Meta(description="Markdown in a post or a chapter, and otherwise plain.")]
+    text: Annotated[str, Meta(description="Markdown for a post or a chapter, and otherwise plain text.")]
     at: datetime | None
     recap: GameRecap | None
     post: ShownPost | None

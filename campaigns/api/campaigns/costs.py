@@ -31,7 +31,7 @@ class Costs(CampaignView):
                 raise NotAuthenticated
             job = cost_suggestions.get(user, seen, study)
             if (suggestions := cost_suggestions.of(job)) is None:
-                raise Conflict(f"That study is {job.status}, so it has no suggestions to give.")
+                raise Conflict(f"That study is {job.status}, so it has no suggested costs.")
         return Response(costs.of(seen, suggestions))
 
 

@@ -17,13 +17,19 @@ class Tables(CampaignView):
 
 
 class ArmyGrowth(CampaignView):
-    @documented("Read what a seat's units have gained and are owed", responses={200: growth.GrownArmy})
+    @documented(
+        "Read the honours, scars and items that a seat's units have or are owed",
+        responses={200: growth.GrownArmy},
+    )
     def get(self, request: Request, campaign_id: str, seat: str) -> Response:
         return Response(growth.army(self.seen(campaign_id), seat))
 
 
 class Worth(CampaignView):
-    @documented("Read what each side's honours are worth", responses={200: growth.GameWorth})
+    @documented(
+        "Read each side's points, and what its honours, scars and items are worth",
+        responses={200: growth.GameWorth},
+    )
     def get(self, request: Request, campaign_id: str, game: int) -> Response:
         seen = self.seen(campaign_id)
         return Response(growth.game_worth(seen, seen.game(game)))

@@ -25,7 +25,7 @@ class ImportedCampaign(Struct):
     name: str
     receipt: str
     warnings: list[str]
-    """What the file left behind."""
+    """About anything that was not imported."""
 
 
 class CampaignImport(ApiView):

@@ -26,7 +26,7 @@ class ArmyLook(Struct):
 
 
 class ArmyLookChange(Struct, forbid_unknown_fields=True):
-    colour: Annotated[str | None, Meta(description="#rrggbb, or null for none of its own.")]
+    colour: Annotated[str | None, Meta(description="#rrggbb, or null to let the campaign choose.")]
 
 
 class UnitLookChange(Struct, forbid_unknown_fields=True):
@@ -35,7 +35,7 @@ class UnitLookChange(Struct, forbid_unknown_fields=True):
 
 class UnitInGame(Struct):
     game: int
-    battle: Annotated[str | None, Meta(description="Null for a game that is only attested.")]
+    battle: Annotated[str | None, Meta(description="Null for a game with no logged battle.")]
     attacks: list[Exploit]
 
 

@@ -48,8 +48,10 @@ class MemberChanges(Struct, forbid_unknown_fields=True):
 
 
 class MemberDetails(CampaignMember, kw_only=True):
-    """`rejection` is a reason, maybe empty, while the last list stands rejected. Only that player and the
-    organizers are told."""
+    """A member, with why their last list was rejected. `rejection` is null unless it was, and may be empty.
+
+    Only that player and the organizers can read it.
+    """
 
     rejection: str | None
 
@@ -111,7 +113,7 @@ class Claim(CampaignView):
 
 class Members(CampaignView):
     @documented(
-        "Fill a seat for someone with no account",
+        "Add a player who has no account",
         request=NewSeat,
         responses={201: CampaignMember},
         refusals=[409, 422],
@@ -143,7 +145,9 @@ class OneMember(CampaignView):
         return Response(shapes.member(self.seen(campaign_id), member))
 
     @documented(
-        "Remove a spectator, or part a player's seat from its account", responses={204: None}, refusals=[409]
+        "Remove a spectator, or take a player's seat from their account",
+        responses={204: None},
+        refusals=[409],
     )
     def delete(self, request: Request, campaign_id: str, seat: str) -> Response:
         members.remove_member(self.user, campaign_id, seat)
@@ -152,7 +156,9 @@ class OneMember(CampaignView):
 
 class Offer(CampaignView):
     @documented(
-        "Make the token that hands over a seat with no account", responses={201: Link}, refusals=[409]
+        "Make the link by which someone takes a seat that has no account",
+        responses={201: Link},
+        refusals=[409],
     )
     def post(self, request: Request, campaign_id: str, seat: str) -> Response:
         member = members.offer_seat(self.user, campaign_id, seat)
@@ -179,7 +185,10 @@ class EnrolledArmy(CampaignView):
         return Response(members.frozen(seen, enrolled, name))
 
     @documented(
-        "Enrol a frozen copy of your army", request=Enrolment, responses={200: CampaignMember}, refusals=[422]
+        "Enrol a copy of one of your armies",
+        request=Enrolment,
+        responses={200: CampaignMember},
+        refusals=[422],
     )
     def put(self, request: Request, campaign_id: str, seat: str) -> Response:
         seen = members.enrol(self.user, campaign_id, self.body(Enrolment).army, seat)

@@ -1,4 +1,4 @@
-"""A campaign as the API tells it. People are seat ids throughout, and `members` has their names."""
+"""The shapes in which the API returns a campaign. People are seat ids, and `members` has their names."""
 
 from typing import Literal
 

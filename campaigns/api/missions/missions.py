@@ -71,7 +71,7 @@ class MissionExport(ApiView):
 
 
 class InvitationMission(ApiView):
-    @documented("Read the mission behind a join token", responses={200: Mission})
+    @documented("Read the mission of the battle that a join token is for", responses={200: Mission})
     def get(self, request: Request, token: str) -> Response:
         return Response(spelt_out(in_battles.required(battles.invitation(self.user, token))))
 

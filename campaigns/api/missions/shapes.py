@@ -1,4 +1,4 @@
-"""A mission as the API spells it."""
+"""The shapes in which the API takes and returns a mission."""
 
 from typing import cast
 

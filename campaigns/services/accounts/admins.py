@@ -1,4 +1,4 @@
-"""Who is a site admin. The first comes by a link that `serve` prints, and admins appoint the rest."""
+"""Who is a site admin. The first uses a link that `serve` prints, and admins appoint the rest."""
 
 import hashlib
 import secrets

@@ -50,7 +50,7 @@ def organized_alone(user: User) -> Alone:
 
 
 def delete_account(user: User, password: str, address: str) -> None:
-    """All of it, or nothing. Conflict while other people depend on this organizer."""
+    """Deletes the account in one transaction. Raises Conflict if a campaign still needs this organizer."""
     logins.check_own_password(user, "password", password, address)
     user_id = user.pk
     for tries_left in reversed(range(TRIES)):
@@ -90,7 +90,7 @@ def _erase(user: User) -> None:
 
 
 def _close(row: Campaign) -> None:
-    """Nobody is left who could erase anything from it later."""
+    """Erases a campaign's names and texts, because no account is left that could erase them later."""
     Campaign.objects.filter(pk=row.pk).update(
         name=CLOSED, description="", ruleset_name="", public=False, invite_token=""
     )
@@ -122,7 +122,10 @@ def _leave_campaign(user: User, member: Member) -> None:
 
 
 def _unname_rulesets(user: User, member: Member) -> None:
-    """A name with no saved ruleset behind it any more is taken for an organizer's."""
+    """Erases the names of this account's rulesets from a campaign.
+
+    A name that matches no saved ruleset any more is assumed to be an organizer's.
+    """
     row = member.campaign
     saved = RulesetVersion.objects.select_related("saved").defer("data")
     owners = {v.label: v.saved.owner_id for v in saved.filter(saved__owner__memberships__campaign=row)}
@@ -135,7 +138,10 @@ def _unname_rulesets(user: User, member: Member) -> None:
 
 
 def _erase_imported_notes(member: Member, seats: set[str]) -> None:
-    """They have no author here. Each belongs to the seat whose event is the first to hold its hash."""
+    """Deletes these seats' imported notes, which have no author on this server.
+
+    Each belongs to the seat whose event is the first to hold its hash.
+    """
     within = Q(stream=member.campaign_id) | Q(stream__battle__campaign=member.campaign_id)
     notes = Note.objects.filter(within, author=None)
     for stream in Stream.objects.filter(pk__in=notes.values("stream")).only("kind", "seq"):

@@ -1,4 +1,4 @@
-"""Who may make an account. On an invite-only site, any link that asks someone to play is their way in."""
+"""Who may make an account. On an invite-only site, any link that asks someone to play lets them sign up."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -25,14 +25,14 @@ class Link(NamedTuple):
 
 
 def make(admin: User) -> Link:
-    """For any number of people, until it expires or its maker changes their password."""
+    """Returns a link that anyone can use, until it expires or its maker changes their password."""
     if not admin.is_admin:
         raise Forbidden("Only a site admin can do that.")
     return Link(_signer(admin).sign(admin.pk), timezone.now() + LINK_LIFE)
 
 
 def admits(invite: str) -> bool:
-    """`invite` is a whole link, or only the token that ends it."""
+    """Whether someone with this invitation may sign up. `invite` is a whole link, or only its token."""
     if not settings.INVITE_ONLY:
         return True
     link = unquote(invite).strip().rpartition("invite=")[2]

@@ -43,7 +43,7 @@ def change_password(user: User, old_password: str, new_password: str, address: s
 
 
 def check_own_password(user: User, field: str, password: str, address: str) -> None:
-    """An account made with only a token has no password to give."""
+    """Raises BadInput if the password is wrong. An account that has only a token needs none."""
     if user.has_usable_password() and _guess(user.username, password, address) is None:
         raise BadInput(field, "is not your current password")
 

@@ -52,7 +52,7 @@ def owner_of(token: str) -> User:
 
 
 def use(token: str, new_password: str) -> User:
-    """Every browser that was logged in is logged out, as its session was signed over the old password."""
+    """Sets the new password, and returns the account. That logs out every browser."""
     owner = owner_of(token)
     logins.check_new_password("new_password", new_password)
     # Hashing is slow by design, so it holds no lock. Of two who race, only one finds the old password.

@@ -31,7 +31,7 @@ def forgive(tries: list[int]) -> None:
 
 
 def forget(what: str, subject: str) -> None:
-    """Every try under a key whose first part is `subject`."""
+    """Deletes every try under a key whose first part is `subject`."""
     Attempt.objects.filter(key__startswith=_hashed(what, subject)).delete()
 
 

@@ -24,7 +24,7 @@ COPY = " (copy)"
 
 
 def owned_by(user: User) -> QuerySet[Army]:
-    """Newest first."""
+    """Returns the account's armies, newest first."""
     return Army.objects.filter(owner=user).defer("rule_texts")
 
 
@@ -84,7 +84,7 @@ def amend(
     name: str | msgspec.UnsetType = msgspec.UNSET,
     points: float | msgspec.UnsetType | None = msgspec.UNSET,
 ) -> Army:
-    """With `points` of None, the army's total is the sum of its units."""
+    """Sets an army's name or stated points. With `points` of None, its total is the sum of its units."""
     with editing(user, army_id) as (army, _):
         if name is not msgspec.UNSET:
             army.name = name
@@ -94,7 +94,7 @@ def amend(
 
 
 def replace(user: User, army_id: str, new: profiles.Army, revision: str | None = None) -> Army:
-    """A unit that is the same as before keeps its id, its source and its warnings."""
+    """Replaces a whole army. A unit that is the same as before keeps its id, its source and its warnings."""
     with editing(user, army_id) as (army, units):
         if revision not in (None, fingerprint(army.profile())):
             raise Conflict("This army has changed since you read it. Read it again, then retry.")
@@ -149,7 +149,10 @@ def _add(army: Army, units: list[ArmyUnit]) -> Army:
 
 
 def _total_up(army: Army, units: list[ArmyUnit]) -> None:
-    """Also the check: a struct built in code has had none, and every stored army must read back."""
+    """Checks the army and sets its totals.
+
+    A struct built in code is unchecked, and every stored army must load.
+    """
     if len(units) > profiles.MAX_UNITS:
         raise BadInput("units", f"{len(units):,} units is past the limit of {profiles.MAX_UNITS} an army")
     army.name = " ".join(army.name.split())

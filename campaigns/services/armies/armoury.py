@@ -50,7 +50,7 @@ def catalogue(user: User, catalogue_id: str) -> Catalogue:
 
 
 def load(user: User, filename: str, data: bytes) -> Catalogue:
-    """A catalogue replaces an earlier one of the same name, as a newer revision should."""
+    """Stores a catalogue in place of any earlier one of the same name, and returns it."""
     armoury = rosters.read_catalogue_input(filename, data)
     if len(armoury.models) + len(armoury.weapons) + len(armoury.left_out) > MAX_ENTRIES:
         raise BadInput("", f"the catalogue is past the limit of {MAX_ENTRIES:,} different models and weapons")
@@ -128,7 +128,7 @@ def _entry(row: ArmouryEntry) -> ArmouryItem:
 
 
 def _words(name: str) -> str:
-    """ "shasui" finds a Shas'ui, and "twin linked" a Twin-linked gun."""
+    """Returns a name as it is searched, so "shasui" finds a Shas'ui, and "twin linked" a Twin-linked gun."""
     return " ".join(re.findall(r"[^\W_]+", plain(tidy(name)).replace("'", "")))
 
 

@@ -22,7 +22,7 @@ def add(user: User, army_id: str, unit: Unit) -> ArmyUnit:
 
 
 def replace(user: User, army_id: str, unit_id: str, unit: Unit, revision: str | None = None) -> ArmyUnit:
-    """`revision` is the unit's as it was read. If it has moved on since, nothing is overwritten."""
+    """Replaces a unit. Raises Conflict if it has changed since it was read at `revision`."""
     with armies.editing(user, army_id) as (army, units):
         row = _among(units, unit_id)
         old = row.profile()
@@ -66,6 +66,6 @@ def _among(units: list[ArmyUnit], unit_id: str) -> ArmyUnit:
 
 
 def _spend(army: Army, points: float) -> None:
-    """A stated total moves by the difference, which keeps costs that belong to no unit."""
+    """Adds points to the army's stated total, if it has one. That keeps the costs that belong to no unit."""
     if army.points is not None:
         army.points = max(0, round(army.points + points, 6))

@@ -1,4 +1,7 @@
-"""What is left to look over. Guesses are stored until fixed or checked; gaps are worked out afresh."""
+"""An army's warnings.
+
+Guesses are stored until they are fixed or checked, and gaps are worked out each time.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal
@@ -80,7 +83,7 @@ def left_after(guesses: list[dict[str, Any]], old: Unit, new: Unit) -> list[dict
 
 
 def _places(old: Unit, new: Unit) -> dict[int, int]:
-    """Where each model went: to its twin, or else its namesake, or else whatever took its place."""
+    """Returns each old model's new position, matched by equality, then by name, then by position."""
     places: dict[int, int] = {}
     free = dict(enumerate(new.models))
     for likeness in (lambda _, model: model, lambda _, model: model.name, lambda place, _: place):

@@ -19,13 +19,16 @@ def copy_of(army: Army) -> dict[str, Any]:
 
 
 def settled(seat: Seat) -> dict[str, Any]:
-    """Returns the copy to keep once its owner has accepted: that of the army which would play now."""
+    """Returns the copy to keep once the army's owner has accepted."""
     army = army_in(seat)
     return {"points": army.points, "units": msgspec.json.decode(msgspec.json.encode(army.units))}
 
 
 def army_in(seat: Seat) -> profiles.Army:
-    """Returns the seat's copy, or the army as it is now if the copy cannot fight, so gaps can be filled."""
+    """Returns the seat's copy of its army.
+
+    If the copy cannot fight, it returns the army as it is now, so that its owner can fill in missing stats.
+    """
     if seat.army_copy is not None:
         units = msgspec.convert(seat.army_copy["units"], tuple[profiles.Unit, ...])
         copy = profiles.Army(name=seat.army_name, points=seat.army_copy["points"], units=units)

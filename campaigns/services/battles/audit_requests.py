@@ -71,7 +71,7 @@ def _title(header: Header) -> str:
 
 
 def _submit(header: Header) -> None:
-    """The job is nobody's, since a spectator may have no account, and all who ask share it."""
+    """Queues the audit as a job with no owner. All who ask share it, and a spectator may have no account."""
     inputs = as_text({"battle": header.stream, "run": new_id()})
     Job.objects.create(kind=KIND, title=_title(header), inputs=inputs, chunk_count=1)
     transaction.on_commit(lambda: workers.wake(1), robust=True)

@@ -1,4 +1,4 @@
-"""The audit of a log on this server, which can also hold what is stored against it."""
+"""The audit of a log on this server. It also checks the stored state against the log."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
@@ -113,7 +113,10 @@ def _lines(header: Header) -> Iterator[bytes]:
 
 
 class _StoredState(Generic[S, E]):
-    """`columns` gives what a battle's row should hold."""
+    """Compares a stream's snapshots with its replayed log.
+
+    `columns` gives what a battle's row should hold.
+    """
 
     def __init__(self, kind: Kind[S, E], stream_id: str, columns: Callable[[S], dict[str, Any]]) -> None:
         # Read first: play may go on meanwhile, but the stream's row can then only be ahead of this.

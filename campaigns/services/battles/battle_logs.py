@@ -21,7 +21,10 @@ MUCH_TEXT = 300_000
 
 @dataclass(frozen=True)
 class Logged:
-    """An event, with the texts that its hashes stand for. An action's own come before its last answer's."""
+    """An event, with the texts of its note and override.
+
+    An action's own are preferred to its last answer's.
+    """
 
     event: e.BattleEvent
     note: str = ""
@@ -66,7 +69,7 @@ def texts_of(stream_id: str, hashes: Iterable[str]) -> dict[str, str]:
 
 
 def export(viewer: Viewer, battle_id: str) -> Iterator[bytes]:
-    """JSON Lines, in pieces, up to the event that is latest now. A refusal comes before the first piece."""
+    """Returns the log so far as pieces of JSON Lines. Any refusal is raised before the first piece."""
     return exported(header(listing_of(viewer, battle_id)))
 
 

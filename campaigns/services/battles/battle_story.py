@@ -1,4 +1,4 @@
-"""A battle's log in sentences. Only the page in hand is put into words, however long the log is."""
+"""A battle's log in sentences. Only the page that is asked for is put into words, however long the log is."""
 
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class Page:
 
 
 class Story:
-    """The whole log of a battle that has been opened for its reader, whichever event is in view."""
+    """A battle's whole log, for a reader who may see it, whichever event their view is at."""
 
     def __init__(self, view: BattleView) -> None:
         self.names = view.names(view.battle.setup).led_by(view.battle.board.pregame.first)
@@ -100,7 +100,10 @@ class Story:
 
 
 def _outline(stream: Stream) -> tuple[Place, ...]:
-    """Reads only the events that this process has not yet outlined."""
+    """Returns the place of each event in the story.
+
+    It reads only those that this process has not yet outlined.
+    """
     with _lock:
         head, known = _outlines.get(stream.pk, ("", ()))
     if stream.seq - len(known) > turns.LONG_LOG:

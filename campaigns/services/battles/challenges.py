@@ -1,4 +1,4 @@
-"""Getting the armies to the table."""
+"""Starting a battle, and accepting, declining or joining one that waits."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -55,7 +55,10 @@ def start(
     allies: Sequence[Sequence[str | None]] = ((), ()),
     mission: Mission | None = None,
 ) -> BattleListing:
-    """It starts at once if every army is yours. Otherwise it waits, with a copy of each army."""
+    """Returns a new battle.
+
+    It starts at once if every army is yours, and otherwise waits with a copy of each.
+    """
     terms = read(
         {
             "armies": army_ids,
@@ -125,7 +128,7 @@ def accept(user: User, battle_id: str) -> BattleListing:
 
 
 def decline(user: User, battle_id: str) -> None:
-    """Turns a challenge down. From whoever made it, withdraws it without trace.
+    """Declines a challenge, or deletes it if the user made it.
 
     A player who leaves a battle that has a join link only opens their seat again.
     """
@@ -187,7 +190,10 @@ def _fill(seat: Seat, army: Army, *, accepted: bool) -> None:
 
 
 def _begin_or_wait(row: Battle, newly_accepted: Sequence[Seat]) -> None:
-    """An army that cannot fight is refused to its own player, and never to whoever accepts last."""
+    """Begins the battle if everyone has accepted.
+
+    Otherwise it checks the new armies now, so that one that cannot fight is refused to its own player.
+    """
     if not row.seats.filter(accepted=False).exists():
         _begin(row)
         return

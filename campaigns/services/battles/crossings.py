@@ -1,4 +1,4 @@
-"""Allies act at the same time, as everyone does before turn 1, so entries may cross on their way here."""
+"""Commands that were sent at the same moment, by allies or by players who are setting up before turn 1."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -22,7 +22,7 @@ SettingUp = Checklist | c.Deploy | c.Split | c.Merge | c.Assign | c.GivePowers
 
 
 def act(user: User, battle_id: str, data: Any, seen: int | None, key: str | None) -> BattleView:
-    """As `battles.act`, but what others did since event `seen` is no news unless it bears on this command."""
+    """Acts as `battles.act` does, but goes ahead if the events since `seen` do not affect this command."""
     for _ in range(MAX_TRIES - 1):
         try:
             return battles.act(user, battle_id, data, seen, key)
@@ -49,7 +49,10 @@ def _are_allies(seat: Seat, other: Seat) -> bool:
 
 
 def _is_unrelated(view: BattleView, command: c.AnyCommand, stale: Stale) -> bool:
-    """A command that names no unit, such as ending the turn, is about the whole table."""
+    """Whether the events that the sender missed leave this command unaffected.
+
+    A command that names no unit, such as ending the turn, is affected by any event.
+    """
     setting_up = isinstance(command, SettingUp) and not view.battle.board.tick
     units = _units_in(view, command)
     beside_allies = bool(view.seat.others and (units or isinstance(command, c.AddNote | c.RollDice)))
@@ -70,7 +73,10 @@ def _sets_up_something_else(view: BattleView, event: e.BattleEvent, command: c.A
 
 
 def _settled_by(view: BattleView, command: c.AnyCommand) -> set[object]:
-    """The step, the units, and the army whose Warlord it names. Who may seize hangs on the first turn."""
+    """Returns what a command decides: its step, its units, and the army whose Warlord it names.
+
+    Seizing the initiative counts as the first turn's step, because it depends on it.
+    """
     if isinstance(command, c.SettleStep):
         return {"first_turn" if command.step == "seize" else command.step}
     units = _units_in(view, command)
@@ -90,7 +96,7 @@ def _leaves_alone(view: BattleView, event: e.BattleEvent, units: set[str]) -> bo
 
 
 def _units_in(view: BattleView, value: object) -> set[str]:
-    """The listed units that it names. A character stands for the unit that it has joined."""
+    """Returns the listed units that a value names. A joined character counts as its unit."""
     states = view.battle.board.units
     named = {word.partition(".")[0] for word in _words(msgspec.to_builtins(value))}
     return {listed_id(states[key].host or key) for key in named & states.keys()}

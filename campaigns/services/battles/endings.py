@@ -28,7 +28,10 @@ Ending = tuple[Counted, ...]
 
 
 def endings_of(battle: Battle) -> list[Ending]:
-    """Returns those of the roll in hand, or none if it has many dice or no count can follow it."""
+    """Returns the endings of the roll that is being asked for.
+
+    None if it has many dice, or no count can follow it.
+    """
     pending = battle.progress.pending
     if pending is None or pending.entries or not isinstance(roll := pending.question, NeedRoll):
         return []

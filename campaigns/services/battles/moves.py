@@ -30,7 +30,7 @@ def fire_after(squad: Squad, inches: int) -> str:
 
 
 def gears(way: Way, squad: Squad) -> list[int]:
-    """The furthest that it can go before something changes, slowest first."""
+    """Returns the distances beyond which its firing or turning changes, shortest first."""
     stops = {way.inches}
     if way.straight_from:
         stops.add(way.straight_from - 1)

@@ -74,7 +74,7 @@ class BattleView(BattleListing):
 
 
 def get(viewer: Viewer, battle_id: str, at: int | None = None) -> BattleView:
-    """Now, or just after event `at`. Raises NotStarted for a battle that still waits."""
+    """Returns the battle now, or just after event `at`. Raises NotStarted if it still waits."""
     return view_of(listing_of(viewer, battle_id), at)
 
 
@@ -129,7 +129,7 @@ def act(
 
 
 def contribute(user: User, battle_id: str, phrase: str) -> BattleView:
-    """Stirs a player's phrase into the server's dice, so that the host cannot have picked them."""
+    """Adds a player's phrase to the seed of the server's dice, so that the host cannot choose the rolls."""
     listing = playing(user, battle_id)
     contribution = digest(read({"phrase": phrase}, Contribution).phrase.encode())
     listing.require_started()
@@ -141,7 +141,7 @@ def contribute(user: User, battle_id: str, phrase: str) -> BattleView:
             raise Impossible("dice_rolled", "A phrase can only be added before the server's first die.")
         if contribution not in seed.contributions:
             if len(seed.contributions) >= MAX_CONTRIBUTIONS:
-                raise TooMany(f"The dice take at most {MAX_CONTRIBUTIONS} phrases.")
+                raise TooMany(f"At most {MAX_CONTRIBUTIONS} phrases can be added to the dice.")
             event = log.append(e.DiceContributed(seat=listing.seat, contribution=contribution))
     return _view(listing, log.state, log.stream.head, event)
 
@@ -198,5 +198,5 @@ def _decide(log: Log, command: commands.AnyCommand, seat: Seat) -> e.AnyDecided:
 
 
 def _tend_seed(log: Log) -> None:
-    """A battle in play always has a secret seed, and one that has ended has none."""
+    """Commits a secret seed while the battle is in play, and reveals it once the battle has ended."""
     tend_seed(log, log.state.progress.seed, wanted=log.state.board.outcome.status == "playing")

@@ -30,7 +30,10 @@ class PollStamp(NamedTuple):
 
 
 def of(battle_id: str, login: str) -> PollStamp:
-    """`login` is the browser's session key, so that logging out is news too."""
+    """Returns the battle's stamp now.
+
+    `login` is the browser's session key, so logging out changes the stamp.
+    """
     seats = _SEATS.tuples(battle_id) if battle_id.isalnum() else []
     setting = repr((battle_id, login, [seat[1:] for seat in seats]))
     signed = salted_hmac("poll", setting, algorithm="sha256").hexdigest()[:24]

@@ -79,7 +79,7 @@ def sections(report: BattleReport) -> list[Section]:
 
 
 def _plain(cell: Cell) -> str:
-    """Nothing in a name becomes a link, a tag or a column."""
+    """Returns a cell escaped for Markdown, so that no name becomes a link, a tag or a column."""
     if not isinstance(cell, str):
         return str(cell)
     return re.sub(r"[\\`*_\[\]<>|#&~!$@:]|(?<=www)\.", r"\\\g<0>", " ".join(cell.split()))

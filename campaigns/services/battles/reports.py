@@ -153,7 +153,10 @@ def of(viewer: Viewer, battle_id: str) -> BattleReport:
 
 @lru_cache(maxsize=4)
 def _history(stream_id: str, seq: int, head: str) -> History:
-    """A log up to a given head never changes, and this holds nothing that can be erased."""
+    """Returns the log's history.
+
+    It is safe to cache: the log up to a head never changes, and it holds no names.
+    """
     return history(list(store.events(BATTLE, stream_id, seq)))
 
 
@@ -294,7 +297,7 @@ def _turning_points(past: History, names: Names) -> list[TurningPoint]:
 
 
 def _last_change_of_lead(past: History, names: Names) -> tuple[Deed, int] | None:
-    """By the share of its strength that each side had lost."""
+    """Returns when the lead last changed, and to which side, by the share of strength that each lost."""
     fresh, behind, leader, change = _fresh(past, names), 0.0, None, None
     for deed in past.deeds:
         first, second = _cost(past, names, deed)

@@ -1,4 +1,4 @@
-"""An action that was dropped or undone over one mis-tap, entered again with the dice that were right.
+"""Entering an action again after it was dropped or undone over one wrong tap, with the dice that were right.
 
 It is an ordinary new action, whose earlier answers are given ahead. The log keeps both.
 """
@@ -49,7 +49,7 @@ def _runs_all_of(seat: Seat, actor: Seat) -> bool:
 
 
 def _taken_back(view: BattleView, recent: Sequence[Logged]) -> list[Exchange]:
-    """Of this player's action, if dropping or undoing it is the last thing that happened on the table."""
+    """Returns the questions of this player's action, if it has just been dropped or undone."""
     deeds = e.Resolved | e.ActionPaused | e.ActionCancelled | e.ActionUndone
     last = next((one.event for one in reversed(recent) if isinstance(one.event, deeds)), None)
     under_way = view.battle.board.outcome.status == "playing"
@@ -65,7 +65,10 @@ def _taken_back(view: BattleView, recent: Sequence[Logged]) -> list[Exchange]:
 
 
 def _typed(exchanges: Sequence[Exchange]) -> Iterator[int]:
-    """Where real dice were entered, up to the server's first: those would be rolled afresh."""
+    """Yields the positions at which real dice were entered.
+
+    It stops at the server's first, which would be rolled again.
+    """
     for place, (pending, entries) in enumerate(exchanges):
         if any(answer.by == "server" for answer in pending.answers):
             return
@@ -78,7 +81,10 @@ def _with(action: AnyAction, answered: Sequence[Exchange]) -> AnyAction:
 
 
 def _asks_the_same(view: BattleView, exchanges: Sequence[Exchange], place: int) -> bool:
-    """Answers given ahead go by step and weapon, which two units in a fight may share. So it is tried."""
+    """Whether the action, entered again, reaches this question with the same answers.
+
+    It has to be tried, since answers given ahead go by step and weapon, which two units in a fight may share.
+    """
     wanted = exchanges[place].pending
     asking = not wanted.seat.speaks_for_both if wanted.action.ask is None else wanted.action.ask
     action = replace(_with(wanted.action, exchanges[:place]), ask=asking)
@@ -101,7 +107,7 @@ def rolls(view: BattleView) -> list[Exchange]:
 
 
 def action_until(view: BattleView, asked: int, override: str | None) -> AnyAction:
-    """The action as far as the question `asked`. It depends on the log alone, so a repeat is the same."""
+    """Returns the action with its answers up to the question `asked`. A repeat gives the same action."""
     events = events_of(view, asked - MAX_EVENTS, asked)
     exchanges = _exchanges(events)
     if not exchanges or exchanges[-1].pending.asked != asked:

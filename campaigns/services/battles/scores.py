@@ -102,7 +102,10 @@ def of_mission(battle: Battle, names: Names) -> MissionScoring | None:
 
 
 def of_history(past: History, names: Names) -> PointsBreakdown:
-    """Without a mission the state keeps only the totals, but the log says when each changed."""
+    """Returns the points over a whole log.
+
+    With no mission the state has only totals, so they come from events.
+    """
     if past.end.setup.mission:
         return breakdown(past.end.board.scoring.awards, names)
     awards, had = [], past.start.outcome.points

@@ -104,7 +104,7 @@ class BattleListing:
 
     @property
     def seating(self) -> str:
-        """It changes whenever a side is handed over or taken back."""
+        """A text that changes whenever a side is handed over or taken back."""
         return "".join(str(int(side.delegated)) for side in self.seats)
 
     @property
@@ -113,7 +113,7 @@ class BattleListing:
 
     @property
     def stream(self) -> Stream:
-        """Read when it is first wanted."""
+        """The battle's stream, which is read from the database when it is first needed."""
         self.require_started()
         if not rows.Battle.stream.is_cached(self.row):
             [self.row.stream] = _STREAM(self.id)
@@ -138,7 +138,7 @@ class BattleListing:
 
     @property
     def join_token(self) -> str:
-        """Empty unless the link still works."""
+        """The join link's token, or "" if the link no longer works."""
         live = self.row.status == "waiting" and timezone.now() < self.row.created_at + JOIN_LINK_LIFE
         return self.row.join_token if live and self.open_seats else ""
 
@@ -148,7 +148,7 @@ class BattleListing:
 
     @property
     def awaited(self) -> str:
-        """It changes whenever a player accepts, joins or leaves."""
+        """A text that changes whenever a player accepts, joins or leaves."""
         return "".join("o" if one.open else str(int(one.accepted)) for one in self.seats)
 
     @property
@@ -185,7 +185,10 @@ class _Holder(NamedTuple):
 
     @property
     def is_lent(self) -> bool:
-        """An army with no account behind it is the others' to run, or the battle could never go on."""
+        """Whether others may run this army.
+
+        They may if it has no account, or the battle could never go on.
+        """
         return bool(self.delegated) or self.no_account
 
 
@@ -195,7 +198,7 @@ class _Seated(NamedTuple):
 
 
 def _with_seats(**which: object) -> QuerySet[rows.Battle]:
-    """Each battle comes once for each of its seats, so that one query reads both."""
+    """Returns each battle once for each of its seats, so that one query reads both."""
     columns = {f"seat_{n}": F(f"seats__{name}") for n, name in enumerate(_Holder._fields)}
     found: QuerySet[rows.Battle] = rows.Battle.objects.filter(**which).annotate(**columns)
     return found.defer("ruleset", "mission").order_by("-created_at", "id", "seats__side", "seats__place")
@@ -210,7 +213,7 @@ _BY_ID = Lookup(lambda battle_id: _with_seats(pk=battle_id))
 
 
 def of(user: User, *, offset: int = 0, limit: int | None = None) -> list[BattleListing]:
-    """Newest first, with challenges made and received."""
+    """Returns the user's battles and challenges, newest first."""
     mine = rows.Battle.objects.filter(pk__in=rows.Seat.objects.filter(user=user).values("battle"))
     chosen = mine.values("pk")[offset : None if limit is None else offset + limit]
     found = _with_seats(pk__in=chosen).select_related("stream", "campaign")
@@ -227,12 +230,12 @@ def listing_of(viewer: Viewer, battle_id: str) -> BattleListing:
 
 
 def unguarded(battle_id: str) -> BattleListing:
-    """As an onlooker sees it, for a caller who has checked the right to see its campaign."""
+    """Returns a battle as a spectator sees it. The caller has checked the right to see its campaign."""
     return _as_seen(Visitor(), ONLOOKER, _seated(_BY_ID(battle_id))[0])
 
 
 def playing(viewer: Viewer, battle_id: str) -> BattleListing:
-    """The same, for someone about to change it."""
+    """Returns a battle that the viewer may act in. Raises Forbidden for a spectator."""
     listing = listing_of(viewer, battle_id)
     if not listing.plays:
         raise Forbidden("You are watching this battle. Only its players can do that.")
@@ -249,7 +252,10 @@ def invitation(user: User, token: str) -> BattleListing:
 
 
 def _rights(visitor: Visitor, seated: _Seated) -> Seat | None:
-    """Who may see a battle, and for which sides they act. None may not see it; no sides may only watch."""
+    """Returns the seat that a visitor acts as.
+
+    It has no sides if they only watch, and is None if they may not.
+    """
     battle, seats = seated
     if own := [seat for seat in seats if _owns(visitor, seat)]:
         return _acting(own, seats)
@@ -262,7 +268,10 @@ def _rights(visitor: Visitor, seated: _Seated) -> Seat | None:
 
 
 def _acting(own: list[_Holder], seats: list[_Holder]) -> Seat:
-    """An army that is handed over goes to its allies, and to the opponents only when its whole side is."""
+    """Returns the seat of these armies' player.
+
+    An army that is handed over goes to its allies, and to the opponents only when its whole side is.
+    """
     kept = {seat.side for seat in seats if not seat.is_lent}
     sides = tuple(side for side in (0, 1) if side not in kept or any(seat.side == side for seat in own))
     others = (seat for seat in seats if seat.side in sides and not (seat in own or seat.is_lent))

@@ -1,4 +1,4 @@
-"""Letting others in: a link for spectators, and a side handed to the opponent's phone."""
+"""A battle's link for spectators, and handing an army to another player."""
 
 from campaigns.models import User
 from campaigns.models import battle as rows
@@ -9,7 +9,7 @@ from .seats import BattleListing, playing
 
 
 def watch_token(user: User, battle_id: str) -> str:
-    """Empty while there is no link. Only players are told it."""
+    """Returns the token of the spectators' link, or "" if there is none. Only players may ask."""
     return _started(user, battle_id).row.watch_token
 
 

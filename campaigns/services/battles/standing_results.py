@@ -30,7 +30,7 @@ class StandingResult(NamedTuple):
 
 
 def settlements(battles: Sequence[rows.Battle]) -> dict[str, Settlement]:
-    """By battle, for those on which a campaign's game is settled. One query at most."""
+    """Returns the settlements of these battles' campaign games, by battle, in at most one query."""
     ids = {row.campaign_id for row in battles if row.campaign_id}
     streams = Stream.objects.filter(pk__in=ids).defer("secret") if ids else ()
     games = (game for stream in streams for game in store.state_of(CAMPAIGN, stream).games.values())
@@ -38,7 +38,7 @@ def settlements(battles: Sequence[rows.Battle]) -> dict[str, Settlement]:
 
 
 def of(battles: Sequence[rows.Battle]) -> dict[str, StandingResult]:
-    """By battle, for those that are finished or settled. Two queries at most."""
+    """Returns the result of each battle that is finished or settled, by battle, in at most two queries."""
     settled, conceded = (
         settlements(battles),
         _conceded([row.pk for row in battles if row.status == "finished"]),
@@ -57,7 +57,7 @@ def of(battles: Sequence[rows.Battle]) -> dict[str, StandingResult]:
 
 
 def at(battle_id: str, seq: int, outcome: Outcome) -> StandingResult | None:
-    """As the log alone had it just after an earlier event."""
+    """Returns the log's own result just after an earlier event, or None if the battle had not finished."""
     if outcome.status != "finished":
         return None
     conceded = _conceded([battle_id], seq__lte=seq)

@@ -1,4 +1,4 @@
-"""The special rules that a campaign took on by proposal, which outlast a change of its ruleset."""
+"""The special rules that an organizer accepted from proposals. They are kept when the ruleset changes."""
 
 from msgspec.structs import replace
 

@@ -47,7 +47,7 @@ Log = store.Writer[Campaign, e.CampaignEvent]
 
 @dataclass
 class Session:
-    """One person at a campaign that nobody else can change until the block ends."""
+    """One person's hold on a campaign, which nobody else can change until the block ends."""
 
     user: User
     log: Log
@@ -55,11 +55,14 @@ class Session:
 
     @property
     def seen(self) -> Seen:
-        """As it stands now."""
+        """The campaign after the commands that have been sent so far."""
         return Seen(self._seen.row, self.log.state, self._seen.members, self._seen.me)
 
     def send(self, command: c.AnyCommand, *, joining: bool = False) -> e.AnyDecided:
-        """`joining` is for someone with an invitation, who has no seat until this goes through."""
+        """Decides a command, appends its event and returns it.
+
+        `joining` is for someone with an invitation, who has no seat until this goes through.
+        """
         log, me = self.log, self.seen.me
         seat = Seat(id=me.pk, organizer=me.organizer) if joining and me else self.seen.seat
         if log.stream.seq >= MAX_EVENTS:
@@ -98,7 +101,7 @@ def _tend_seed(log: Log) -> None:
 
 @contextmanager
 def session(user: User, campaign_id: str) -> Iterator[Session]:
-    """All that the block does is stored together, or none of it."""
+    """Locks a campaign that the user may see. All that the block does is stored together, or none of it."""
     access.get(user, campaign_id)
     with locked(user, campaign_id) as opened:
         yield opened
@@ -106,7 +109,7 @@ def session(user: User, campaign_id: str) -> Iterator[Session]:
 
 @contextmanager
 def locked(user: User, campaign_id: str) -> Iterator[Session]:
-    """For someone whose right to be here the caller has checked. Roles are read under the lock."""
+    """Locks a campaign without checking that the user may see it. Roles are read under the lock."""
     with store.writing(CAMPAIGN, campaign_id) as log:
         row = rows.Campaign.objects.get(pk=campaign_id)
         row.stream = log.stream
@@ -129,10 +132,10 @@ def act(
     cautious: bool = False,
     expected: Expected = ANYTHING,
 ) -> tuple[Seen, e.CampaignEvent]:
-    """One of the DIRECT commands, as plain data. A repeat of `key` changes nothing more.
+    """Carries out one of the DIRECT commands, given as plain data. Returns the campaign and the event.
 
-    If `cautious`, a command that earns a warning changes nothing, and raises Unheeded.
-    If the campaign is not as `expected`, nothing changes either, and it raises Conflict.
+    A repeat of `key` changes nothing more. If `cautious`, a command that has warnings changes nothing and
+    raises Unconfirmed. If the campaign is not as `expected`, nothing changes and it raises Conflict.
     """
     earlier = access.get(user, campaign_id)
     if isinstance(data, dict) and isinstance(data.get("deadline"), str):
@@ -166,7 +169,7 @@ def act(
             command = replace(command, revision=command.revision or REVISION)
         event = opened.send(command)
         if cautious and (warnings := cautions.about(opened.seen, event)):
-            raise cautions.Unheeded(warnings)
+            raise cautions.Unconfirmed(warnings)
         for game in log.state.games.values() if isinstance(command, c.AdoptRevision) else ():
             opened.follow_unsettled(game)
         if isinstance(command, c.AnswerProposal) and event.change.terms:
@@ -183,7 +186,7 @@ def _check_attack(game: Game, seq: int) -> None:
 
 
 def _name_armies(seen: Seen, before: Campaign, event: e.AnyDecided) -> None:
-    """A list's name goes with it, as it comes into play or is turned down."""
+    """Updates a member's army names when their proposed list is approved or rejected."""
     for player in event.change.players:
         waited = before.players[player.id].proposed if player.id in before.players else None
         if waited and not player.proposed:

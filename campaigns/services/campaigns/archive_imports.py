@@ -54,9 +54,9 @@ def new_ids(contents: Contents) -> dict[str, str]:
 def staged(
     source: Archive | None, contents: Contents, ids: dict[str, str], arrival: extras.Arrival
 ) -> Iterator[list[Picture]]:
-    """Stores each picture that a row took, on its own, so that play never waits for them all.
+    """Stores the pictures that imported rows use, each in its own transaction, so play is not held up.
 
-    Gives the rows to pass to `hand_over`. Any that are still in no campaign afterwards are deleted.
+    Yields the rows to pass to `hand_over`. Any that are still in no campaign afterwards are deleted.
     """
     waiting, size = Picture.objects.filter(campaign=None), 0
     waiting.filter(created_at__lt=timezone.now() - ABANDONED_AFTER).delete()  # The server stopped part-way.

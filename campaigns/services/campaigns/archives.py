@@ -50,7 +50,10 @@ class _Outflow(io.RawIOBase):
 
 
 def export(user: User | None, campaign_id: str) -> Iterator[bytes]:
-    """A zip file, in pieces, with one picture in memory at a time. A refusal comes before the first piece."""
+    """Returns a zip file in pieces, with one picture in memory at a time.
+
+    Any refusal comes before the first.
+    """
     seen = access.get(user, campaign_id)
     turns.take()
     # Before the log, so that nothing here can name a game or a seat that the log lacks.

@@ -50,7 +50,7 @@ class Evidence(msgspec.Struct, kw_only=True):
 
 
 def of(seen: Seen, game: Game, seq: int, battle_id: str | None = None) -> Evidence:
-    """An attack of the game's battle, or of the replaced one that is named."""
+    """Returns the evidence about an attack in the game's battle, or in the replaced battle that is named."""
     battle_id = battle_id or game.battle
     if battle_id is None:
         raise NotFound(f"Game {game.id} has no logged battle.")

@@ -17,7 +17,7 @@ from .logs import Extent
 
 
 class LongBattleAudit:
-    """Its result is the kept audit, which those who asked then read with their own receipts."""
+    """Audits one battle and keeps the result. Those who asked then read it with their own receipts."""
 
     def __init__(self, inputs: dict[str, Any]) -> None:
         self._battle: str = inputs["battle"]
@@ -36,7 +36,7 @@ class LongBattleAudit:
 
 
 class CampaignAudit:
-    """Its output holds no names, so that deleting an account leaves none behind in a job."""
+    """Audits a campaign and its battles. Its output holds no names, so none outlives a deleted account."""
 
     def __init__(self, inputs: dict[str, Any]) -> None:
         self._extents = [Extent(*extent) for extent in inputs["extents"]]
@@ -45,7 +45,7 @@ class CampaignAudit:
 
     @cached_property
     def _campaign(self) -> tuple[StreamReport, CampaignBattles]:
-        """Once in each worker, however many of the battles it takes."""
+        """The audit of the campaign's own log, which each worker works out once."""
         own = self._extents[0]
         notes = battle_logs.notes_of(own.stream)
         header = Header(format=FORMAT, kind="campaign", notes=notes, **own._asdict())
@@ -68,7 +68,7 @@ class CampaignAudit:
         return tally + output
 
     def summarise(self, tally: Any) -> dict[str, Any]:
-        """Half an audit has no verdict."""
+        """Returns the report, or nothing until every log has been audited."""
         if len(tally) < self.chunk_count():
             return {}
         parts = msgspec.convert(tally, list[Audited])

@@ -20,7 +20,7 @@ KIND = "audit"
 
 
 def start(user: User, campaign_id: str, receipts: Sequence[str] = (), *, fresh: bool = False) -> Job:
-    """Of the logs as they stand now. It takes the place of this person's last audit of the campaign.
+    """Starts an audit of the logs as they are now, in place of this person's last audit of the campaign.
 
     A `fresh` one uses nothing that earlier audits kept.
     """
@@ -39,7 +39,7 @@ def latest(user: User, seen: Seen) -> Job | None:
 
 
 def report_of(job: Job, seen: Seen) -> Report | None:
-    """None until it is done. The names are today's."""
+    """Returns the job's report with today's names, or None until it is done."""
     data = (jobs.result_of(job) or {}).get("report")
     if data is None:
         return None
@@ -52,7 +52,7 @@ def report_of(job: Job, seen: Seen) -> Report | None:
 
 
 def receipts(seen: Seen) -> list[str]:
-    """The campaign's, which also pins every battle settled on its log, and one for each other battle."""
+    """Returns the campaign's receipt, which covers its settled battles, and one for each other battle."""
     pinned = {
         game.battle for game in seen.campaign.games.values() if game.settled and game.settled.result.facts
     }

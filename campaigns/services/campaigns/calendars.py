@@ -51,7 +51,10 @@ def token_of(seen: Seen) -> str:
 
 
 def renew(user: User, campaign_id: str, *, working: bool = True) -> str:
-    """The old link stops working. With `working` false there is no new one."""
+    """Ends the member's link, and returns the token of a new one.
+
+    With `working` false it makes no new one.
+    """
     token = new_id() if working else ""
     with acts.session(user, campaign_id) as opened:
         CalendarFeed.objects.update_or_create(member=_member(opened.seen), defaults={"token": token})

@@ -1,4 +1,4 @@
-"""What an organizer is allowed to do, but should be told about: such as a rematch."""
+"""Warnings about things that are allowed but may be a mistake, such as a rematch."""
 
 from collections.abc import Iterable
 
@@ -17,8 +17,8 @@ from . import debriefs
 from .access import Seen
 
 
-class Unheeded(Conflict):
-    """A command was held back, for its sender to read these warnings first."""
+class Unconfirmed(Conflict):
+    """A command was not carried out, because its sender should read these warnings first."""
 
     def __init__(self, warnings: list[str]) -> None:
         super().__init__(" ".join(warnings))
@@ -26,7 +26,10 @@ class Unheeded(Conflict):
 
 
 def about_army(seen: Seen, army: Enrolled | None) -> list[str]:
-    """The limit may have been lowered since, and 1.0.0 enrolled a list at the total that it claimed."""
+    """Returns a warning if the army is over the limit.
+
+    The limit may have been lowered since it was enrolled, and 1.0.0 accepted the total that a list claimed.
+    """
     size = fit(seen.campaign, army, army.for_round if army else None)
     if not size.over:
         return []
@@ -34,7 +37,10 @@ def about_army(seen: Seen, army: Enrolled | None) -> list[str]:
 
 
 def about_new_list(seen: Seen, army: Enrolled | None) -> list[str]:
-    """Also names the units that no adopted cost finds, since a new name would escape a dear one."""
+    """Returns the warnings about a new list.
+
+    They name units with no adopted cost, since renaming a unit would avoid a cost that had been raised.
+    """
     cards = army.cards if army and seen.campaign.costs else ()
     names = [card.key for card in cards if price_of(seen.campaign, card).basis == "published"]
     told = (
@@ -51,7 +57,7 @@ def _about_costs(seen: Seen) -> list[str]:
         return []
     return [
         f"Over the limit of {fit(campaign, None).limit:,} by these costs: {some(over)}. They stay enrolled, "
-        "but need a smaller list, or an organizer's leave, to begin a battle."
+        "but need a smaller list, or an organizer's permission, to begin a battle."
     ]
 
 
@@ -72,11 +78,11 @@ def about_teams_of(seen: Seen, seats: list[str]) -> list[str]:
 def _debriefs_owed(seen: Seen, *seats: str) -> list[str]:
     owed = debriefs.owed(seen.campaign) if seen.campaign.terms.attrition else []
     names = dict.fromkeys(seen.name(seat) for _, seat in owed if seat in seats)
-    return [f"Losses are still to come from {listed(names)}, for want of a debrief."] if names else []
+    return [f"A debrief is missing for {listed(names)}, so those losses do not count yet."] if names else []
 
 
 def about(seen: Seen, event: e.CampaignEvent) -> list[str]:
-    """The warnings that an event earns. `seen` is the campaign as the event left it."""
+    """Returns the warnings about an event. `seen` is the campaign as the event left it."""
     if not isinstance(event, e.Decided):
         return []
     if isinstance(event.command, c.SetTeam):

@@ -51,7 +51,7 @@ def is_under_other_rules(job: Job, seen: Seen) -> bool:
 
 
 def of(job: Job) -> Suggestions | None:
-    """Returns None until the study is done."""
+    """Returns a finished study's suggestions, or None until it is done."""
     if job.status != Status.DONE or (result := jobs.result_of(job)) is None:
         return None
     alike: dict[tuple[str, int], list[dict[str, Any]]] = defaultdict(list)

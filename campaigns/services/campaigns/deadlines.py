@@ -1,4 +1,4 @@
-"""The log holds a deadline as an instant; people type and read it on the campaign's wall clock."""
+"""Deadlines and other planned times. The log holds them in UTC, and people use the campaign's time zone."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
@@ -45,7 +45,10 @@ def readings(text: str, zone: str) -> list[datetime]:
 
 
 def instant_of(text: str, zone: str, which: str = "") -> str | None:
-    """Blank is no deadline. `which` is "first" or "second", for a time that comes twice."""
+    """Returns a typed deadline as the log holds it, or None if it is blank.
+
+    `which` is "first" or "second", for a time that comes twice when the clocks go back.
+    """
     if not text.strip():
         return None
     moments = readings(text.strip(), zone)
@@ -85,9 +88,9 @@ def _as_logged(moment: datetime) -> str:
 
 
 def suggested(campaign: Campaign, zone: str, now: datetime) -> datetime | None:
-    """The last deadline's weekday and time, a week on, or as many weeks as it takes to be ahead of now.
+    """Returns the next deadline to offer: the last one's weekday and time, in the first week that is ahead.
 
-    Where the clocks change over that time, it is the later reading, so that nobody loses an hour.
+    If the clocks change over that time, it is the later reading, so that nobody loses an hour.
     """
     last = next(filter(None, map(due, reversed(campaign.rounds.values()))), None)
     if last is None:

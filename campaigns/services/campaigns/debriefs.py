@@ -98,7 +98,7 @@ def game_to_debrief(seen: Seen, number: int, seat: str) -> Game:
 
 
 def awaits_a_look(seen: Seen, game: Game, debrief: ArmyDebrief) -> bool:
-    """Whether this is an opponent's typed debrief that the viewer's side has yet to answer."""
+    """Whether this is an opponent's typed debrief that the viewer's side has not yet agreed or disputed."""
     opposes = seen.me is not None and seen.me.pk in game.opponents_of(debrief.seat)
     disputed = any(one.attack is None for one in game.open_disputes)
     answered = debrief.agreed_by or debrief.ruled or disputed or seen.campaign.ended

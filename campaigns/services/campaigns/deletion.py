@@ -1,4 +1,4 @@
-"""Deleting an empty campaign. Its events cannot go, so its log stays, with no row that leads to it."""
+"""Deleting an empty campaign. Events cannot be deleted, so its log stays, but nothing refers to it."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,10 @@ from . import acts, audits
 
 
 def delete(user: User, campaign_id: str) -> None:
-    """With its names, notes, links and audits. No event is added, so its export can be imported again."""
+    """Deletes it with its names, notes, links and audits.
+
+    It adds no event, so its export can be imported again.
+    """
     with acts.session(user, campaign_id) as opened:
         seen = opened.seen
         seen.must_organize()
@@ -42,5 +45,8 @@ def logs_left() -> QuerySet[Stream]:
 
 
 def deleted_among(stream_ids: Iterable[str]) -> list[str]:
-    """Returns those that an organizer could have deleted. A played one that is gone has been lost."""
+    """Returns those of these logs whose campaign was empty and is gone.
+
+    A played one that is gone was lost.
+    """
     return [one.pk for one in logs_left().filter(pk__in=stream_ids) if store.state_of(CAMPAIGN, one).is_empty]

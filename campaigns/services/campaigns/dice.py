@@ -30,7 +30,7 @@ class CampaignDice(Struct):
 
 
 def statistics(seen: Seen) -> CampaignDice:
-    """Players are in order of name: the page is no table of suspects."""
+    """Returns each player's dice. They are in order of name, so that the order suggests no cheating."""
     totals, seats = _totals(seen), seen.campaign.players
     players = [
         PlayerDice(

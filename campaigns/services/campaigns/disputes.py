@@ -102,7 +102,7 @@ def replaced_by(seen: Seen, game: Game, seq: int) -> str:
 
 
 def _corrections(game: Game, dispute: Dispute | None, by: str, reason: str) -> list[int]:
-    """Those that this organizer made to the disputed attack, under the ruling's own reason."""
+    """Returns the events in which this organizer corrected the disputed attack, with the ruling's reason."""
     if dispute is None or dispute.attack is None or (battle_id := game.battle_of(dispute)) is None:
         return []
     rows = Event.objects.filter(stream_id=battle_id, type="unit_adjusted").order_by("seq")
@@ -117,7 +117,10 @@ def _corrections(game: Game, dispute: Dispute | None, by: str, reason: str) -> l
 
 
 def rulings_on(seen: Seen, game: Game) -> list[Ruled]:
-    """From the log, as the state does not keep a ruling that answered no dispute."""
+    """Returns a game's rulings.
+
+    They are read from the log, as the state keeps only those that answer a dispute.
+    """
     rows = Event.objects.filter(stream_id=seen.id, type="ruling_made").order_by("seq")
     made = [
         (event, event.command)

@@ -78,7 +78,11 @@ def _as_organizer(seen: Seen, me: str) -> Iterator[Duty]:
         and me not in game.players
         and not any(_has_account(seen, seat) for seat in game.opponents_of(game.report.by))
     ]
-    yield from _on_games(stuck, "Confirm a result for a filled seat", "Confirm {} results for filled seats")
+    yield from _on_games(
+        stuck,
+        "Confirm a result for a player with no account",
+        "Confirm {} results for players with no account",
+    )
     if debriefs.are_expected(campaign) and (count := sum(seat != me for _, seat in debriefs.owed(campaign))):
         yield Duty("Chase a debrief" if count == 1 else f"Chase {count} debriefs", "debriefs")
     if len(campaign.active) < 2:
@@ -111,7 +115,10 @@ def _on_army_size(seen: Seen, player: Player) -> Iterator[Duty]:
 
 
 def _after_games(seen: Seen, me: str, games: Sequence[Game]) -> Iterator[Duty]:
-    """The oldest debrief to give, and the oldest to look at. A logged game asks only during its round."""
+    """Yields the oldest debrief to send, and the oldest to check.
+
+    A logged game's is asked for only in its round.
+    """
     armies = [(game, one) for game in games for one in debriefs.of_game(seen.campaign, game)]
     for game, one in armies:
         if one.seat == me and (one.owed or (one.id is None and game.round == seen.campaign.round)):

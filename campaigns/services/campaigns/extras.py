@@ -43,7 +43,10 @@ class Arrival:
         return member_id if member_id in self.members else None
 
     def picture(self, exported_id: str | None) -> str | None:
-        """Takes a picture for one row, and returns its id here. None if it did not come."""
+        """Returns the picture's id on this server, or None if the file lacks it.
+
+        Only one row can take each.
+        """
         return self.pictures.pop(exported_id or "", None)
 
 
@@ -56,7 +59,7 @@ class Kind(Generic[T]):
     name: str
     """Its key in an export: a plural, such as "posts"."""
     shape: type[T]
-    """One row in an export. Give it the limits that typing has, since nothing vouches for a file."""
+    """One row in an export. Give it the same limits as its form has, since a file can hold anything."""
     limit: int
     """The most rows that a campaign can have."""
     export: Callable[[Seen], Iterable[T]]
@@ -120,13 +123,16 @@ def unknown(extras: Extras) -> dict[str, int]:
 
 
 def in_words(counts: Mapping[str, int]) -> list[str]:
-    """Returns such as "12 pictures". The names may be anyone's text."""
+    """Returns phrases such as "12 pictures". The names may be anyone's text."""
     named = ((name[:40].replace("_", " "), count) for name, count in list(counts.items())[:20])
     return [f"{count:,} {name.removesuffix('s') if count == 1 else name}" for name, count in named]
 
 
 def erase_member(member: Member) -> None:
-    """With the pictures that came in an import. Those uploaded here go with their uploader's account."""
+    """Deletes a member's extras and imported pictures.
+
+    Pictures uploaded here are deleted with their account.
+    """
     Picture.objects.filter(member=member, uploader=None).delete()
     for kind in _kinds():
         for rows in kind.of_member(member):

@@ -44,7 +44,7 @@ DETAILS = Details.__struct_fields__
 
 @cache
 def time_zones() -> list[str]:
-    """Finding them walks the disk. Two of the files there are not places."""
+    """Returns the names of the time zones. It is cached because finding them searches the disk."""
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
@@ -64,7 +64,7 @@ def check_room(user: User) -> None:
 
 
 def _read(user: User, data: Any, row: Campaign | None, terms: Terms) -> tuple[Details, Terms, str | None]:
-    """Details and terms side by side in one object, over the present ones; and a new ruleset's name."""
+    """Returns the details and terms with these changes, and the name of a new ruleset if one was chosen."""
     if not isinstance(data, dict):
         raise BadInput("", "expected an object")
     present = {name: getattr(row, name) for name in DETAILS} if row else {}
@@ -80,7 +80,10 @@ def _read(user: User, data: Any, row: Campaign | None, terms: Terms) -> tuple[De
 
 
 def create(user: User, data: Any) -> Seen:
-    """`data` holds Details and Terms. `ruleset` is a saved one's key, or options. The founder organizes."""
+    """Founds a campaign, with the user as its organizer.
+
+    `data` holds Details and Terms. Its `ruleset` is a saved one's key, or options.
+    """
     details, terms, label = _read(user, data, None, Terms())
     with store.atomic():
         check_room(user)
@@ -95,9 +98,9 @@ def create(user: User, data: Any) -> Seen:
 
 
 def change(user: User, campaign_id: str, data: Any) -> Seen:
-    """Any of what `create` takes, and a `reason`. Battles already begun keep their rules.
+    """Changes any of what `create` takes, with an optional `reason`. Battles already begun keep their rules.
 
-    Special rules accepted by proposal pass into a new `ruleset`, unless `drop_accepted_rules`.
+    Special rules accepted by proposal are added to a new `ruleset`, unless `drop_accepted_rules` is set.
     """
     with acts.session(user, campaign_id) as opened:
         seen = opened.seen

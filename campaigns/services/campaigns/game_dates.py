@@ -51,7 +51,7 @@ def _dates(seen: Seen, game: Game, row: GameDate) -> Dates:
 
 
 def of_game(seen: Seen, number: int) -> Dates:
-    """When people will be where is for the campaign's members alone."""
+    """Returns a game's dates. Only members may read them, as they tell where people will be."""
     game = seen.game(number)
     if seen.me is None:
         raise Forbidden("Only this campaign's members can see when its games are played.")
@@ -86,7 +86,7 @@ def _moment(seen: Seen, text: str) -> datetime:
 
 
 def propose(user: User, campaign_id: str, number: int, at: str, *, ruling: bool = False) -> Dates:
-    """It is agreed at once if the other side proposed the same, or if an organizer sets it.
+    """Proposes a date. It is agreed at once if the other side proposed the same, or if an organizer sets it.
 
     An organizer who plays in the game sets it only with `ruling`.
     """
@@ -107,13 +107,16 @@ def propose(user: User, campaign_id: str, number: int, at: str, *, ruling: bool 
 
 
 def accept(user: User, campaign_id: str, number: int, at: str) -> Dates:
-    """`at` is the proposal as it was seen, so that one changed meanwhile is not accepted unseen."""
+    """Accepts the proposed date.
+
+    `at` is the date that the user saw, in case the proposal has changed since.
+    """
     with _changing(user, campaign_id, number) as (seen, game, row):
         dates, moment = _dates(seen, game, row), _moment(seen, at)
         if moment == dates.agreed:
             return dates
         if moment != dates.proposed:
-            raise Conflict("That is no longer the date that is proposed. Look again.")
+            raise Conflict("The proposed date has changed. Check the new one before you accept it.")
         if not (seen.organizes or is_asked(seen, game, dates)):
             raise Forbidden("An opponent must accept your side's proposal.")
         row.agreed, row.proposed, row.proposed_by = moment, None, ""

@@ -46,7 +46,7 @@ def begin(
     mission: str | None = None,
     override: str | None = None,
 ) -> BattleListing:
-    """Opens the game's battle, under today's terms and latest revision. If it has one, gives that.
+    """Returns the game's battle, which it opens under today's terms and revision if there is none.
 
     A `mission` of None is the chapter's, if any. `override` is an organizer's reason to allow a large army.
     """
@@ -156,7 +156,7 @@ def _follow_settled(opened: acts.Session, game: Game, view: play.BattleView) -> 
 
 
 def _follow_unsettled(opened: acts.Session, game: Game, view: play.BattleView) -> None:
-    """Finishing reports the result, abandoning frees the game, and undoing either takes that back."""
+    """Reports the result of a finished battle, frees the game of an abandoned one, or undoes either."""
     event, status, seen = view.event, view.battle.board.outcome.status, opened.seen
     if view.id != game.battle:
         if status != "abandoned":

@@ -41,7 +41,7 @@ class GrownUnit(Struct):
     unit: str
     held: list[ShownGrowthEntry]
     suspended: list[ShownGrowthEntry]
-    """A ruling took back their rank or their game. They return with it."""
+    """A ruling took back the rank or the game that gave these. They return if it is restored."""
     worth: int
     honours_owed: int
     scars_to_roll: int

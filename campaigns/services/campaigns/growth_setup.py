@@ -13,7 +13,10 @@ from .access import Seen
 
 
 def completed(seen: Seen, command: c.SetGrowth) -> c.SetGrowth:
-    """Returns the command, the first time with the default tables and what each enrolled unit is."""
+    """Returns the command to log.
+
+    The first one gains the default tables, and the kinds of each enrolled unit.
+    """
     seen.must_organize()
     if seen.campaign.growth:
         return replace(command, armies=())

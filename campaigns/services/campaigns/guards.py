@@ -1,7 +1,7 @@
 """What a player may not enter in a campaign's battle, whatever the battle's own rules allow.
 
-These are the server's, and no part of `decide`, so they hold in battles of every revision, and a log from
-before them still passes its audit.
+The server makes these checks outside `decide`. So they apply to battles of every revision, and a log that
+was made before they existed still passes its audit.
 """
 
 from campaigns import store

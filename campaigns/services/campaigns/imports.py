@@ -1,7 +1,7 @@
-"""Taking in a campaign that another server exported: the very same lines, so the very same hashes.
+"""Importing a campaign that another server exported. Its lines are stored unchanged, with their hashes.
 
-On SQLite every table waits while anything is written. So all is checked first, each battle's events are
-stored on their own, and the campaign appears in one last step. Until then no row leads to those events.
+On SQLite every battle waits while anything is written. So everything is checked first, each battle's events
+are stored on their own, and the campaign appears in one last step. Until then nothing refers to those events.
 """
 
 import re
@@ -53,11 +53,14 @@ _TAKEN = "One of this campaign's battles or seats is already on this server."
 @dataclass(frozen=True)
 class Imported(Seen):
     warnings: list[str]
-    """What was left behind."""
+    """About anything that was not imported."""
 
 
 def take_in(user: User, file: IO[bytes]) -> Imported:
-    """All of it or none. The importer organizes it, and every other seat waits to be handed over."""
+    """Imports all of a campaign or none.
+
+    The importer organizes it, and the other seats wait to be handed over.
+    """
     founding.check_room(user)
     source = archive_in(file)
     with unpacked(file, source) as path, closing(_logs(path)) as logs:
@@ -118,7 +121,7 @@ def _logs(path: Path) -> Generator[list[str], None, None]:
 
 
 def _headers(path: Path) -> list[Header]:
-    """With the refusals that need not wait for the audit."""
+    """Returns the header of each log in the file, after the checks that do not need the audit."""
     headers: list[Header] = []
     with path.open("rb") as file:
         for header, _ in streams_of(lines_of(file)):
@@ -139,12 +142,15 @@ def _is_here(stream_id: str) -> bool:
 
 
 def _was_deleted(campaign_id: str, lines: list[str]) -> bool:
-    """Whether its log was left here. Refuses a file that does not carry that log on."""
+    """Whether the campaign was deleted here, which leaves its log.
+
+    Refuses a file that does not continue that log.
+    """
     left = deletion.logs_left().filter(pk=campaign_id).first()
     if left and not store.is_start_of(left, lines):
         raise Conflict(
             "This campaign was deleted from this server, and had changed here since the file was exported. "
-            "A log cannot be wound back, so import it on another server, or start a new campaign."
+            "Those changes cannot be removed, so import it on another server, or start a new campaign."
         )
     return left is not None
 
@@ -160,7 +166,7 @@ def _check_sound(lines: Iterable[bytes]) -> None:
 
 
 def _games(campaign: Campaign, fought: list[Header]) -> dict[str, Game]:
-    """By battle. The audit has seen to it that none is missing."""
+    """Returns the games by their battles' ids. The audit has already checked that no battle is missing."""
     games = {battle: game for game in campaign.games.values() for battle in game.battles}
     for header in fought:
         if header.kind != BATTLE.name or header.stream not in games:
@@ -184,7 +190,10 @@ def _row(header: Header) -> rows.Campaign:
 
 
 def _members(header: Header, campaign: Campaign) -> list[Member]:
-    """Past organizers are kept for the names on their rulings. Spectators can join again."""
+    """Returns the members to create.
+
+    Past organizers are kept for the names on their rulings, and spectators are not.
+    """
     if len(header.members) >= members.MAX_MEMBERS:
         raise BadInput("members", f"is past the limit of {members.MAX_MEMBERS - 1:,} people")
     named = (one for one in header.members if one.role != "spectator" or one.id in campaign.players)
@@ -223,7 +232,7 @@ def _seats(header: Header, game: Game) -> list[Seat]:
 
 def _notes(header: Header) -> list[Note]:
     if any("\x00" in note.text or not _SALT.fullmatch(note.salt) for note in header.notes.values()):
-        raise BadInput("notes", f"holds one that no server wrote, in the header of {header.stream}")
+        raise BadInput("notes", f"holds a note that is not valid, in the header of {header.stream}")
     return [
         Note(stream_id=header.stream, digest=hashed, salt=note.salt, text=note.text)
         for hashed, note in header.notes.items()
@@ -231,7 +240,10 @@ def _notes(header: Header) -> list[Note]:
 
 
 def _check_free(fought: list[Header], people: list[Member], seats: list[Seat]) -> None:
-    """Events cannot be deleted, so an import that was cut short leaves some. The same ones are used again."""
+    """Raises Conflict if any of these ids is in use.
+
+    Events left by an interrupted import can be used again.
+    """
     heads, seat_ids = {header.stream: header.head for header in fought}, {seat.pk for seat in seats}
     if (
         len(seat_ids) < len(seats)
@@ -241,7 +253,7 @@ def _check_free(fought: list[Header], people: list[Member], seats: list[Seat]) -
     ):
         raise Conflict(_TAKEN)
     if any(heads[key] != head for key, head in Stream.objects.filter(pk__in=heads).values_list("pk", "head")):
-        raise Conflict("The import of another export of this campaign was cut short. Send that file again.")
+        raise Conflict("An import of another file of this campaign was interrupted. Send that file again.")
 
 
 def _stored_battle(row: rows.Campaign, game: Game, header: Header, lines: list[str]) -> Battle:
@@ -265,12 +277,12 @@ def _stored_battle(row: rows.Campaign, game: Game, header: Header, lines: list[s
 
 def _id(text: str) -> str:
     if not _ID.fullmatch(text):
-        raise BadInput("", f"has the id {text[:40]!r}, which no server would have made")
+        raise BadInput("", f"has the id {text[:40]!r}, which is not a valid id")
     return text
 
 
 def _name(text: str) -> str:
-    """Headers are outside the chain, so the audit does not vouch for them."""
+    """Returns a name from a header, checked and tidied. The audit does not check headers."""
     if len(text) > MAX_NAME:
         raise BadInput("", f"has the name {text[:40]!r}, which is past the limit of {MAX_NAME} characters")
     return " ".join(text.replace("\x00", " ").split())

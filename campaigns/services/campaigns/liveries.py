@@ -29,7 +29,10 @@ def team_livery(team: Team) -> Livery:
 
 
 def livery_of(seen: Seen, seat: str, game: Game | None = None) -> Livery:
-    """Returns the seat's team's (in that game), else its army's own, else one from the palette. No query."""
+    """Returns the livery of the seat's team (in that game), else its army's, else one from the palette.
+
+    It makes no query.
+    """
     campaign = seen.campaign
     if team := campaign.team_of(seat, game):
         return team_livery(team)

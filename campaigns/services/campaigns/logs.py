@@ -26,7 +26,10 @@ class Extent(NamedTuple):
 
 
 def extents(campaign_id: str) -> list[Extent]:
-    """The campaign's, then its battles'. One query, so they are of one moment even while play goes on."""
+    """Returns how far the campaign's log and its battles' have got.
+
+    One query reads them all at the same moment.
+    """
     streams = Stream.objects.filter(Q(pk=campaign_id) | Q(battle__campaign=campaign_id))
     ordered = streams.order_by(F("battle__game").asc(nulls_first=True), "pk")
     return [Extent(*row) for row in ordered.values_list("pk", "seq", "head")]
@@ -49,7 +52,7 @@ def _campaign_header(seen: Seen, extent: Extent) -> Header:
 
 
 def export(user: User | None, campaign_id: str) -> Iterator[bytes]:
-    """JSON Lines, in pieces, up to the events that are latest now. A refusal comes before the first piece."""
+    """Returns the logs so far as pieces of JSON Lines. Any refusal is raised before the first piece."""
     own, *battles = extents(access.get(user, campaign_id).id)
     # Read again, so that every seat which the log names by then has its name.
     seen = access.get(user, campaign_id)

@@ -43,7 +43,7 @@ def read_nickname(text: str) -> str:
 
 
 def set_colour(seen: Seen, seat: str, colour: str) -> None:
-    """An empty one gives the choice back to the campaign."""
+    """Sets an army's own colour. With an empty one, the campaign chooses its colour again."""
     member = must_own(seen, seat)
     member.colour = read_colour(colour)
     with store.atomic():
@@ -51,7 +51,7 @@ def set_colour(seen: Seen, seat: str, colour: str) -> None:
 
 
 def set_badge(seen: Seen, seat: str, file: IO[bytes] | None, field: str = "file") -> None:
-    """None removes it."""
+    """Sets an army's badge, or removes it if `file` is None."""
     member = must_own(seen, seat)
     prepared = None
     if file is not None:
@@ -74,7 +74,7 @@ def by_unit(seen: Seen, rows: QuerySet[UnitLook]) -> dict[tuple[str, str], UnitL
 
 
 def of_units(seen: Seen, seat: str) -> dict[str, UnitLook]:
-    """By the unit's present key."""
+    """Returns the looks of a seat's units, by each unit's present key."""
     rows = UnitLook.objects.filter(member=seat).select_related("picture")
     return {key: look for (_, key), look in by_unit(seen, rows).items()}
 
@@ -100,7 +100,7 @@ def set_nickname(seen: Seen, seat: str, key: str, nickname: str) -> None:
 
 
 def set_unit_picture(seen: Seen, seat: str, key: str, file: IO[bytes] | None, field: str = "file") -> None:
-    """None removes it."""
+    """Sets a unit's picture, or removes it if `file` is None."""
     must_own(seen, seat)
     prepared = None
     if file is not None:

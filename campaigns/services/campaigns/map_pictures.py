@@ -19,7 +19,10 @@ def of(seen: Seen) -> Picture | None:
 
 
 def upload(user: User, campaign_id: str, file: IO[bytes]) -> Picture:
-    """Puts it in place of any before. Hexes become pins, and pins stay where they are."""
+    """Stores the map's picture in place of any earlier one.
+
+    A map of hexes changes to pins, and pins do not move.
+    """
     seen = access.get(user, campaign_id)
     seen.must_organize()
     old = latest(seen)

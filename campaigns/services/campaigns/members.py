@@ -33,7 +33,7 @@ _DEAD_LINK = "This link has been used or replaced, or has expired. Ask an organi
 
 
 def renew_invite(user: User, campaign_id: str, *, working: bool = True) -> Seen:
-    """The old link stops working. With `working` false there is no new one."""
+    """Ends the invitation's link and makes a new one. With `working` false it makes no new one."""
     access.get(user, campaign_id).must_organize()
     Campaign.objects.filter(pk=campaign_id).update(
         invite_token=new_id() if working else "", invite_expires_at=timezone.now() + LINK_LIFE
@@ -55,7 +55,7 @@ def _add_member(seen: Seen, user: User | None, name: str) -> Member:
 
 
 def join(user: User, token: str, *, play: bool = True) -> Seen:
-    """As a player, or else a spectator. Joining twice changes nothing."""
+    """Adds the user as a player, or else as a spectator. Joining twice changes nothing."""
     campaign_id = invitation(token).pk
     with store.atomic():
         with acts.locked(user, campaign_id) as opened:
@@ -69,7 +69,7 @@ def join(user: User, token: str, *, play: bool = True) -> Seen:
 
 
 def fill_seat(user: User, campaign_id: str, name: str) -> Member:
-    """A player with no account. An organizer acts for them until the seat is handed over."""
+    """Adds a player who has no account. An organizer acts for them until the seat is handed over."""
     with acts.session(user, campaign_id) as opened:
         opened.seen.must_organize()
         member = _add_member(opened.seen, None, _name(opened.seen, name))
@@ -92,7 +92,7 @@ def namesake(seen: Seen, name: str) -> Member | None:
 
 
 def _free_name(seen: Seen, name: str) -> str:
-    """Nobody could tell two players of one name apart in the standings."""
+    """Returns the name, with a number if it is taken, so that the standings tell the two players apart."""
     numbered = (f"{name} ({number})" for number in count(2))
     return next(one for one in chain([name], numbered) if namesake(seen, one) is None)
 
@@ -127,7 +127,7 @@ def change_member(
 
 
 def remove_member(user: User, campaign_id: str, seat: str) -> None:
-    """A spectator goes. A player's seat stays in the results, but its account loses it."""
+    """Removes a spectator. A player's seat stays in the results, but is taken from their account."""
     with acts.session(user, campaign_id) as opened:
         seen = opened.seen
         member = seen.member(seat)
@@ -161,7 +161,7 @@ def offered_seat(token: str) -> Member:
 
 
 def claim_seat(user: User, token: str) -> Seen:
-    """With its results, army and battles. Someone who was only watching stops being a spectator."""
+    """Gives the user an offered seat, with its results, army and battles. They stop being a spectator."""
     campaign_id = offered_seat(token).campaign_id
     with acts.locked(user, campaign_id) as opened:
         member, seen = offered_seat(token), opened.seen

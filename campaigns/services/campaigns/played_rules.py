@@ -20,7 +20,7 @@ class PlayedRules(NamedTuple):
 
 
 def played_by(battle_ids: Iterable[str]) -> list[PlayedRules]:
-    """Each different ruleset once, in the order of its first game."""
+    """Returns each different ruleset of these battles once, in the order of its first game."""
     rows = Battle.objects.filter(pk__in=list(battle_ids)).values_list("ruleset", "ruleset_name")
     found: dict[bytes, PlayedRules] = {}
     for text, name, count, _ in rows.annotate(count=Count("pk"), first=Min("game")).order_by("first"):

@@ -10,7 +10,7 @@ from .access import Seen
 
 
 def rejection(seen: Seen, seat: str) -> str | None:
-    """The reason, which may be empty. None unless the last word on this seat's army was a rejection."""
+    """Returns why this seat's latest list was rejected, which may be empty. None if it was not rejected."""
     mentions = Event.objects.filter(stream=seen.id, type="army_changed", line__contains=seat).order_by("-seq")
     for line in mentions.values_list("line", flat=True).iterator(chunk_size=20):
         event = CAMPAIGN.codec.decode(line)

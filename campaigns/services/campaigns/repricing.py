@@ -37,7 +37,7 @@ Key = tuple[str, str, str]
 
 
 def measures(way: str) -> tuple[str, str, str, str]:
-    """Of damage "Dealt" or "Suffered"."""
+    """Returns the names of the four figures for damage "Dealt" or "Suffered"."""
     return f"{way} as played", f"{way} under the draft", f"{way}: change", f"{way}: attacks"
 
 
@@ -57,7 +57,10 @@ class RepriceInputs(Struct, forbid_unknown_fields=True, tag_field="kind", tag="r
 
 
 def frozen(user: User | None, inputs: dict[str, Any]) -> dict[str, Any]:
-    """With the battles as they stand. They are never a request's to name, or it could read any log."""
+    """Returns the inputs with the campaign's battles so far.
+
+    A request cannot name them, or it could read any log.
+    """
     seen = access.get(user, read(inputs | {"battles": []}, RepriceInputs).campaign)
     seats = Seat.objects.filter(battle__campaign=seen.row, battle__stream__isnull=False)
     logs: dict[str, dict[str, Any]] = {}
@@ -69,7 +72,10 @@ def frozen(user: User | None, inputs: dict[str, Any]) -> dict[str, Any]:
 
 
 def named(user: User | None, inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
-    """With today's names for its seats. NotFound for someone who cannot see the campaign today."""
+    """Returns the result with today's names for its seats.
+
+    Raises NotFound if the user cannot see the campaign.
+    """
     seen = access.get(user, inputs["campaign"])
     names = {seat: seen.name(seat) for log in inputs["battles"] for seat in log["seats"]}
     bearers = Counter(names.values())
@@ -211,7 +217,7 @@ def _measured(what: str, ways: dict[str, list[float]]) -> dict[str, float]:
 
 
 def _tidy(value: float) -> float:
-    """Two routes to one mean can differ in the last bit, which is no change. Nor is there a minus zero."""
+    """Returns the value rounded, so that neither a rounding error nor a minus zero shows as a change."""
     return round(value, 9) + 0.0
 
 

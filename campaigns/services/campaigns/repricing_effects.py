@@ -64,7 +64,10 @@ class ExplainedRepricing(Repricing):
 def _effects(
     events: Sequence[BattleEvent], pair: tuple[Ruleset, Ruleset], names: Names, tries: int
 ) -> dict[Difference, Verdict]:
-    """In a battle that the draft changes. Rules that went untried are left out."""
+    """Returns the effect of each changed rule on a battle that the draft changes.
+
+    Untried rules are left out.
+    """
     (played, draft), found = pair, differences(*pair)
     effects: dict[Difference, Verdict] = {
         one: "none" for one in found[:MAX_EXAMINED] if (why := unmatched(one, names, pair)) and why.is_proof
@@ -90,6 +93,6 @@ def _effects(
 
 
 def _differ(attacks: Iterable[tuple[Sequence[Expected], Sequence[Expected]]]) -> bool:
-    """Stops at the first attack whose two prices differ."""
+    """Whether any attack's two expected results differ."""
     sums = ([sum(weapon.wounds for weapon in weapons) for weapons in pair] for pair in attacks)
     return any(not math.isclose(one, other, abs_tol=1e-9) for one, other in sums)

@@ -90,13 +90,16 @@ class Consequences(msgspec.Struct, kw_only=True):
 
 
 def disputed_attack(battle_id: str, attack: int) -> DisputedAttack:
-    """For a caller who has checked the right to see this battle."""
+    """Returns an attack with the events around it. The caller has checked the right to see this battle."""
     lines = store.lines(battle_id, 1, Stream.objects.values_list("seq", flat=True).get(pk=battle_id))
     return DisputedAttack([BATTLE.codec.decode(line) for line in lines], attack)
 
 
 def rule(user: User, campaign_id: str, data: Any) -> Consequences:
-    """`data` is a `rule` command. A disputed attack is corrected in its battle, under the same reason."""
+    """Makes a ruling from a `rule` command, and returns what it changed.
+
+    A disputed attack is corrected in its battle, with the same reason.
+    """
     with acts.session(user, campaign_id) as opened:
         seen = opened.seen
         seen.must_organize()
@@ -124,7 +127,7 @@ def rule(user: User, campaign_id: str, data: Any) -> Consequences:
 
 
 def preview(user: User, campaign_id: str, data: Any) -> Consequences:
-    """The very ruling, made and then rolled back. It needs no reason yet."""
+    """Returns what a ruling would change, by making it and rolling it back. It needs no reason."""
     if isinstance(data, dict) and not data.get("reason"):
         data = data | {"reason": "A preview"}
     with store.atomic():
@@ -151,7 +154,7 @@ def _corrected(attack: DisputedAttack, fix: Adjust) -> Corrected:
 
 
 def result_of(game: Game) -> ShownResult | None:
-    """Settled or only reported, without its battle's facts."""
+    """Returns the game's result, whether settled or only reported, without its battle's facts."""
     standing = game.settled or game.report
     if standing is None:
         return None

@@ -38,7 +38,10 @@ class Past(Struct):
         return next((seat for since, seat in reversed(self.holders.items()) if since <= number), None)
 
     def note(self, episode: Episode, number: int, holder: str | None) -> None:
-        """A late game counts for its own round, unless the territory had moved in a later one."""
+        """Records a change of holder.
+
+        A late game counts for its own round, unless a later round changed the holder.
+        """
         self.episodes.appendleft(episode)
         self.holders[max([number, *self.holders])] = holder
 
@@ -72,7 +75,10 @@ def stakeable(seen: Seen, game: Game) -> list[Territory]:
 
 
 def _pasts(seen: Seen) -> dict[int, Past]:
-    """One query. A name cannot pass for the text that it looks for, as a line escapes its quotes."""
+    """Returns each territory's history, in one query.
+
+    No name can match the search, as JSON escapes its quotes.
+    """
     found = Event.objects.filter(
         Q(type__in=("territory_changed", "round_opened")) | Q(line__contains='"territories":[{'),
         stream_id=seen.id,

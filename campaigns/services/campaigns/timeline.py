@@ -1,4 +1,4 @@
-"""A campaign's story, the latest first, a page at a time."""
+"""A campaign's log in sentences, the latest first, a page at a time."""
 
 from datetime import datetime
 from itertools import groupby
@@ -61,11 +61,14 @@ class Timeline(Struct):
 
 
 def page(seen: Seen, number: int | None = None) -> Timeline:
-    """Page 1 is the latest. The same few queries however long the campaign."""
+    """Returns one page, where page 1 is the latest.
+
+    It takes the same few queries however long the campaign is.
+    """
     stream, number = seen.row.stream, 1 if number is None else number
     pages = -(-stream.seq // PAGE)
     if not 1 <= number <= pages:
-        raise NotFound(f"The story has no such page. Its last is page {pages}.")
+        raise NotFound(f"The timeline has no such page. Its last is page {pages}.")
     last = stream.seq - (number - 1) * PAGE
     latest_first = entries(seen, max(1, last - PAGE + 1), last)[::-1]
     rounds = groupby(latest_first, lambda entry: entry.round)
@@ -73,7 +76,7 @@ def page(seen: Seen, number: int | None = None) -> Timeline:
 
 
 def entries(seen: Seen, first: int, last: int) -> list[TimelineEntry]:
-    """Of events `first` to `last`, oldest first."""
+    """Returns the entries for events `first` to `last`, oldest first."""
     stream = seen.row.stream
     if first > stream.seq:
         return []

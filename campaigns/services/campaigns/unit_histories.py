@@ -74,7 +74,7 @@ def unit_at(seen: Seen, seat: str, position: int) -> ServingUnit:
 
 
 def games_of(seen: Seen, seat: str, unit: ServingUnit) -> list[UnitGame]:
-    """Latest first."""
+    """Returns the unit's games, the latest first."""
     games: list[UnitGame] = []
     for deeds in reversed(unit.record.history):
         game = seen.game(deeds.game)
@@ -91,6 +91,6 @@ def games_of(seen: Seen, seat: str, unit: ServingUnit) -> list[UnitGame]:
 
 @lru_cache(maxsize=256)
 def _exploits(battle_id: str, seq: int, head: str) -> dict[ArmyUnit, list[Exploit]]:
-    """`head` is only part of the key."""
+    """Returns each unit's exploits in a battle. `head` is there only as part of the cache's key."""
     turns.take()
     return exploits_in(store.events(BATTLE, battle_id, seq))

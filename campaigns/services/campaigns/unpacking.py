@@ -23,14 +23,14 @@ _GZIP = b"\x1f\x8b"
 
 
 def _claims_too_much(file: IO[bytes]) -> bool:
-    """A gzip file ends with its unpacked size. The count while unpacking catches one that lies."""
+    """Whether a gzip file says that it unpacks past the limit. A false size is caught while unpacking."""
     packed = file.seek(0, io.SEEK_END)
     file.seek(max(0, packed - 4))
     return MAX_BYTES < int.from_bytes(file.read(4), "little") <= packed * _BEST_DEFLATE_RATIO
 
 
 def archive_in(file: IO[bytes]) -> archive.Archive | None:
-    """None for a plain log."""
+    """Returns the archive that the file is, or None if it is only a log."""
     start = file.read(len(archive.ZIP))
     file.seek(0)
     return archive.Archive(file) if start == archive.ZIP else None
@@ -38,7 +38,7 @@ def archive_in(file: IO[bytes]) -> archive.Archive | None:
 
 @contextmanager
 def unpacked(file: IO[bytes], source: archive.Archive | None = None) -> Iterator[Path]:
-    """The log, on disk, to be read more than once, and measured before any of it is parsed."""
+    """Yields the path of the unpacked log, which can be read more than once. Its size has been checked."""
     with TemporaryDirectory(prefix="fluffhammer-") as folder:
         path = Path(folder, archive.LOG)
         with source.open(archive.LOG, MAX_BYTES) if source else nullcontext(_plain(file)) as log:

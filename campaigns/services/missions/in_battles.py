@@ -1,4 +1,4 @@
-"""The mission of a battle or a challenge, for whoever may see that."""
+"""The mission of a battle or a challenge. The caller has checked the right to see it."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from .missions import from_text
 
 
 def of_battles(listings: Sequence[BattleListing]) -> dict[str, Mission | None]:
-    """Returns what each has pinned, or will pin once it starts, by its id."""
+    """Returns each battle's mission by the battle's id, whether or not it has started."""
     rows = Battle.objects.filter(pk__in=[listing.id for listing in listings])
     return {key: from_text(text) for key, text in rows.values_list("pk", "mission")}
 

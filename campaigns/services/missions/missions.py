@@ -31,7 +31,7 @@ Menu = list[tuple[str, list[tuple[str, str]]]]
 
 
 def owned_by(user: User) -> QuerySet[SavedMission]:
-    """Last saved first."""
+    """Returns the account's missions, the last saved first."""
     return SavedMission.objects.filter(owner=user)
 
 
@@ -73,7 +73,7 @@ def chosen(user: User, slug: str | None, lenders: Iterable[str] = ()) -> Mission
 
 
 def create(user: User, data: Any) -> Mission:
-    """Any slug in `data` is replaced. Its random end keeps it apart from everyone else's, and unguessable."""
+    """Saves and returns a new mission. Its slug is made here, with a random ending that nobody can guess."""
     words = slugify(name_in(data)).replace("_", "-")[: MAX_SLUG - ID_LENGTH - 1].split("-")
     mission = _checked(data, "-".join([*filter(None, words), new_id()]))
     with transaction.atomic():
@@ -108,7 +108,7 @@ def as_file(mission: Mission) -> File:
 
 
 def as_text(mission: Mission | None) -> str:
-    """Returns it as a row holds it."""
+    """Returns the mission as the JSON that a row holds, or "" for none."""
     return msgspec.json.encode(mission).decode() if mission else ""
 
 
@@ -132,5 +132,7 @@ def _checked(data: Any, slug: str) -> Mission:
     mission = read_mission(data, slug)
     # Whatever is saved must come back from its own file.
     if len(as_file(mission).content) > MAX_FILE_BYTES:
-        raise BadInput("special_rules", f"take the file past the limit of {size_in_words(MAX_FILE_BYTES)}")
+        raise BadInput(
+            "special_rules", f"make the file larger than the limit of {size_in_words(MAX_FILE_BYTES)}"
+        )
     return mission

@@ -16,7 +16,10 @@ from . import missions
 
 
 def teach(user: User, slug: str, rule: SpecialRule, replaces: str = "") -> Mission:
-    """A rule that is new to the game is granted to every unit. A renamed one keeps its grants."""
+    """Returns the mission with this rule.
+
+    A new rule is granted to every unit, and a renamed one keeps its grants.
+    """
     with transaction.atomic():
         old = _locked(user, slug)
         grants = tuple(replace(one, rule=rule.name) if _names(one, replaces) else one for one in old.grants)
@@ -27,7 +30,10 @@ def teach(user: User, slug: str, rule: SpecialRule, replaces: str = "") -> Missi
 
 
 def forget(user: User, slug: str, name: str) -> Mission:
-    """Its grants go with it, unless a built-in rule has the same name."""
+    """Returns the mission without this rule.
+
+    Its grants are removed too, unless a built-in rule has its name.
+    """
     with transaction.atomic():
         old = _locked(user, slug)
         rules = without(old.special_rules, name)
@@ -38,7 +44,7 @@ def forget(user: User, slug: str, name: str) -> Mission:
 
 
 def _locked(user: User, slug: str) -> Mission:
-    """Two rules that are taught at once must both be kept."""
+    """Returns the mission under its owner's lock, so that two rules taught at once are both kept."""
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     return missions.editable(user, slug)
 

@@ -1,4 +1,7 @@
-"""What a campaign has to tell its club's chat. Reasons and notes can be erased here, so none is told."""
+"""The announcements for a club's chat.
+
+They hold no reasons or notes, which could not be erased from a chat.
+"""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -56,7 +59,7 @@ def after(seen: Seen, seq: int) -> Iterator[tuple[int, Announcement]]:
 
 
 def _changes_a_result(event: e.AnyDecided, before: Campaign) -> bool:
-    """Such as by the forfeits of a player who drops out."""
+    """Whether the event settles a game or changes its result, as when a player drops out and forfeits."""
     for game in event.change.games:
         was = before.games[game.id].settled if game.id in before.games else None
         if game.settled and not game.is_bye and (was is None or was.result != game.settled.result):

@@ -79,7 +79,7 @@ def deliver(campaign_id: str) -> None:
         outcome = Outcome("later", fault_in_words(error))
     with transaction.atomic():
         if now := held.select_for_update().first():
-            # What an address that has since been replaced refused, the new one may take.
+            # If the address has been replaced since, its failure does not count against the new one.
             counts = outcome and (outcome.verdict == "sent" or now.url == hook.url)
             held.update(holder="", **(_after(now, outcome, progress) if outcome and counts else {}))
 
@@ -106,7 +106,7 @@ def _next(hook: Webhook, held: QuerySet[Webhook]) -> _Next | None:
 
 
 def _trim_backlog(hook: Webhook, held: QuerySet[Webhook], seen: Seen) -> None:
-    """Gives up the oldest news that is past the limit."""
+    """Skips the oldest announcements, if more are waiting than the limit."""
     if seen.row.stream.seq - hook.seq > MAX_BACKLOG:
         waiting = [seq for seq, _ in announcements.after(seen, hook.seq)]
         if given_up := waiting[:-MAX_BACKLOG]:

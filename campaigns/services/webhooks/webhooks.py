@@ -1,4 +1,4 @@
-"""What an organizer does with a campaign's webhook. Its URL goes in, and never comes out."""
+"""What an organizer does with a campaign's webhook. Its URL is a secret, and is never returned."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -79,7 +79,10 @@ def _organizing(user: User, campaign_id: str) -> Iterator[tuple[Seen, QuerySet[W
 
 
 def save(user: User, campaign_id: str, data: Any) -> WebhookStatus:
-    """A first webhook hears only of what happens from now on. One that replaces another takes its backlog."""
+    """Sets the webhook and returns its status.
+
+    A first webhook gets only what happens from now on. One that replaces another also gets what was waiting.
+    """
     with _organizing(user, campaign_id) as (seen, hooks):
         new = read(data, NewWebhook)
         url = new.url.strip()
@@ -92,13 +95,13 @@ def save(user: User, campaign_id: str, data: Any) -> WebhookStatus:
 
 
 def remove(user: User, campaign_id: str) -> None:
-    """Whatever was waiting is never posted."""
+    """Removes the webhook. Whatever was waiting is never posted."""
     with _organizing(user, campaign_id) as (_, hooks):
         hooks.delete()
 
 
 def retry(user: User, campaign_id: str) -> WebhookStatus:
-    """Takes up a webhook that is failing or has stopped, and clears its count of skipped messages."""
+    """Starts a failing or stopped webhook again, and clears its count of skipped messages."""
     return _take_up(user, campaign_id, skipped=0)
 
 

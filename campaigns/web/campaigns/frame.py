@@ -35,7 +35,7 @@ class Refused(NamedTuple):
 
     @classmethod
     def by(cls, error: BadInput | Refusal | ServiceError) -> "Refused":
-        warnings = error.warnings if isinstance(error, cautions.Unheeded) else ()
+        warnings = error.warnings if isinstance(error, cautions.Unconfirmed) else ()
         return cls(fault_in_words(error), status_of(error), tuple(warnings))
 
 

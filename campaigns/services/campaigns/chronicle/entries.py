@@ -1,4 +1,4 @@
-"""The chronicle, newest first, a stretch at a time. A stretch costs the same few queries wherever it is."""
+"""The chronicle's entries, newest first. Reading any page of them takes the same few queries."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -64,7 +64,10 @@ class _Dated(msgspec.Struct):
 
 
 def places(seen: Seen) -> list[Place]:
-    """Returns every entry's, newest first. A game stays in its own round however late it is played."""
+    """Returns the place of every entry, newest first.
+
+    A game stays in its own round however late it is played.
+    """
     campaign, written = seen.campaign, seen.row.posts.values_list("round", "seq", "created_at", "pk")
     found = [Place(number, seq, at.timestamp(), "post", key) for number, seq, at, key in written]
     for game in campaign.games.values():
@@ -113,7 +116,7 @@ def at_places(seen: Seen, wanted: Sequence[Place]) -> list[Entry]:
 
 
 def page(seen: Seen, number: int | None = None) -> Page:
-    """Page 1 is the latest."""
+    """Returns one page, where page 1 is the latest."""
     every, number = places(seen), 1 if number is None else number
     pages = max(1, -(-len(every) // PAGE))
     if not 1 <= number <= pages:

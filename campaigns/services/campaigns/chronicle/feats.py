@@ -12,7 +12,7 @@ from ..access import Seen
 
 
 def of_games(seen: Seen, games: Collection[Game]) -> dict[int, list[Feat]]:
-    """Returns them by game, in one query."""
+    """Returns what the units did, by game, in one query."""
     campaign, seats = seen.campaign, dict.fromkeys(seat for game in games for seat in game.players)
     looks = UnitLook.objects.filter(member__in=seats).values_list("member", "key", "nickname")
     nicknames = {(seat, key): nickname for seat, key, nickname in looks}

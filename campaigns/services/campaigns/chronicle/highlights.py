@@ -1,4 +1,4 @@
-"""What recaps need from battles, kept by each battle's head."""
+"""What recaps need from battles. It is stored with the hash of each battle's last event."""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,7 +16,10 @@ from rules.campaign.unit_keys import listed_keys
 
 
 def of(settled_on: Iterable[Facts]) -> dict[str, Highlights]:
-    """Returns them by battle, each as it stood for those facts, in the same few queries for any number."""
+    """Returns the highlights by battle, as of the event that each was settled on.
+
+    It takes the same few queries.
+    """
     wanted = {facts.battle: facts for facts in settled_on}
     kept = KeptHighlights.objects.filter(stream__in=wanted)
     found = {
@@ -39,7 +42,10 @@ def of(settled_on: Iterable[Facts]) -> dict[str, Highlights]:
 
 
 def _battles(wanted: Sequence[Facts]) -> dict[str, Battle]:
-    """A battle's stored state serves, unless something such as a note has been added since."""
+    """Returns each battle as it was settled.
+
+    Its stored state is used, unless an event has been added since.
+    """
     seqs = {facts.battle: facts.seq for facts in wanted}
     openings = dict(Event.objects.filter(stream__in=seqs, seq=1).values_list("stream", "line"))
     return {

@@ -15,7 +15,7 @@ class Recap(NamedTuple):
     game: Game
     sentences: list[Sentence]
     attested: bool
-    """It rests on the players' word, and not on a log."""
+    """The players only reported the game, and logged no battle."""
 
     @property
     def parts(self) -> Sentence:
@@ -41,7 +41,7 @@ def _as_planned(seen: Seen, game: Game) -> Highlights | None:
 
 
 def of_games(seen: Seen, games: Iterable[Game]) -> dict[int, Recap]:
-    """Returns them by game, leaving out games that have none."""
+    """Returns the recaps by game, leaving out games that have none."""
     results = [(game, game.settled.result) for game in games if game.settled and has_one(game)]
     kept = highlights.of(result.facts for _, result in results if result.facts)
     done, recaps = feats.of_games(seen, [game for game, _ in results]), {}

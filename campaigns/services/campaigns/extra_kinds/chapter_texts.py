@@ -1,4 +1,4 @@
-"""Chapters' titles and briefings. One that is held back leaves only in an organizer's export."""
+"""Chapters' titles and briefings. A briefing that is held back is exported only for an organizer."""
 
 from collections.abc import Iterator
 

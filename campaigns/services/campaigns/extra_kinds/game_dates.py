@@ -1,4 +1,4 @@
-"""The dates agreed or proposed for games, which leave only in a member's export."""
+"""The dates agreed or proposed for games. They are exported only for a member."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -35,7 +35,7 @@ def _arrive(arrival: Arrival, dates: list[ExportedDate]) -> Iterator[GameDate]:
     games = arrival.campaign.games
     for one in {one.game: one for one in dates if one.game in games}.values():
         if any(moment and not 1999 <= moment.year <= 3000 for moment in (one.agreed, one.proposed)):
-            raise BadInput("", f"has a date for game {one.game} that no server wrote")
+            raise BadInput("", f"has a date for game {one.game} that is not between the years 1999 and 3000")
         yield GameDate(
             campaign_id=arrival.id,
             game=one.game,
