@@ -26,7 +26,7 @@ def picture_name(picture_id: str) -> str:
 
 
 class Archive:
-    """It may have been unpacked and zipped again, inside a folder. Nothing is extracted by its name."""
+    """Reads an archive, even one zipped again inside a folder. It never writes a file to disk."""
 
     def __init__(self, file: IO[bytes]) -> None:
         # Counted first, because opening it reads the whole list of files into memory.
@@ -42,7 +42,7 @@ class Archive:
         if len(lists) != 1:
             raise BadInput(
                 "",
-                "is a zip archive, but not one campaign's. Send that, or a .jsonl file as it is or gzipped",
+                "is not one campaign's archive. Send an archive, or a .jsonl file, which may be gzipped",
             )
         self._folder = lists[0].removesuffix(CONTENTS)
 

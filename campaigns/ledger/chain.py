@@ -34,7 +34,7 @@ class Receipt(NamedTuple):
 
 
 def read_receipt(text: str) -> Receipt:
-    """Forgives what a chat wraps around it."""
+    """Returns the receipt in this text, ignoring spaces, quotes and punctuation around it."""
     found = _RECEIPT.fullmatch("".join(text.split()).strip("`\"'<>.,"))
     if not found:
         raise BadInput("receipt", f'"{text[:120]}" is not STREAM:SEQ:HASH, with a hash of 64 hex digits')
@@ -42,6 +42,6 @@ def read_receipt(text: str) -> Receipt:
 
 
 def receipts_in(chat: str) -> list[str]:
-    """Whatever was meant as a receipt, so that one cut short is refused and not passed over."""
+    """Returns whatever looks like a receipt, so that one cut short is refused and not skipped."""
     found = list(dict.fromkeys(_RECEIPT_LIKE.findall(chat)))
     return found or ([chat] if chat.strip() else [])

@@ -55,7 +55,7 @@ class CampaignNarrator:
             case e.CampaignOpened():
                 return ["The campaign was founded."]
             case SeedCommitted():
-                return [f"The server sealed the round's dice, under the hash {event.hash[:12]}."]
+                return [f"The server fixed the round's dice with a secret seed (hash {event.hash[:12]})."]
             case SeedRevealed():
                 return ["The server revealed the round's seed, so every die can be checked."]
         planned = chapter_sequels(event, self.before, self.after, self.name)
@@ -79,7 +79,7 @@ class CampaignNarrator:
             case c.ChangeTerms():
                 return f"{by} {'changed' if event.change.terms else 'saved'} the campaign's rules."
             case c.AdoptRevision():
-                return f"{by} took up revision {after.revision} of the rules, from here on."
+                return f"{by} switched the campaign to revision {after.revision} of the rules."
             case c.ProposeRule():
                 return f"{by} proposed to play {with_its_name(command.rule)}."
             case c.AnswerProposal():
@@ -91,7 +91,7 @@ class CampaignNarrator:
             case c.MoveDeadline(deadline=str(deadline)):
                 return f"{by} set round {command.round}'s deadline to {self._when(deadline)}."
             case c.MoveDeadline():
-                return f"{by} lifted round {command.round}'s deadline."
+                return f"{by} removed round {command.round}'s deadline."
             case c.PlanChapter() | c.RemoveChapter():
                 return planning(command, by, self.before, after, self._when)
             case c.CloseRound():
@@ -130,7 +130,7 @@ class CampaignNarrator:
             case c.AddSeat() if command.seat in self.before.players:
                 return f"{who} came back to the campaign."
             case c.AddSeat():
-                return f"{who} joined the campaign." if own else f"{by} gave {who} a seat."
+                return f"{who} joined the campaign." if own else f"{by} added {who} to the campaign."
             case c.Drop():
                 return f"{who} dropped out." if own else f"{by} dropped {who} from the campaign."
             case c.Enrol() if self.after.costs:
@@ -166,13 +166,13 @@ class CampaignNarrator:
             case c.Accept():
                 return f"{by} accepted the challenge of {pair}."
             case c.SetAllies():
-                return f"{by} made game {game.id} {pair}."
+                return f"{by} changed the sides of game {game.id} to {pair}."
             case c.Unstake():
                 return (
                     f"{by} took back the stake of {self.after.territories[command.territory].name} on {pair}."
                 )
             case c.Begin():
-                return f"{listed(side_names(game, self.name))} took the field."
+                return f"{listed(side_names(game, self.name))} began their battle."
             case c.StakeTerritory() if game.stakes[-1].attacker:
                 land = self.after.territories[command.territory].name
                 return f"{attack_in_words(game.stakes[-1], land, by, self.name)}, in {pair}."
@@ -201,7 +201,7 @@ class CampaignNarrator:
             return f"{by} abandoned {battle}, so the game is still to be played."
         if game.abandoned_by:
             return f"With {battle} abandoned, the game is still to be played."
-        return f"Play was taken up again in {battle}."
+        return f"Play resumed in {battle}."
 
     def _verdict(self, command: c.Rule, game: Game) -> str:
         attack = next((one.attack for one in game.disputes if one.seq == command.dispute), None)

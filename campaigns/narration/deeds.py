@@ -57,13 +57,13 @@ def deed(action: c.AnyAction, names: Names) -> str:
             return "The turn ended"
         case c.CatchUp():
             if not action.turns:
-                return "Losses were entered that nobody had logged"
+                return "Losses that nobody had logged were entered"
             return f"Play moved on by {counted(action.turns, 'player turn')} that nobody logged"
         case c.AddPoints():
             verb = "scored" if action.points >= 0 else "lost"
             return f"{names.sides[action.side]} {verb} {counted(abs(action.points), 'victory point')}"
         case c.RollReserves():
-            return "Reserves were called on"
+            return "Reserves were rolled for"
         case c.RollDice():
             return f"A roll of {dice_words(action)}"
         case c.TickObjectives():
@@ -121,7 +121,7 @@ def _unit_deed(
         case c.Move() if not action.distance:
             return "turned on the spot" if action.turned else "hovered" if action.hover else "stood still"
         case c.Move():
-            return f'moved {action.distance}"{" by pack" * action.pack}{", hovering" * action.hover}'
+            return f'moved {action.distance}"{" with its packs" * action.pack}{", hovering" * action.hover}'
         case c.Run():
             return "went Flat Out" if names.pinned[action.unit].unit.is_vehicle else "ran"
         case c.Embark():
@@ -131,7 +131,7 @@ def _unit_deed(
         case c.Join():
             return f"joined {names.unit(action.host)}"
         case c.Leave():
-            return "went on alone"
+            return "left its squad"
         case c.Split():
             return f"split off {counted(len(action.models), 'model')}"
         case c.Merge():

@@ -76,7 +76,7 @@ def _gained(gain: Gain, growth: Growth) -> str:
     if entry is None:
         return "avoided a scar" if gain.status == "avoided" else "did not avoid a scar, and has one to pick"
     if gain.status == "removed":
-        return f"was rid of the scar {entry.name}, for {gain.paid:,} supply"
+        return f"had the scar {entry.name} removed, for {gain.paid:,} supply"
     if gain.table == "item":
         return f"was given {entry.name}, for {gain.paid:,} supply"
     if gain.table == "scar":

@@ -55,7 +55,7 @@ class Line:
     minor: bool = False
     """Bookkeeping that a reader of the game can skip."""
     question: bool = False
-    """A step on the way, whose dice the action's own line repeats."""
+    """It is a question in mid-action. The action's own line repeats its dice."""
     outcome: str = ""
     tallies: list[str] = field(default_factory=list)
     circumstances: list[str] = field(default_factory=list)
@@ -162,9 +162,15 @@ def _line(event: e.BattleEvent, names: Names, subject: e.BattleEvent | None) -> 
                 return Line(seq, f"{first} met {second}.")
             return Line(seq, f"{first} ({points[0]:,} points) met {second} ({points[1]:,} points).")
         case e.SeedCommitted():
-            return Line(seq, f"The server sealed its dice, under the hash {event.hash[:12]}.", minor=True)
+            return Line(
+                seq,
+                f"The server fixed its dice with a secret seed (hash {event.hash[:12]}).",
+                minor=True,
+            )
         case e.DiceContributed():
-            return Line(seq, f"{names.seat(event.seat)} stirred the server's dice.", minor=True)
+            return Line(
+                seq, f"{names.seat(event.seat)} added a phrase to the seed of the server's dice.", minor=True
+            )
         case e.SeedRevealed():
             return Line(seq, "The server revealed its seed, so every die can be checked.", minor=True)
         case e.AttackResolved() | e.ActionResolved() | e.TurnAdvanced() | e.UnitAdjusted() | e.BattleEnded():

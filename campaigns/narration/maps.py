@@ -19,7 +19,7 @@ def gifts_in_words(land: Territory) -> str:
 def map_deed(command: MapCommand, by: str, before: Campaign, after: Campaign) -> str:
     match command:
         case c.GenerateMap():
-            dealt = f", and dealt ground to the {command.deal}" if command.deal else ""
+            dealt = f", and shared some out among the {command.deal}" if command.deal else ""
             return f"{by} drew a map of {command.size} territories{dealt}."
         case c.SetMap():
             assert after.map
@@ -45,10 +45,11 @@ def attack_in_words(stake: Stake, land: str, by: str, name: Namer) -> str:
     """With no full stop."""
     attacker = name(stake.attacker)
     told = f"{attacker} attacked {land}" if by == attacker else f"{by} had {attacker} attack {land}"
-    return told + (", overruling the map's limits" if stake.overruled else "")
+    return told + (", ignoring the map's limits" if stake.overruled else "")
 
 
 def incomes(before: Campaign, after: Campaign, name: Namer) -> Iterator[str]:
     for seat, player in before.players.items():
         if gain := after.players[seat].income - player.income:
-            yield f"{name(seat)} {'drew' if gain > 0 else 'gave back'} {abs(gain):,} supply from territories."
+            verb = "earned" if gain > 0 else "gave back"
+            yield f"{name(seat)} {verb} {abs(gain):,} supply from territories."

@@ -20,7 +20,7 @@ class Place(NamedTuple):
     listed: bool = True
     """False where another entry tells it: a question on the way, or a note on an entry."""
     stop: bool = False
-    """The replay halts here."""
+    """Stepping through the replay stops at this event."""
     asked: int | None = None
     """The latest question so far."""
     dice_at: int | None = None

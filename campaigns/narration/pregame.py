@@ -35,7 +35,7 @@ def pregame_deed(action: c.SettleStep | c.NameWarlord, names: Names, working: tu
     last = working[-1] if working else None
     if isinstance(action, c.NameWarlord):
         side = names.sides[names.pinned[action.unit.partition(".")[0]].side]
-        text = f"{warlord_name(action.unit, names)} took command of {side} as Warlord"
+        text = f"{warlord_name(action.unit, names)} became the Warlord of {side}"
         if last and last.step == "warlord_trait" and last.value:
             return f"{text}, and rolled the trait {trait_name(TRAIT_TABLE[last.value - 1])}"
         return text + (f", with the trait {trait_name(action.trait)}" if action.trait else "")

@@ -28,7 +28,7 @@ def ticked(action: c.TickObjectives, names: Names) -> str:
     parts += [
         f"{names.sides[one.side]} {'claimed' if one.on else 'lost'} Linebreaker" for one in action.linebreaker
     ]
-    return "; ".join(parts) or "The objectives stood as they were"
+    return "; ".join(parts) or "No objective changed hands"
 
 
 def _claim(claim: c.Claim, names: Names) -> str:
@@ -36,7 +36,7 @@ def _claim(claim: c.Claim, names: Names) -> str:
     if claim.unit:
         return f"{names.unit(claim.unit)} took {objective}"
     if claim.side is None:
-        return f"{objective} was left to neither side"
+        return f"{objective} was held by neither side"
     return f"{names.sides[claim.side]} held {objective}"
 
 

@@ -16,10 +16,10 @@ _TOLD: dict[Happening, str] = {
     "outflanked_left": "{unit} outflanked, from the edge on its player's left.",
     "outflanked_right": "{unit} outflanked, from the edge on its player's right.",
     "outflanked_either": "{unit} outflanked, from the side edge that its player chose.",
-    "ran": '{unit} gained {value}".',
+    "ran": '{unit} could move a further {value}".',
     "got_out": "{unit} got out of {0}.",
     "back_aboard": "That put {unit} back inside {0}.",
-    "split_off": "That formed {unit}.",
+    "split_off": "{unit} became a unit of its own.",
     "went_to_ground": "{unit} went to ground.",
     "jinked": "{unit} jinked.",
     "pinned": "{unit} went to ground, pinned.",
@@ -38,15 +38,15 @@ _TOLD: dict[Happening, str] = {
     "fought_on": "{unit}, though caught, knew no fear and fought on.",
     "broke_away": '{unit} left the combat, and moved {value}".',
     "failed_to_break_away": "{unit} failed to break away.",
-    "halted": "It went no further.",
-    "regained": "{weapon} mended {unit}.",
+    "halted": "The action stopped there.",
+    "regained": "{weapon} restored {unit}.",
     "afflicted": "{unit} was afflicted by {weapon}.",
     "afraid": "{unit} was afraid, and fought at WS 1.",
     "used_ability": "It took effect.",
     "ability_failed": "It failed.",
     "dice_to_cast": "The pool held {dice} to cast with.",
     "dice_to_deny": "The other side had {value} to deny with.",
-    "too_few_dice": "That was too few for {weapon}.",
+    "too_few_dice": "The pool had too few dice for {weapon}.",
     "manifested": "It was manifested on {dice}.",
     "not_manifested": "It failed on {dice}.",
     "denied": "It was denied with {dice}.",
@@ -59,7 +59,7 @@ _TOLD: dict[Happening, str] = {
 
 
 def in_the_past(step: Step, names: Names) -> str:
-    """From the step's facts, which an audit checks, and never from its words."""
+    """Returns a step as a sentence. It uses the step's fields, which an audit checks, and not its text."""
     if step.happened is None:
         return ""
     if step.happened == "switched":

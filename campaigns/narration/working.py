@@ -30,7 +30,7 @@ STEP_NAMES = {
     "order": "Order of casualties",
     "rules": "Special rules",
     "return": "To get up",
-    "regain": "To mend",
+    "regain": "To heal or repair",
     "timed": "",
     "end_of_game": "End of the game",
     "roll_off": "Roll-off",

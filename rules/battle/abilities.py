@@ -10,7 +10,7 @@ from .table import Table
 
 
 def abilities_of(unit: TableUnit) -> list[tuple[SpecialRule, Ability]]:
-    """Psychic powers are not among them."""
+    """Returns the unit's abilities, each with its rule. Psychic powers are left out."""
     rules = unit.rules_in_force(weapons=True)
     return [(rule, rule.ability) for rule in rules if rule.ability and not rule.ability.warp_charge]
 
@@ -26,12 +26,12 @@ def uses_allowed(unit: TableUnit, ability: Ability) -> int:
 
 
 def until_next_powers(clock: Clock, side: int) -> int:
-    """The Movement phase of that side's next turn, after which it casts again."""
+    """Returns the tick of that side's next Movement phase, after which it casts again."""
     return clock.end_of_next_turn(side) - 2
 
 
 def last_tick(clock: Clock, ability: Ability, side: int) -> int | None:
-    """The last at which it holds, if that side uses it now. None is for the rest of the battle."""
+    """Returns the last tick of an ability that this side uses now, or None if it lasts the battle."""
     if ability.warp_charge and ability.lasts == "until_next_turn":
         return until_next_powers(clock, side)
     if ability.lasts == "phase" and ability.phase:
@@ -54,13 +54,13 @@ def on_using(table: Table, unit: TableUnit, rule: SpecialRule, ability: Ability)
         times = "once" if allowed == 1 else f"{allowed} times"
         yield "ability_used", f"{unit.name} may use {ability.pool or rule.name} {times} a {ability.per}."
     if ability.in_place_of_shooting and (squad.has("fired") or squad.has("ran")):
-        yield "already_fired", f"{rule.name} is in place of shooting, and {squad.name} has fired or run."
+        yield "already_fired", f"{rule.name} replaces shooting, and {squad.name} has already fired or run."
     if ability.test == "order" and (
         table.is_locked(squad) or squad.has("falling_back") or squad.has("gone_to_ground")
     ):
         yield (
             "cannot_order",
-            f"{squad.name} is fighting, falling back or gone to ground, and gives no orders.",
+            f"{squad.name} cannot give orders while it is in a combat, falling back or gone to ground.",
         )
 
 
@@ -76,7 +76,7 @@ def on_receiving(table: Table, user: Squad, target: Squad, rule: SpecialRule, ab
         ]
         yield "wrong_target", f"{rule.name} is used on {whom}."
     if ability.target_type and target.lead.profile.type not in ability.target_type:
-        yield "wrong_target", f"{rule.name} cannot be used on a unit of the type of {target.name}."
+        yield "wrong_target", f"{rule.name} cannot be used on {target.name}, which is the wrong type of unit."
     if not own:
         yield from restrictions.off_the_table(table, target)
     if ability.pool and any((e.name, e.rule) == ("received", ability.pool) for e in target.lead.effects):
@@ -84,11 +84,11 @@ def on_receiving(table: Table, user: Squad, target: Squad, rule: SpecialRule, ab
     if ability.test == "order":
         shaken = ability.then != "regroup" and (target.has("falling_back") or target.has("gone_to_ground"))
         if shaken or table.is_locked(target):
-            yield "cannot_order", f"{target.name} is fighting, falling back or gone to ground."
+            yield "cannot_order", f"{target.name} is in a combat, falling back or gone to ground."
         if target.has("fired") or target.has("ran"):
             yield "already_fired", f"{target.name} has already fired or run this turn."
 
 
 def usable(table: Table, unit: TableUnit) -> list[tuple[SpecialRule, Ability]]:
-    """Those that it may use now, on some target."""
+    """Returns the abilities that it may use now, if it has a target."""
     return [pair for pair in abilities_of(unit) if not any(on_using(table, unit, *pair))]

@@ -26,9 +26,9 @@ def _must_deep_strike(squad: Squad) -> bool:
 
 
 def ways_open(table: Table, squad: Squad) -> list[Arrival]:
-    """Returns those that its rules allow, the usual one first.
+    """Returns the ways of arriving that its rules allow, the usual one first.
 
-    Deep Strike takes every model. One model leads an Outflank, even from inside a transport.
+    Every model needs Deep Strike. One model with Outflank is enough, even inside a transport.
     """
     if _must_deep_strike(squad):
         return ["deep_strike"]

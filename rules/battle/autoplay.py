@@ -1,4 +1,4 @@
-"""A simple, lawful player for both sides. There is no map, so it imagines the armies closing turn by turn."""
+"""A simple player for both sides that keeps to the rules. It assumes that the armies close each turn."""
 
 from collections.abc import Iterator
 from contextlib import suppress

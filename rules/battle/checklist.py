@@ -11,7 +11,7 @@ from .warlords import warlord_of
 
 
 def steps_of(battle: Battle) -> list[PregameStep]:
-    """Returns those that its mission leaves to the players, in the usual order."""
+    """Returns the steps that its mission leaves to the players, in the usual order."""
     mission = battle.setup.mission
     left: dict[PregameStep, bool] = {
         "attacker": mission is not None and mission.attacker_and_defender,

@@ -13,7 +13,7 @@ from .table import Table
 
 
 def check_target(battle: Battle, command: Undo | Cancel) -> None:
-    """A request names its action, so it never hits a later one."""
+    """Refuses an undo or a cancel that does not name the latest action."""
     now = battle.progress
     if isinstance(command, Cancel):
         if now.pending is None or now.pending.began != command.action:
@@ -39,12 +39,12 @@ def _helps_itself(battle: Battle, seat: Seat, action: Adjust) -> bool:
 
 
 def _owes_a_test(battle: Battle, seat: Seat) -> bool:
-    """For losses that are already in the log. Catching up would skip it."""
+    """Returns whether the seat owes a Morale test for logged losses, which catching up would skip."""
     return any(seat.runs(squad.lead.side) for squad in shaken(Table(battle)))
 
 
 def is_needed(battle: Battle, seat: Seat, command: Wanted) -> bool:
-    """Also refuses a command that could not be carried out even with consent."""
+    """Returns whether the command needs consent. It refuses one that would fail even with consent."""
     now, pins = battle.progress, pins_of(battle)
     if isinstance(command, Undo | Cancel):
         check_target(battle, command)
@@ -75,7 +75,7 @@ def may_agree(seat: Seat, request: Request) -> bool:
 
 
 def in_view(battle: Battle, command: Wanted) -> Change:
-    """What must not have changed by the time consent is given."""
+    """Returns the values that must be unchanged when consent is given."""
     if isinstance(command, Adjust):
         if (state := battle.board.units.get(command.unit)) is None:
             return Change()

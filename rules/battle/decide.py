@@ -1,4 +1,4 @@
-"""A command into an event. The same battle, seat, command and dice always give the same event."""
+"""Turns a command into an event. The same battle, seat, command and dice always give the same event."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
@@ -69,7 +69,7 @@ class _Decision:
         self.request: int | None = None
         self.flagging = battle.rulebook.has(Fix.FLAGS)
         self.own_flags: list[Flag] = []
-        """For the command itself, whatever it goes on to play."""
+        """Flags for the command itself, apart from those of any action that it plays."""
 
     def _common(self, flags: Sequence[Flag] = ()) -> dict[str, Any]:
         flags = [*self.own_flags, *flags]
@@ -104,7 +104,7 @@ class _Decision:
 
     def _set_choices(self, command: c.SetChoices) -> e.ChoicesSet:
         if not self.seat.runs(command.side):
-            raise NotYours("not_your_side", "Those are your opponent's standing choices.")
+            raise NotYours("not_your_side", "Only your opponent can change their standing choices.")
         if not self.flagging:
             self.command = command = replace(command, insists=())
         if command.side in self.seat.faces:
@@ -152,9 +152,11 @@ class _Decision:
 
     def _ask_consent(self, command: Wanted) -> e.ConsentRequested:
         waiting = consent.open_requests(self.battle)
-        same = [r for r in waiting if r.command == command and self.seat.is_with(r.seat)]
-        if same or len(waiting) >= MAX_OPEN_REQUESTS:
+        if any(r.command == command and self.seat.is_with(r.seat) for r in waiting):
             raise Impossible("already_requested", "That is already waiting for your opponent's answer.")
+        if len(waiting) >= MAX_OPEN_REQUESTS:
+            message = f"{len(waiting)} requests are waiting for an answer. Withdraw one, or wait."
+            raise Impossible("already_requested", message)
         wanted = Request(
             seq=self.seq, seat=self.seat, command=command, seen=consent.in_view(self.battle, command)
         )
@@ -174,7 +176,7 @@ class _Decision:
             # Whoever agrees is one of the asker's allies, so the rest are told.
             self.own_flags.append(Flag(code="ally_agreed", side=1 - self.seat.sides[0], by=self.seat.id))
         if consent.has_lapsed(self.battle, request):
-            raise Impossible("request_lapsed", "Play has moved on since this was asked. Ask again.")
+            raise Impossible("request_lapsed", "The battle has changed since this was asked. Ask again.")
         if isinstance(request.command, c.Undo | c.Cancel):
             consent.check_target(self.battle, request.command)
         else:
@@ -188,7 +190,7 @@ class _Decision:
             raise Impossible("no_question", "That question has already been answered.")
         question, first = pending.question, command.entries[0]
         if not first.is_for(question.step, question.weapon):
-            raise BadInput("entries[0].step", f'the question in hand is "{question.step}": {question.text}')
+            raise BadInput("entries[0].step", f'the open question is "{question.step}": {question.text}')
         if isinstance(question, NeedChoice) and not (first.auto or chooses(self.battle, self.seat, question)):
             whose = "ally" if self.seat.runs(question.side) else "opponent"
             raise NotYours(
@@ -210,7 +212,10 @@ class _Decision:
 
     def _draw(self) -> int:
         if self.now.seed is None or self.now.seed.revealed is not None:
-            raise Impossible("no_seed", "The server has no secret seed to roll these dice from.")
+            raise Impossible(
+                "no_seed",
+                "The server cannot roll these dice, because this battle's seed is no longer secret.",
+            )
         self.rolled.append(self.dice(self.now.seed.drawn + len(self.rolled)))
         return self.rolled[-1]
 
@@ -266,7 +271,7 @@ class _Decision:
             final = isinstance(error, Refusal) and error.rule != "no_seed"
             if not (self.rolled or (pending and pending.dice_shown and final)):
                 raise
-            text = f"It goes no further: {error.message}"
+            text = f"The action stops here: {error.message}"
             referee.working.append(Step(step="outcome", unit="", text=text, happened="halted"))
         play.tidy()
         keep_score(play)

@@ -83,7 +83,7 @@ class Resolved(Decided, frozen=True, kw_only=True):
     tallies: tuple[Tally, ...] = ()
     returned: tuple[Returned, ...] = ()
     breaches: tuple[Breached, ...] = ()
-    """What its override let through."""
+    """The rules that it broke, with an override."""
     detail: tuple[Detail, ...] = ()
     """How its dice were entered."""
     scored: tuple[Award, ...] = ()
@@ -91,7 +91,7 @@ class Resolved(Decided, frozen=True, kw_only=True):
     dropped: tuple[Holding, ...] = ()
     """The relics that it made a unit drop."""
     ran_out: bool = False
-    """It showed that the mission has no more turns."""
+    """The mission has no more turns, as of this event."""
 
     @property
     def action(self) -> AnyAction:

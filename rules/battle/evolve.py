@@ -1,4 +1,4 @@
-"""Events into state. No rule is run here, so a log replays to the same state for ever."""
+"""Applies events to the state. No rule is run here, so a log replays to the same state for ever."""
 
 from typing import Any
 

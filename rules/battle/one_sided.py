@@ -28,7 +28,7 @@ def contested(flags: Sequence[Flag], seat: Seat, earlier: Standing | None, *, di
     """The codes for which the other side may undo an action alone. `dice` says that it showed some."""
     own = [flag.code for flag in flags if flag.code in ACTS and ACTS[flag.code].contestable]
     if dice:
-        # Or a roll thrown in on purpose would put a skipped turn beyond reach.
+        # Otherwise a player could roll a die on purpose, to stop a skipped turn from being undone.
         return tuple(dict.fromkeys(code for code in own if ACTS[code].lasting))
     buried = earlier.contestable if earlier and seat.is_with(earlier.seat) else ()
     return tuple(dict.fromkeys([*own, *(code for code in buried if ACTS[code].lasting)]))
@@ -107,7 +107,7 @@ def _catching_up(table: Table, seat: Seat, tick: int) -> Iterator[tuple[str, str
 
 
 def _own_losses(table: Table, seat: Seat, action: c.Adjust | c.CatchUp) -> Iterator[tuple[str, str]]:
-    """A player may harm their own units alone, but some harm is a gain."""
+    """Yields flags for losses to the seat's own units that could work in its favour."""
     after = rehearse(table.battle, seat, action)
     keys = [action.unit] if isinstance(action, c.Adjust) else [loss.unit for loss in action.losses]
     for key in keys:

@@ -14,7 +14,7 @@ _REACTION = {"no": "No", "yes": "Yes", ASK: "Ask"}
 
 
 class Choice(NamedTuple):
-    """It belongs to the player of the unit that it is about."""
+    """A choice in a battle. It belongs to the player of the unit that it is about."""
 
     about: str
     """Words to follow "decided", with a place for that unit's name."""
@@ -37,7 +37,7 @@ class Act(NamedTuple):
     contestable: bool = True
     """The other side may undo it alone, unless it showed dice."""
     lasting: bool = False
-    """They may also undo what was done after it without dice, which would otherwise bury it."""
+    """They may also undo later actions that rolled no dice, in order to get back to it."""
 
 
 CHOICES = {
@@ -48,7 +48,7 @@ CHOICES = {
     "look_out": Choice("whether {unit} tries Look Out, Sir", "look_out"),
     "order": Choice("who in {unit} dies first", "order"),
     "chris_save": Choice("the Chris Save of {unit}"),
-    "ram": Choice("how {unit} meets a ram", "ram"),
+    "ram": Choice("how {unit} reacts to a ram", "ram"),
     "glory_weapon": Choice("the weapon with which {unit} tries Death or Glory", "ram"),
     "challenge": Choice("who in {unit} calls for a duel", "duel"),
     "duel": Choice("how {unit} answers a duel", "duel"),
@@ -82,7 +82,7 @@ STANDING_CHOICES = {
     "ram": StandingChoice(
         "When rammed",
         {"dodge": "Dodge", "death_or_glory": "Death or Glory", "neither": "Neither", ASK: "Ask"},
-        "how to meet a ram",
+        "how to react to a ram",
     ),
     "duel": StandingChoice(
         "When challenged", {"accept": "Accept", "refuse": "Refuse", ASK: "Ask"}, "about a duel"
@@ -96,30 +96,30 @@ ACTS = {
     "score": Act("changed the score"),
     "objectives": Act("ticked objectives in their own favour", lasting=True),
     "night_fighting": Act("changed Night Fighting"),
-    "attacker": Act("entered who attacks with no logged roll"),
-    "deployment": Act("entered the deployment with no logged roll"),
-    "first_night": Act("entered night or day with no logged roll"),
-    "first_turn": Act("entered who goes first with no logged roll"),
-    "seize": Act("settled the chance to Seize the Initiative"),
+    "attacker": Act("entered who attacks, without rolling here"),
+    "deployment": Act("entered the deployment, without rolling here"),
+    "first_night": Act("entered whether it is night, without rolling here"),
+    "first_turn": Act("entered who goes first, without rolling here"),
+    "seize": Act("settled whether the Initiative was seized"),
     "warlord": Act("named the other side's Warlord, in {unit}"),
     "warlord_trait": Act("picked the Warlord's trait for {unit}"),
     "skipped_turn": Act("skipped play in the other side's turn", lasting=True),
     "skipped_fight": Act("skipped the combat of {unit}", lasting=True),
-    "skipped_regroup": Act("skipped the test to regroup of {unit}", lasting=True),
+    "skipped_regroup": Act("skipped the test for {unit} to regroup", lasting=True),
     "skipped_reserves": Act("skipped the roll for {unit} to arrive", lasting=True),
-    "skipped_ending": Act("skipped the end of a game turn with nothing on the table", lasting=True),
+    "skipped_ending": Act("skipped the end of a game turn while they had nothing on the table", lasting=True),
     "hit_and_run": Act("ended the turn before {unit} could Hit & Run, which it may do as its turn begins"),
     "early_fight": Act("fought before the other side had finished charging, which it may still do", False),
     "test_in_combat": Act("called for a test that could take their {unit} out of its combat", False),
-    "split": Act("split {unit} in a way that its rules do not give"),
+    "split": Act("split {unit} in a way that its rules do not allow"),
     "left_combat": Act("removed their own {unit} from a combat"),
     "wrecked_transport": Act("wrecked their own {unit} with its passengers aboard", lasting=True),
     "powers": Act("changed the powers of {unit} after play had begun"),
     "mastery_level": Act("raised the Mastery Level of {unit}"),
-    "undo": Act("undid the other side's act", False),
+    "undo": Act("undid the other side's action without asking", False),
     "ally_agreed": Act("agreed to the request of an ally who plays on both sides", False),
     "shared_choices": Act(
-        "plays on both sides, and changed the standing choices of one that they share", False
+        "plays on both sides, and changed standing choices that they share with an ally", False
     ),
 }
 

@@ -29,7 +29,7 @@ def part_name(name: str, unit_id: str) -> str:
 
 
 class Pins(dict[str, PinnedUnit]):
-    """Units by id, each part after its listed unit. A part that is no more can still be looked up."""
+    """Units by id, each part after its listed unit. A part that has merged can still be looked up."""
 
     def __init__(self, setup: Setup, unit_ids: Iterable[str] = ()) -> None:
         super().__init__((pin.id, pin) for pin in setup.units)

@@ -94,13 +94,13 @@ def _no_dice() -> int:
 
 
 def scratch(battle: Battle, seat: Seat, action: c.Action, rulebook: Rulebook | None = None) -> Play:
-    """A table on which the action stops at its first roll."""
+    """Returns a copy of the battle on which the action stops at its first roll."""
     referee = Referee(rulebook or battle.rulebook, battle.board.clock, dice=_no_dice, typed=True)
     return Play(battle, seat, action, referee, rulebook)
 
 
 def rehearse(battle: Battle, seat: Seat, action: c.Action) -> Play:
-    """Raises whatever the action would be refused for."""
+    """Returns the action played as far as its first roll, or raises whatever it would be refused for."""
     play = scratch(battle, seat, action)
     with suppress(Paused):
         _PLAYS[type(action)](play, action)

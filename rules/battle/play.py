@@ -37,7 +37,7 @@ class Play(Table):
         self.without_dice = False
         """Nothing at all is rolled: the players have played it out already."""
         self.fired_witchfire = False
-        """A cast came to an attack."""
+        """A cast went on to fire a witchfire."""
         self.before: Callable[[int], Battle] = lambda seq: battle
         """The battle just before an earlier event."""
         self.rehearse: Callable[[], None] | None = None
@@ -55,7 +55,7 @@ class Play(Table):
             rule = offered.get(named.name.casefold()) if named else None
             if rule is None:
                 raise Impossible(
-                    "no_such_switch", f'{squad.name} has no question or aura called "{switch.rule}".'
+                    "no_such_switch", f'{squad.name} has no aura or conditional rule called "{switch.rule}".'
                 )
             if switch.on != (rule.name in squad.lead.switched):
                 text = f"{rule.name} {'now applies' if switch.on else 'no longer applies'} to {squad.name}"
@@ -85,7 +85,7 @@ class Play(Table):
         return self.living(unit_id)
 
     def must_not_be_an_allys(self, unit_id: str) -> None:
-        """For what a player may do to an opponent's unit, flagged or with consent."""
+        """Refuses an ally's unit, in an action that is allowed on one's own or an opponent's."""
         unit = self.unit(unit_id)
         if self.seat.is_ally_of(unit):
             raise NotYours("not_your_unit", f"{unit.name} is your ally's unit.")
@@ -135,7 +135,7 @@ class Play(Table):
     def defended(
         self, squad: Squad, exposure: Exposure, look_out: bool | None, named_av: int | None
     ) -> Exposure:
-        """With the defender's say on Look Out, Sir and the Chris Save."""
+        """Returns the exposure with the defender's choices of Look Out, Sir and the Chris Save."""
         not_theirs = named_av is not None and not self.seat.runs_unit(squad.lead)
         self.forbid(not_theirs, "chris_save", f"Only the player of {squad.name} may name its Chris Save.")
         shielded = len(squad.living) > 1 and any(figure.is_character for figure in squad.living)
@@ -164,7 +164,7 @@ class Play(Table):
 
 
 def label_of(figure: Figure) -> str:
-    """Enough to tell one model of a unit from another."""
+    """Returns a label that tells one model of a unit from another."""
     weapon = f", {figure.model.weapons[0].name}" if figure.model.weapons else ""
     wounds = f" ({figure.wounds} of {figure.full} left)" if figure.wounds < figure.full else ""
     return f"{figure.name}{weapon}{wounds}"

@@ -27,7 +27,7 @@ class Preview(NamedTuple):
 
 
 def preview(battle: Battle, action: Shoot | Strike, rulebook: Rulebook | None = None) -> Preview:
-    """Under the battle's ruleset, or another. Raises Impossible where no override would help."""
+    """Returns it under the battle's rulebook or another. Raises Impossible if no override would help."""
     action = replace(action, override="preview")
     play = scratch(battle, ANYONE, action, rulebook)
     attacker, engagement = aim(play, action)[:2] if isinstance(action, Shoot) else check_strike(play, action)

@@ -45,7 +45,7 @@ def power_of(rule: SpecialRule | None) -> Power | None:
 
 
 def power_named(special: Library, spelling: str) -> Power:
-    """Any name is a power. One such as "Mirage (Warp Charge 2)" gives its cost."""
+    """Returns a power for any name. A name such as "Mirage (Warp Charge 2)" gives its cost."""
     found = _WITH_ITS_COST.fullmatch(spelling.strip())
     name, cost = (found[1], int(found[2] or found[3])) if found else (spelling.strip(), None)
     return power_of(special.find(name)) or Power(name, cost)
@@ -148,7 +148,7 @@ def is_time(table: Table) -> bool:
 
 
 def on_casting(table: Table, unit: TableUnit, power: Power) -> Broken:
-    """All but the phase, the target and the dice."""
+    """Yields what stops the unit casting it, apart from the phase, the target and the dice."""
     special, squad, known = table.rulebook.special, table.squad(unit.id), table.warp.known_by(unit.id)
     place, key = table.place_of(squad), special.name_of(power.name)
     if not mastery_level(table, unit):

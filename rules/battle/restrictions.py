@@ -44,12 +44,12 @@ def off_the_table(table: Table, squad: Squad) -> Broken:
 
 
 def held(table: Table, squad: Squad, verb: str) -> Broken:
-    """What keeps it from moving of its own will."""
+    """Yields what stops a squad acting freely: its place, a combat, going to ground or falling back."""
     yield from off_the_table(table, squad)
     if table.is_locked(squad):
         yield "locked_in_combat", f"{squad.name} is in a combat, and cannot {verb}."
     if squad.has("gone_to_ground"):
-        yield "gone_to_ground", f"{squad.name} is gone to ground: it cannot {verb}."
+        yield "gone_to_ground", f"{squad.name} has gone to ground, and cannot {verb}."
     if squad.has("falling_back"):
         yield "falling_back", f"{squad.name} is falling back, and cannot {verb}."
 
@@ -147,7 +147,7 @@ def on_charging(table: Table, squad: Squad) -> Broken:
     if squad.has("cannot_charge"):
         yield (
             "cannot_charge",
-            f"{name} fired a weapon that bars a charge, or has just left a closed transport.",
+            f"{name} cannot charge after firing that weapon, or after leaving a closed transport.",
         )
     yield from _after_regrouping(squad)
 
@@ -174,13 +174,13 @@ def on_hit_and_run(squad: Squad) -> Broken:
     if not (squad.has("fought") or squad.has("may_hit_and_run")):
         yield "unfought_combat", "Hit & Run comes after the combat has been fought."
     if squad.has("tried_hit_and_run"):
-        yield "already_rolled", f"{squad.name} has already tried this turn."
+        yield "already_rolled", f"{squad.name} has already tried to Hit & Run this turn."
 
 
 def on_embarking(table: Table, squad: Squad) -> Broken:
     yield from held(table, squad, "embark")
     if squad.has("disembarked"):
-        yield "disembarked", f"{squad.name} got out this turn."
+        yield "disembarked", f"{squad.name} got out of a transport this turn, and cannot embark."
     if squad.has("deep_struck"):
         yield "already_moved", f"{squad.name} arrived by Deep Strike this turn, and moves no further."
 
@@ -200,7 +200,7 @@ def on_riding_in(table: Table, squad: Squad, vehicle: Figure) -> Broken:
     if len(table.passengers(vehicle)) > len(sharing):
         yield "transport_full", f"{vehicle.name} is already carrying a unit."
     if capacity and size > capacity:
-        yield "transport_full", f"{vehicle.name} carries {capacity}, not {size}."
+        yield "transport_full", f"{vehicle.name} has room for {capacity}, and these models need {size}."
     riders = ("infantry", "walker") if is_drop_pod(vehicle.unit) else ("infantry",)
     if any(unit.profile.type not in riders for unit in squad.units):
         yield "not_infantry", f"Only infantry may embark, and {squad.name} is not all infantry."
@@ -211,7 +211,7 @@ def on_getting_out(table: Table, squad: Squad, vehicle: Figure) -> Broken:
     if table.place_of(squad).reserve:
         yield "in_reserve", f"{carrier.name} is still in reserve."
     if squad.has("embarked"):
-        yield "embarked", f"{squad.name} embarked this turn."
+        yield "embarked", f"{squad.name} embarked this turn, and cannot get out."
     if carrier.zooming:
         yield "zooming", f"{carrier.name} is zooming."
     if carrier.lead.value("moved") > COMBAT_SPEED:
@@ -220,10 +220,10 @@ def on_getting_out(table: Table, squad: Squad, vehicle: Figure) -> Broken:
 
 def on_arriving(table: Table, squad: Squad) -> Broken:
     if table.clock.game_turn < RESERVES_FROM_TURN and not first_wave_left(table, squad):
-        but = ", but for half of an army's Drop Pods" * is_drop_pod(squad.lead)
+        but = ", except for half of an army's Drop Pods" * is_drop_pod(squad.lead)
         yield "too_early", f"Reserves arrive from game turn {RESERVES_FROM_TURN}{but}."
     if squad.has("delayed"):
-        yield "already_rolled", f"{squad.name} has had its chance to arrive this turn."
+        yield "already_rolled", f"{squad.name} cannot try to arrive again until its next turn."
 
 
 def deployment_is_over(table: Table) -> bool:

@@ -19,7 +19,10 @@ def is_deploying(table: Table, squad: Squad) -> bool:
 
 def on_forming_up(table: Table, squad: Squad, verb: str) -> Broken:
     if not is_deploying(table, squad):
-        yield "deployment_over", f"{squad.name} may {verb} only before it deploys, or as it does."
+        yield (
+            "deployment_over",
+            f"{squad.name} may {verb} only before play begins, in reserve, or as it arrives.",
+        )
 
 
 def _has(unit: TableUnit, trait: str) -> bool:
@@ -35,7 +38,7 @@ def combines(unit: TableUnit) -> bool:
 
 
 def is_court(unit: TableUnit) -> bool:
-    """Lists seldom give a court a rule, so one that is named for it, or is all characters, counts too."""
+    """Returns whether it has the rule, is named as a court, or is all characters. Lists omit the rule."""
     if unit.is_vehicle or unit.type.monster:
         return False
     if _has(unit, "court") or unit.rulebook.special.traits_of((unit.name,)).court:
@@ -48,7 +51,7 @@ def fault_in_split(unit: TableUnit, leaving: int) -> str:
     if is_court(unit) or (makes_combat_squads(unit) and leaving == COMBAT_SQUAD):
         return ""
     if _has(unit, "combat_squads"):
-        return f"Combat Squads splits ten models into two fives, and {unit.name} did not split that way."
+        return f"Combat Squads splits ten models into two units of five. {unit.name} did not split that way."
     return f"{unit.name} has no rule that lets it split."
 
 

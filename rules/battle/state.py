@@ -37,7 +37,7 @@ Wanted = Undo | Cancel | Adjust | CatchUp | Teach | SettleStep | NameWarlord
 
 
 class Fielded(Protocol):
-    """A unit, as far as whose it is."""
+    """Any kind of unit that knows its side and its army."""
 
     @property
     def side(self) -> int: ...
@@ -52,7 +52,7 @@ class Seat(Record, frozen=True, kw_only=True):
     sides: tuple[int, ...] = ()
     organizer: bool = False
     others: tuple[tuple[int, int], ...] = ()
-    """It runs every army of its sides but these, by side and place, which are other players'."""
+    """The armies on its sides that other players run, each as a side and a place."""
 
     def runs(self, side: int) -> bool:
         """Whether it may act for the side as a whole. For one unit, ask `runs_unit`."""
@@ -75,7 +75,7 @@ class Seat(Record, frozen=True, kw_only=True):
 
     @property
     def faces(self) -> tuple[int, ...]:
-        """The sides that it answers to: the other one, or if it plays on both, those that it shares."""
+        """The sides of its opponents. If it plays on both, those on which another player has an army."""
         unplayed = tuple(side for side in (0, 1) if not self.runs(side))
         return unplayed or tuple(side for side in (0, 1) if not self.runs_all_of(side))
 
@@ -86,7 +86,7 @@ class Seat(Record, frozen=True, kw_only=True):
         return self.sides == other.sides and (len(self.sides) < 2 or self.others == other.others)
 
     def opposes(self, other: "Seat") -> bool:
-        """Whether it can speak for a side that the other answers to. An ally's word never does."""
+        """Whether it counts as the other's opponent, who may agree to a request. An ally never does."""
         speaks = (s for s in self.sides if len(self.sides) == 1 or self.runs_all_of(s) or other.runs(s))
         return not self.is_with(other) and any(side in other.faces for side in speaks)
 
@@ -167,7 +167,7 @@ class Change(Record, frozen=True, kw_only=True):
 
     units: tuple[UnitState, ...] = ()
     removed: tuple[str, ...] = ()
-    """Split-off units that are no more, as their models are back in another part."""
+    """Split-off units that no longer exist, because they merged with another part."""
     tick: int | None = None
     night: bool | None = None
     outcome: Outcome | None = None
@@ -269,7 +269,7 @@ class Request(Record, frozen=True, kw_only=True):
     seat: Seat
     command: Wanted
     seen: Change = Change()
-    """What it was made in view of. It lapses if any of that changes."""
+    """The values that it depends on, as they were when it was made. It lapses if they change."""
 
 
 class Seed(Record, frozen=True, kw_only=True):

@@ -237,7 +237,7 @@ class Table:
                 self._states[key] = replace(state, engaged=staying)
 
     def tidy(self) -> None:
-        """Cut the ties of whatever has been destroyed."""
+        """Takes destroyed units out of their combats, squads, transports and duels."""
         self.disengage([unit for unit in self._units.values() if not unit.living])
         self._replace_fallen_leads()
         for key, state in list(self._states.items()):
@@ -255,7 +255,7 @@ class Table:
                 unit.lose("duelling")
 
     def _replace_fallen_leads(self) -> None:
-        """A combined squad outlives the unit that it was formed on, which still counts in its strength."""
+        """Gives a combined squad a new lead if its lead is dead. The old one counts towards its size."""
         for key in self.pins:
             state = self._states[key]
             if state.combined and state.host and self.state(key).models_left:

@@ -120,7 +120,7 @@ class FlagKeeper:
         self.flags.append(flag.made_by(author))
 
     def _victims(self, author: Seat, question: NeedChoice, answer: Answer) -> list[Flag]:
-        """A wreck's player says who stands near it, but the enemy's place is the enemy's word."""
+        """Returns a flag for each enemy unit that a wreck's player names as caught in its explosion."""
         named = answer.pick if question.step in ("explosion", "explosion_outer") else ()
         pins = (pin for pin in pins_of(self.battle).values() if pin.id in named and not author.runs_unit(pin))
         return [Flag(code="caught", side=pin.side, unit=pin.id).made_by(author) for pin in pins]

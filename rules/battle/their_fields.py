@@ -64,7 +64,7 @@ def _settled(table: Table, action: c.Action) -> Iterator[Flag]:
 
 
 def _switched(table: Table, action: c.Action) -> Iterator[Flag]:
-    """Those that the action changes. One that it only repeats was settled before."""
+    """Yields a flag for each switch that the action changes."""
     for switch in action.switches:
         squad, rule = table.squad(switch.unit), table.rulebook.special.find(switch.rule)
         if rule and switch.on != any(rule.name in unit.switched for unit in squad.units):
@@ -72,7 +72,7 @@ def _switched(table: Table, action: c.Action) -> Iterator[Flag]:
 
 
 def _reaction(code: str, squad: Squad, given: bool | None, *, able: bool) -> Iterator[Flag]:
-    """A standing "yes" does not speak for a unit that could not have reacted."""
+    """Yields the flag for a stated reaction. It is "forced" if the unit could not have reacted."""
     if given is not None and able:
         yield _flag(code, squad, given)
     elif given:
@@ -137,7 +137,7 @@ def _fight(table: Table, action: c.Fight) -> Iterator[Flag]:
 
 
 def _orders(table: Table, squad: Squad, orders: c.Orders) -> Iterator[Flag]:
-    """Those that differ from how a unit fights with no orders: all its models, at the first enemy."""
+    """Yields a flag for each order that departs from the default: all models, at the first enemy."""
     able = [figure for figure in squad.living if can_strike(figure)]
     if orders.target and table.squad(orders.target).lead not in [
         enemy.lead for enemy in table.enemies_engaged(squad)[:1]

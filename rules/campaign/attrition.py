@@ -116,7 +116,7 @@ def reinforce(decision: Decision, command: Reinforce) -> None:
     card = cards[command.unit]
     gaps = gaps_in(card)
     if command.models > len(gaps):
-        raise Impossible("nothing_to_reinforce", f"{card.key} has only {len(gaps)} to replace.")
+        raise Impossible("nothing_to_reinforce", f"{card.key} has only {len(gaps)} of its models to replace.")
     cost = command.models * cost_of_a_model(campaign, card)
     decision.check_supply(player.id, cost)
     fresh = gaps[: command.models]

@@ -98,7 +98,7 @@ def follow(decision: Decision, command: c.FollowBattle) -> None:
     ):
         settle(decision, game, on_facts(game.settled.result, facts))
     else:
-        raise Impossible("not_settled", f"Game {game.id} was not settled on this battle.")
+        raise Impossible("not_settled", f"Game {game.id} does not take its result from this battle.")
 
 
 def _follow_unsettled(decision: Decision, game: Game, facts: Facts) -> None:

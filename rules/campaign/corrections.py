@@ -76,7 +76,7 @@ class DisputedAttack:
 
     @property
     def fallen(self) -> list[tuple[str, int]]:
-        """The target's models whose loss is still laid to this attack."""
+        """The target's models that this attack killed, and no correction has given back."""
         return [
             (key, model)
             for key in ([] if self.undone else self.targets)
@@ -85,13 +85,13 @@ class DisputedAttack:
         ]
 
     def voided(self) -> list[Adjust]:
-        """Gives back all that it took. An undoing has done so already."""
+        """Returns the corrections that give back all that it took, or none if it was undone."""
         if self.undone:
             return []
         return self._restore_all(self._taken, self._inflicted)
 
     def amended(self, casualties: int) -> list[Adjust]:
-        """Its target loses this many models in its place. The last to fall come back first."""
+        """Returns the corrections that make it kill this many models. The last to die come back first."""
         if self.undone:
             raise Impossible("already_undone", "That attack was undone, so there is nothing to amend.")
         had, fallen = self.before.board.units, self.fallen

@@ -21,7 +21,7 @@ def _take(decision: Decision, game: Game, debrief: Debrief, counts: bool) -> Non
     campaign, player = decision.campaign, decision.campaign.players[debrief.seat]
     if campaign.terms.attrition and player.army:
         if is_fighting(campaign, player.id):
-            return  # That battle could fell the same models, so these wait until it is settled.
+            return  # That battle could kill the same models, so these wait until it is settled.
         cards = {card.key: card for card in player.army.cards}
         for key, entry in debrief.entries_for(player.army.cards).items():
             if card := cards.get(key):
@@ -68,7 +68,7 @@ def _regain(card: EnrolledUnit, game: int, count: int) -> EnrolledUnit:
 
 
 def forget_those_replaced(decision: Decision) -> None:
-    """A model that was recovered or bought is no longer any debrief's to give back."""
+    """Forgets which debrief lost each model that has since been recovered or bought."""
     for player in decision.campaign.players.values():
         if player.army and player is not decision.before.players.get(player.id):
             cards = tuple(

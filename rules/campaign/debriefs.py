@@ -19,7 +19,10 @@ def obstacle(campaign: Campaign, game: Game, seat: str) -> Impossible | None:
     if result.how == "void":
         return Impossible("void_game", f"Game {game.id} is void, so there is nothing to debrief.")
     if not result.was_played:
-        return Impossible("not_played", f"Game {game.id} was forfeited unplayed, so nobody fought.")
+        return Impossible(
+            "not_played",
+            f"Game {game.id} was forfeited before it was played, so there is nothing to debrief.",
+        )
     if campaign.players[seat].army is None:
         return Impossible("no_army", "A debrief needs an approved army.")
     return None
@@ -34,7 +37,7 @@ def is_owed(campaign: Campaign, game: Game, seat: str) -> bool:
 
 
 def _when(game: Game) -> float:
-    """The event of its result. A battle that is still being played comes after all."""
+    """Returns the number of its result's event, or infinity if it has no result yet."""
     told = game.settled or game.report
     return told.seq if told else inf
 
@@ -137,14 +140,14 @@ def _typed(campaign: Campaign, game: Game, command: c.SendDebrief) -> tuple[Debr
         if losses > had:
             raise BadInput(f"{field}.losses", f"can be {had} at most, as {card.key} had no more models")
         if figures.wiped_out not in (None, losses == had):
-            raise BadInput(f"{field}.wiped_out", f"does not fit {card.key} losing {losses} of its {had}")
+            raise BadInput(
+                f"{field}.wiped_out", f"does not agree with {card.key} losing {losses} of its {had} models"
+            )
         taken = earlier.pop(card.key).taken if card.key in earlier else 0
         entry = DebriefedUnit(key=card.key, size=len(card.full), points=card.points, had=had, taken=taken)
         entries.append(replace(entry, kills=figures.kills or 0, losses=losses))
         if most is not None and (kills := sum(one.kills for one in entries)) > most:
-            message = (
-                f"with {card.key} they come to {kills:,}, and the enemy had only {most:,} models to lose"
-            )
+            message = f"with {card.key} the kills add up to {kills:,}, and the enemy had only {most:,} models"
             raise BadInput(f"{field}.kills", message)
     # One that is no longer listed still has losses to be given back.
     dropped = ((key, one) for key, one in earlier.items() if key in fielded and one.taken)

@@ -1,4 +1,4 @@
-"""A campaign command into an event. The same state, seat, command, facts and dice give the same event."""
+"""Turns a campaign command into an event. The same state, seat, facts and dice give the same event."""
 
 from collections.abc import Callable
 from typing import Any

@@ -58,13 +58,15 @@ class Decision:
     def roll(self) -> int:
         seed = self.campaign.seed
         if seed is None or seed.revealed:
-            raise Impossible("no_seed", "The round has no secret seed to roll these dice from.")
+            raise Impossible(
+                "no_seed", "The server cannot roll these dice, because the round's seed is no longer secret."
+            )
         self.rolled.append(self._dice(seed.drawn + len(self.rolled)))
         return self.rolled[-1]
 
     def check_supply(self, seat: str, cost: int) -> None:
         if cost > max(0, supply := self.campaign.supply_of(seat)):
-            raise Impossible("no_supply", f"That costs {cost:,} supply, and there is {supply:,}.")
+            raise Impossible("no_supply", f"That costs {cost:,} supply, and the army has {supply:,}.")
 
     def organizer_only(self) -> None:
         if not self.seat.organizer:
@@ -85,7 +87,7 @@ class Decision:
         return self.player(seat)
 
     def game(self, number: int) -> Game:
-        """One that two sides are to play, for one of its players or an organizer."""
+        """Returns a game that is not a bye, if the seat plays in it or is an organizer."""
         game = self.campaign.games.get(number)
         if game is None or game.withdrawn:
             raise Impossible("unknown_game", f"There is no game {number} in this campaign.")

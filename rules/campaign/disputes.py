@@ -32,7 +32,7 @@ def open_dispute(game: Game, command: c.Rule) -> Dispute | None:
     on_attack = dispute is not None and dispute.attack is not None
     new_result = command.points is not None or command.no_result
     if command.verdict == "uphold" and (new_result or command.casualties is not None or dispute is None):
-        raise BadInput("verdict", "upholding answers a dispute, and changes nothing")
+        raise BadInput("verdict", '"uphold" needs a dispute, and takes no score or casualties')
     if command.casualties is not None and not (on_attack and command.verdict == "amend"):
         raise BadInput("casualties", "are only for amending a disputed attack")
     if command.verdict == "amend" and not new_result and command.casualties is None:

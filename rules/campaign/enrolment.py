@@ -86,7 +86,7 @@ def _field(decision: Decision, player: Player) -> None:
 
 
 def predecessors(player: Player) -> dict[str, EnrolledUnit]:
-    """The present unit that each on the new list carries on, or a new list would be a free recovery.
+    """Returns the present unit that each on the new list continues, so that it keeps its losses.
 
     It has the same name, or else is one that was only renamed: the same models for the same points.
     """
@@ -102,7 +102,7 @@ def predecessors(player: Player) -> dict[str, EnrolledUnit]:
 
 
 def written_off(player: Player) -> list[EnrolledUnit]:
-    """The units whose losses would go with them, if the list that waits were approved."""
+    """Returns the units with losses that approving the waiting list would remove from the army."""
     kept = {card.key for card in predecessors(player).values()}
     cards = player.army.cards if player.army and player.proposed else ()
     return [card for card in cards if not card.is_whole and card.key not in kept]

@@ -1,4 +1,4 @@
-"""A campaign's events into its state. No rule is run here."""
+"""Applies a campaign's events to its state. No rule is run here."""
 
 from typing import TypeVar
 

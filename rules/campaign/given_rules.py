@@ -76,14 +76,14 @@ class _Names:
 def _bearing(unit: Unit, names: list[str]) -> Unit:
     rules = (*unit.rules, *dict.fromkeys(names))
     if len(rules) > MAX_RULES:
-        raise Impossible("limit", f"With the campaign's own, {unit.name} has over {MAX_RULES} special rules.")
+        raise Impossible("limit", f"{unit.name} has over {MAX_RULES} special rules, with the campaign's.")
     return replace(unit, rules=rules)
 
 
 def _check_playable(ruleset: Ruleset) -> None:
     if len(ruleset.special_rules) > MAX_SPECIAL_RULES:
         message = (
-            f"With those that the campaign gives, this battle has over {MAX_SPECIAL_RULES} taught rules."
+            f"This battle has over {MAX_SPECIAL_RULES} taught rules, counting those that the campaign gives."
         )
         raise Impossible("limit", message)
     try:

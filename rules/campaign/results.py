@@ -14,7 +14,7 @@ from .state import Campaign, Facts, Game, Report, Result, Settlement
 
 
 def on_facts(result: Result, facts: Facts | None) -> Result:
-    """The result with its battle as that stands now. A forfeit takes the score of the first that it sees."""
+    """Returns the result with its battle's latest facts. A forfeit keeps the score of its first facts."""
     if facts is None or not (result.facts or facts.played):
         return replace(result, facts=None)
     if result.how == "forfeit" and result.facts is None:
@@ -47,7 +47,7 @@ def counts_its_battle(campaign: Campaign, game: Game) -> bool:
 
 
 def settle(decision: Decision, game: Game, result: Result, ruled_by: str | None = None) -> None:
-    """Also for a second time, after a correction or a ruling. What has moved on since then is left alone."""
+    """Settles a game, or again after a correction or ruling. What has changed since is left alone."""
     terms, first_time = decision.campaign.terms, game.settled is None
     was, counts = game.settled.result if game.settled else None, decision.has(Fix.PLAYED_GAMES_COUNT)
     played = decision.campaign.has_supply and result.was_played
@@ -103,7 +103,7 @@ def ending_of(facts: Facts | None) -> tuple[tuple[int, int], int | None] | None:
 
 
 def _agree(reported: Result, now: Result) -> bool:
-    """A note added to the battle moves its head, and changes nothing that was reported."""
+    """Returns whether two results are the same. A note added to the battle makes no difference."""
     then, since = reported.facts, now.facts
     if (reported.points, reported.winner) != (now.points, now.winner):
         return False
@@ -134,7 +134,7 @@ def forfeit(decision: Decision, command: c.Forfeit) -> None:
     elif not decision.seat.organizer and any(
         game.on_one_side(one.abandoned_by or "", decision.seat.id) for one in game.replaced
     ):
-        # Or abandoning, beginning again and forfeiting would wipe out a battle with no word from the other.
+        # Otherwise a player could erase a battle alone, by abandoning it, beginning again and forfeiting.
         message = "You abandoned an earlier battle of this game, so concede this one, or ask an organizer."
         raise NotYours("abandoned_before", message)
     result = on_facts(forfeited(game, command.seats), decision.facts)

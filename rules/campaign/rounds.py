@@ -38,7 +38,7 @@ def drop(decision: Decision, command: c.Drop) -> None:
 
 
 def _regrouped(game: Game, sides: tuple[tuple[str, ...], ...]) -> Game:
-    """Whoever leaves a game takes their stakes with them."""
+    """Returns the game with these sides, less the stakes of any player who has left it."""
     was, game = game, game.with_sides(sides)
     stakes = tuple(one for one in game.stakes if _still_stands(one, was, game))
     return replace(game, stakes=stakes, awaits=game.awaits if game.awaits in game.players else None)

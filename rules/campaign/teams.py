@@ -71,7 +71,7 @@ def remove_team(decision: Decision, command: c.RemoveTeam) -> None:
 
 
 def _stints_on_leaving(campaign: Campaign, player: Player) -> tuple[Stint, ...]:
-    """What was played without a team is kept for the next one, so teams can be added in mid-season."""
+    """Returns the player's stints as they leave a team. Games with no team count for their next team."""
     games = {game.id for game in campaign.games_of(player.id)}
     awards = {award.seq for award in campaign.awards if award.seat == player.id}
     for stint in player.stints:

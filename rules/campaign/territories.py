@@ -68,7 +68,7 @@ def may_unstake(game: Game, staked: Stake, seat: Seat) -> bool:
 def unstake(decision: Decision, command: c.Unstake) -> None:
     game, land = decision.unsettled_game(command.game), decision.territory(command.territory)
     if not decision.has(Fix.STAKES_RETURN):
-        message = "A stake cannot be taken back until an organizer takes up the latest rules, in Settings."
+        message = "A stake cannot be taken back until an organizer switches to the latest rules in Settings."
         raise Impossible("old_revision", message)
     staked = next((one for one in game.stakes if one.territory == land.id), None)
     if staked is None:

@@ -1,6 +1,7 @@
 """Amounts that may be rolled ("D3", "2D6+1") and the numbers that a D6 needs."""
 
 import re
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -18,6 +19,22 @@ def half(value: int) -> int:
 
 def third(value: int) -> int:
     return -(-value // 3)
+
+
+def pick_evenly(count: int, roll: Callable[[int], Sequence[int]]) -> int:
+    """Returns a number from 0 to `count - 1`, each as likely. `roll(n)` gives the faces of n dice.
+
+    The faces are digits in base six. They are rolled again if they fall past the last equal share.
+    """
+    dice = 0
+    while 6**dice < count:
+        dice += 1
+    while True:
+        total = 0
+        for face in roll(dice):
+            total = total * 6 + face - 1
+        if (pick := int(total // (6**dice // count))) < count:
+            return pick
 
 
 class Amount(NamedTuple):

@@ -47,7 +47,7 @@ class History:
 
 
 class Played(msgspec.Struct, frozen=True):
-    """The stretch at the start of a log whose events the rules gave again."""
+    """How many events, from the start of a log, have been checked against the rules."""
 
     events: int = 0
     reworded: int | None = None
@@ -112,9 +112,11 @@ class BattleAudit:
             return Check("cannot check", "There are no events.")
         detail = "Every action gives the same outcome when played again."
         if self._reworded:
-            detail += f" Some wording is not this release's, first in event {self._reworded}."
+            detail += (
+                f" Some events are worded differently in this release, starting with event {self._reworded}."
+            )
         if self._worn and not self._referenced:
-            detail += " It began with losses carried over, which only its campaign's audit can check."
+            detail += " It began with losses from earlier games, which only its campaign's audit can check."
         return self._stopped or Check("passed", detail)
 
     def dice(self) -> Check:
@@ -177,7 +179,7 @@ class BattleAudit:
         return self.seats[seat.id]
 
     def _count_attack(self, detail: tuple[e.Detail, ...]) -> None:
-        """By its least detailed part."""
+        """Counts an attack under the least detailed way in which any of its dice were entered."""
         if self._stopped:
             self.attacks.unchecked += 1
         elif "casualties" in detail:
@@ -204,7 +206,7 @@ def _opened_again(event: e.BattleOpened, worn: list[UnitState]) -> e.BattleOpene
 
 
 def _armies_of(setup: Setup, side: int) -> list[Army]:
-    """The log has only the side's points, so its first army is given them all."""
+    """Returns a side's armies. The log has only the side's points, so the first army gets them all."""
     pins = [pin for pin in setup.units if pin.side == side]
     places = sorted({pin.army for pin in pins})[: 1 + MAX_ALLIES] or [0]
     return [

@@ -65,7 +65,9 @@ class CampaignLogAudit:
     def rules(self) -> Check:
         if self.state is None and not self._stopped:
             return Check("cannot check", "There are no events.")
-        return self._stopped or Check("passed", "Every entry gives the same outcome when decided again.")
+        return self._stopped or Check(
+            "passed", "Every entry gives the same outcome when the rules are run again."
+        )
 
     def dice(self) -> Check:
         if self.replayed and self.state:
@@ -106,10 +108,10 @@ class CampaignLogAudit:
             raise BadInput("battle", "belongs to another game.")
         battle = battle_behind(campaign, command)
         if battle and not facts and campaign.rulebook.has(Fix.PLAYED_GAMES_COUNT):
-            raise BadInput("facts", "of this game's battle are left out.")
+            raise BadInput("facts", "from this game's battle are missing.")
         if facts:
             if battle != facts.battle:
-                raise BadInput("facts", "are not of this game's battle.")
+                raise BadInput("facts", "come from a battle that is not this game's.")
             if facts.seq < self._references[facts.battle].marks[-1].seq:
                 raise BadInput("facts", "are older than those already recorded.")
         dice = logged_dice(campaign.seed, event.rolled)

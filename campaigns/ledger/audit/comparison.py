@@ -61,7 +61,7 @@ def _facts_of(value: Any) -> Any:
 
 
 def as_logged(again: Event, logged: Event) -> Event:
-    """With what the ledger fills in."""
+    """Returns `again` with the fields that the ledger filled in, copied from `logged`."""
     if isinstance(again, Opened) and isinstance(logged, Opened):
         again = replace(again, stream=logged.stream)
     return replace(again, seq=logged.seq, prev=logged.prev, v=logged.v, at=logged.at)

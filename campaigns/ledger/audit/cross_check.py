@@ -23,7 +23,7 @@ def opening_prints(opened: BattleOpened) -> dict[str, str]:
     setup = opened.setup
     return {
         "the enrolled armies": fingerprint((setup.army_points, setup.units)),
-        "the campaign's ruleset of the day": fingerprint(setup.ruleset),
+        "the ruleset that the campaign had then": fingerprint(setup.ruleset),
         MISSION: fingerprint(setup.mission),
         # Night comes from the mission, which is checked by itself.
         "the losses carried over": fingerprint(msgspec.structs.replace(opened.change, night=None)),
@@ -40,7 +40,7 @@ class Mark(NamedTuple):
 
 
 class BattleReference(msgspec.Struct, kw_only=True):
-    """Only hashes, so that a season's worth stay small."""
+    """What a campaign's log says of one battle. It holds only hashes, to stay small over a season."""
 
     campaign: str
     game: int
@@ -112,7 +112,7 @@ class CrossCheck:
             self._misreported = Finding(self._reference.campaign, "rules", mark.by, detail)
 
     def findings(self, own: StreamReport) -> list[Finding]:
-        """Less what only echoes a fault that the battle's own checks have placed more exactly."""
+        """Returns its findings, less any that repeat a fault that the battle's own checks found."""
         if own.checks["chain"].status == "failed":
             return []
         found = [self._rewritten, self._broken]

@@ -14,7 +14,7 @@ _DIE = struct.Struct("<QB")
 
 
 class DiceAudit:
-    """A seed comes after its dice, so they wait in `spool`, each with the event that drew it."""
+    """Checks dice against their seed. They wait in `spool` until a later event reveals it."""
 
     def __init__(self, spool: IO[bytes], span: str) -> None:
         """`span` is what a seed lasts for: a battle, or a round."""
@@ -31,7 +31,7 @@ class DiceAudit:
     def _fault_in(self, seq: int, seed: Seed | None, playing: bool, event: e.Event) -> Check | None:
         if isinstance(event, e.SeedRevealed):
             if seed is None or playing:
-                return failed(seq, f"Event {seq} reveals a seed when none was due.")
+                return failed(seq, f"Event {seq} reveals a seed at the wrong time.")
             return self._reveal(seq, seed, event.seed)
         if seed and not playing:
             return _withheld(seq, self._span)
@@ -39,10 +39,10 @@ class DiceAudit:
             self._orphaned += seed.drawn if seed else 0
             self._spool.seek(0)
         elif isinstance(event, e.DiceContributed) and (seed is None or seed.drawn):
-            return failed(seq, f"Event {seq} adds a phrase after the dice were in use.")
+            return failed(seq, f"Event {seq} adds a phrase to the seed after dice were rolled.")
         elif isinstance(event, e.Decided | CampaignDecided) and event.rolled:
             if seed is None:
-                return failed(seq, f"Event {seq} rolls dice with no secret seed behind them.")
+                return failed(seq, f"Event {seq} rolls dice while the server had no secret seed.")
             if not 1 <= min(event.rolled) <= max(event.rolled) <= 6:
                 return failed(seq, f"Event {seq} has a die that is not from 1 to 6.")
             self._spool.write(b"".join(_DIE.pack(seq, face) for face in event.rolled))
@@ -50,7 +50,7 @@ class DiceAudit:
 
     def _reveal(self, seq: int, seed: Seed, secret: str) -> Check | None:
         if commitment(secret) != seed.hash:
-            return failed(seq, f"Event {seq} reveals a seed that is not the one committed.")
+            return failed(seq, f"Event {seq} reveals a seed that does not match the hash logged earlier.")
         self._spool.seek(0)
         for number in range(seed.drawn):
             drew, face = _DIE.unpack(self._spool.read(_DIE.size))
@@ -67,13 +67,11 @@ class DiceAudit:
             return _withheld(last + 1, self._span)
         checked = f" The other {self._checked:,} follow from their seed." if self._checked else ""
         if self._orphaned:
-            detail = (
-                f"{self._orphaned:,} dice came from a seed that was replaced unrevealed, as by an import."
-            )
-            return Check("cannot check", detail + (f" {self._checked:,} others follow." if checked else ""))
+            detail = f"{self._orphaned:,} dice came from a seed that was never revealed, as after an import."
+            return Check("cannot check", detail + (f" {self._checked:,} others passed." if checked else ""))
         if seed and seed.drawn:
             return Check(
-                "cannot check yet", f"{seed.drawn:,} dice wait for the {self._span} to end.{checked}"
+                "cannot check yet", f"{seed.drawn:,} dice can be checked when the {self._span} ends.{checked}"
             )
         if not self._checked:
             return Check("passed", "The server has rolled no dice.")

@@ -45,7 +45,7 @@ def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
 class Audited(msgspec.Struct):
     report: StreamReport
     findings: list[Finding] = []
-    """From holding it against its campaign."""
+    """Those from comparing it with its campaign's log."""
     played: Played = Played()
 
 
@@ -96,7 +96,7 @@ def audit(lines: Iterable[bytes], receipts: Sequence[Receipt] = ()) -> Report:
 def strays(receipts: Sequence[Receipt], streams: Sequence[StreamReport]) -> list[Finding]:
     present = {stream.stream for stream in streams}
     return [
-        Finding(stream, "receipts", None, f"A receipt is for the log {stream}, which is not here.")
+        Finding(stream, "receipts", None, f"A receipt is for the log {stream}, which is not in this file.")
         for stream in dict.fromkeys(receipt.stream for receipt in receipts)
         if stream not in present
     ]
@@ -165,7 +165,7 @@ def _report(header: Header, links: Links, replay: BattleAudit | CampaignLogAudit
             "receipts": links.receipts(),
             "dice": replay.dice(),
             "rules": replay.rules(),
-            "stored_state": Check("not asked", "Only the server has any."),
+            "stored_state": Check("not asked", "Only the server can check its stored state."),
         },
         attacks=Attacks(),
         seats=[],

@@ -68,16 +68,20 @@ class Links:
         if link is None:
             return failed(self.count, f"Event {self.count} is cut short, or is not an event.")
         if link.seq != self.count:
-            return failed(self.count, f"Event {self.count} is missing or moved: event {link.seq} is there.")
+            return failed(
+                self.count, f"Event {self.count} is missing or moved: event {link.seq} is in its place."
+            )
         if link.prev != self.head:
             self._mismatch = self.count
         return None
 
     def _changed(self, mismatch: int, confirmed: bool) -> Check:
-        """A `prev` that does not fit blames the event before, unless its own event fits nothing either."""
+        """Returns the fault for a wrong `prev`: in the event before, unless this one's hash is wrong too."""
         seq = mismatch - 1 if confirmed and mismatch > 1 else mismatch
         hint = " If a JSON tool saved this file again, check the download itself." * self._reformatted
-        return failed(seq, f"Event {seq} has been changed: it does not fit the hashes around it.{hint}")
+        return failed(
+            seq, f"Event {seq} has been changed: its hash does not match the events around it.{hint}"
+        )
 
     def chain(self) -> Check:
         header, count = self._header, self.count
@@ -92,7 +96,7 @@ class Links:
         if count > header.events:
             return failed(max(header.events, 0) + 1, f"The log has {count} events, not {header.events}.")
         if self.head != header.head:
-            return failed(count, f"Event {count} has been changed: its hash is not the header's head.")
+            return failed(count, f"Event {count} has been changed: its hash is not the one in the header.")
         if self._misnamed:
             return self._misnamed
         for hashed, note in header.notes.items():
@@ -102,7 +106,9 @@ class Links:
 
     def receipts(self) -> Check:
         if not self._receipts:
-            return Check("not asked", "With no receipt, a log that was rewritten whole would pass.")
+            return Check(
+                "not asked", "Without a receipt, the audit cannot tell if the whole log was rewritten."
+            )
         good = 0
         for _, seq, wanted in self._receipts:
             if self._hashes[seq] is None:

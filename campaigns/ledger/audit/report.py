@@ -154,7 +154,9 @@ def _overall(name: CheckName, streams: list[StreamReport], findings: list[Findin
         return worst
     share = f"{sum(check.status == worst.status for check in checks):,} of the {len(checks):,} logs"
     if worst.status == "passed":
-        return Check("passed", f"In {share}{', by a receipt of their own' * (name == 'receipts')}.")
+        return Check(
+            "passed", f"In {share}{', each checked against its own receipt' * (name == 'receipts')}."
+        )
     return Check(worst.status, f"In {share}. The first: {worst.detail}")
 
 

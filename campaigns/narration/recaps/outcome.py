@@ -105,7 +105,7 @@ def territories(record: GameRecord) -> Sentence:
     for stake, land in stakes:
         moves.setdefault((stake.won_by(winners), stake.holder), []).append(land.name)
     if not winners or all(now == was and now not in winners for now, was in moves):
-        return [f"With {named} at stake, no ground changed hands."]
+        return [f"With {named} at stake, no territory changed hands."]
     deeds: dict[str, list[str]] = {}
     for (now, was), names in moves.items():
         if now in winners:
@@ -168,7 +168,7 @@ def source(record: GameRecord) -> Sentence:
             return [f"The score is attested by {word}, and the rest comes from the players' debriefs."]
         return [f"No dice were logged, so the score is attested by {word}."]
     if by:
-        return [f"The result stands on a ruling from {by}."]
+        return [f"The result comes from a ruling by {by}."]
     if how == "forfeit":
         return [
             "What had been logged of the battle still counts."

@@ -42,7 +42,7 @@ class Fall(Struct, frozen=True):
 
 
 class Highlights(Struct, frozen=True):
-    """What only the battle knows."""
+    """What a recap takes from the battle's log."""
 
     mission: str = ""
     first_blood: tuple[Fall, ...] = ()

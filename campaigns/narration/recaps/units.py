@@ -111,5 +111,5 @@ def honours(record: GameRecord) -> Sentence:
         ]
         told.append([*record.owned(one.unit), f" {listed(gains)}"])
     if more := len(marked[NAMED + 1 :]):
-        told.append([f"{several(more, 'more unit')} came away changed"])
+        told.append([f"{several(more, 'more unit')} gained honours or scars"])
     return [*joined(told, ", and "), "."] if told else []

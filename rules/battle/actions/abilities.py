@@ -41,7 +41,7 @@ def use_ability(play: Play, action: UseAbility) -> None:
 def take_effect(
     play: Play, user: Squad, unit: TableUnit, target: Squad, rule: SpecialRule, ability: Ability
 ) -> None:
-    """If it passes its test. `unit` is the one in `user` whose ability it is."""
+    """Rolls any test for an ability, and applies it if that passes. `unit` is its owner, in `user`."""
     if ability.not_shared and unit in target.units:
         target = Squad([unit])
     if not _works(play, user, target, rule, ability):
@@ -87,7 +87,7 @@ def _at_once(play: Play, target: Squad, rule: SpecialRule, ability: Ability) -> 
 
 
 def _mend_drive(play: Play, figure: Figure, rule: SpecialRule) -> bool:
-    """Whether it was immobilised."""
+    """Frees an immobilised model, and returns whether it was immobilised."""
     if not figure.has("immobilised"):
         return False
     kept = (e for e in figure.unit.effects if e.name != "immobilised" or e.model not in (None, figure.index))
@@ -99,7 +99,7 @@ def _mend_drive(play: Play, figure: Figure, rule: SpecialRule) -> bool:
 
 
 def set_switches(play: Play, action: SetSwitches) -> None:
-    """The table has set them already, as it does for every action."""
+    """Only checks the action, since `Play` sets the switches of every action."""
     play.living(action.unit)
     if not action.switches:
         raise BadInput("switches", "is required")

@@ -46,7 +46,9 @@ def arrive(play: Play, action: Arrive) -> None:
         check_distance(play, squad, action.distance, pack=True)
     certain = bool(play.breaches)
     if way != way_of(play, squad):
-        play.forbid(declared, "arrival_declared", f"{squad.name} was put in reserve to come on another way.")
+        play.forbid(
+            declared, "arrival_declared", f"{squad.name} was put in reserve to arrive in a different way."
+        )
         check_way(play, squad, way)
         play.put(squad.units, arrival=way)
     if reserves.comes(play, squad, certain=certain):
@@ -57,7 +59,7 @@ def roll_reserves(play: Play, action: RollReserves) -> None:
     due = reserves.within_first_wave(play, reserves.may_arrive(play))
     keys = action.units or [squad.lead.id for squad in due if play.seat.runs_unit(squad.lead)]
     if not keys:
-        raise Impossible("none_due", "None of your reserves is due to be rolled for.")
+        raise Impossible("none_due", "You have no reserves to roll for now.")
     squads = list({squad.lead.id: squad for squad in (_waiting(play, key) for key in keys)}.values())
     for squad in squads:
         enter(play, "movement", squad)

@@ -39,7 +39,7 @@ def fighters_of(squad: Squad) -> list[Figure]:
 
 class Melee:
     def __init__(self, combat: Combat, defenders: Iterable[Squad] | None = None) -> None:
-        """`defenders` say at once how they take blows, and the rest when first struck. By default, all."""
+        """`defenders`, by default all, choose Look Out, Sir now. The rest choose when first struck."""
         self.combat, self.play = combat, combat.play
         self._exposures: dict[str, Exposure] = {}
         for squad in combat.squads if defenders is None else defenders:
@@ -57,7 +57,7 @@ class Melee:
         return self._exposures[struck.lead.id]
 
     def _check_limits(self) -> None:
-        """Now, since a refusal in mid-fight would show dice."""
+        """Refuses a fight with too many attacks before it starts, as a later refusal would show dice."""
         for squad in self.strikers:
             this_round = self.combat.round_now(squad)
             fighters = [figure for figure in self.waiting if figure.unit in squad.units]
@@ -98,7 +98,7 @@ class Melee:
 
     @contextmanager
     def keeping_blows(self, step: int, attacker: Squad) -> Iterator[None]:
-        """Whoever is due by this step keeps their blows, though slain or slowed inside the block."""
+        """Lets enemies who strike at this step or sooner still strike, if the block kills or slows them."""
         others = (figure for figure in self._able(self.waiting) if figure.unit not in attacker.units)
         due = {figure: own for figure in others if (own := self.step_of(figure)) >= step}
         yield
@@ -139,7 +139,7 @@ class Melee:
         return [Blows(squad, volley) for volley in volleys]
 
     def _due(self, squad: Squad, step: int, among: list[Figure]) -> list[Blows]:
-        """Planned before any of the step is rolled. A model slowed in mid-fight still strikes once."""
+        """Returns the squad's blows at this step. A model that is slowed in mid-fight still strikes once."""
         able = [figure for figure in self._able(among) if figure.unit in squad.units]
         if not able:
             return []
@@ -170,7 +170,7 @@ class Melee:
         return due + [Blows(squad, volley) for volley in gathered(ranks)]
 
     def target_of(self, blows: Blows) -> Squad | None:
-        """A duellist's blows go on its rival, and spill over. Other blows come to a duellist last."""
+        """Returns whom the blows hit. A duellist hits its rival first, and others hit a duellist last."""
         duellists = self.combat.duellists
         rivals = (f for f in duellists if f.wounds and f.unit.side != blows.squad.lead.side)
         rival = next(rivals, None) if blows.duellist else None
@@ -199,7 +199,7 @@ class Melee:
             note_downfalls(self.play)
 
     def _sweep(self, blows: Blows) -> None:
-        """Everyone in contact, friend or foe, takes one hit a sweep, and none passes on."""
+        """Hits every model in contact, friend or foe, once a sweep. No hit carries over to another model."""
         pool = blows.volley.shots[0]
         for group in alike([figure for figure in blows.swept if figure.wounds and not figure.is_gun]):
             squad = self.combat.squad_of(group[0])

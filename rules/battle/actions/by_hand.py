@@ -47,7 +47,7 @@ def add_points(play: Play, action: AddPoints) -> None:
 def night_fighting(play: Play, action: NightFighting) -> None:
     if (mission := play.battle.setup.mission) and not deployment_is_over(play):
         fixed = mission.night_fighting == ("never" if action.on else "always")
-        play.forbid(fixed, "mission", "This mission says whether it begins at night.")
+        play.forbid(fixed, "mission", "This mission decides whether the battle begins at night.")
         mark_settled(play, "night_fighting")
     play.night = action.on
 

@@ -30,7 +30,7 @@ class Attempt(NamedTuple):
 
 
 def declare(play: Play, action: Cast) -> Attempt:
-    """Every check. No dice."""
+    """Returns the cast that is ready to roll, after making every check. It rolls no dice."""
     check_revision(play)
     caster, unit = play.own(action.unit), play.unit(action.unit)
     if not any(map(str.isalnum, action.power)):
@@ -51,9 +51,9 @@ def declare(play: Play, action: Cast) -> Attempt:
     play.forbid(cost < (power.cost or 0), "power_cost", f"{power.name} costs {power.cost} Warp Charge.")
     ours, theirs = (psykers.most_dice(play, side) for side in (unit.side, 1 - unit.side))
     dice = action.spend or usual_spend(cost, ours)
-    play.forbid(dice > ours, "warp_charge", f"That takes {dice} of the pool, which has {ours} at most.")
+    play.forbid(dice > ours, "warp_charge", f"That needs {dice} dice, and the pool has at most {ours}.")
     if (action.deny or 0) > theirs:
-        raise BadInput("deny", f"the other side's pool has {theirs} at most")
+        raise BadInput("deny", f"is more than the other side's pool, which has at most {theirs}")
     psyker = psykers.caster_in(unit, power)
     if power.weapon:
         aim_witchfire(play, action, psyker, power, target)
@@ -69,7 +69,9 @@ def cast(play: Play, action: Cast) -> None:
         if not any(breach.rule == "warp_charge" for breach in play.breaches):
             dice = min(dice, held)
     if dice < cost:
-        referee.tell("too_few_dice", unit, f"That is too few for {power.name}", step=STEP, weapon=power.name)
+        referee.tell(
+            "too_few_dice", unit, f"The pool has too few dice for {power.name}", step=STEP, weapon=power.name
+        )
         return
     take_dice(play, unit.side, dice)
     _count_use(play, unit, power)
@@ -108,7 +110,7 @@ def denier(table: Table, action: Cast) -> Squad | None:
 
 
 def _denies(play: Play, action: Cast, target: Squad, power: Power, level: int, harnessed: int) -> bool:
-    """Every charge that was harnessed must be cancelled, so a side with too few dice is not asked."""
+    """Returns whether the power is denied. A side with too few dice to succeed is not asked."""
     referee, squad = play.referee, denier(play, action)
     if squad is None or (pool := psykers.most_dice(play, squad.lead.side)) < harnessed or action.deny == 0:
         return False
@@ -120,7 +122,7 @@ def _denies(play: Play, action: Cast, target: Squad, power: Power, level: int, h
         need = referee.change_to("deny_the_witch", squad).of(denies_on(level, guard))
     dice = action.deny
     if dice is None:
-        text = f"Deny {power.name}? {harnessed} must roll {need}. How many dice, of {pool}?"
+        text = f"Deny {power.name}? {harnessed} must roll {need}. How many of your {pool} dice do you use?"
         usual = 0 if standing == "no" else usual_denial(harnessed, need, pool)
         question = NeedChoice(
             step="deny", side=lead.side, unit=lead.id, text=text, most=pool, default_count=usual

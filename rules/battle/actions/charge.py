@@ -43,7 +43,7 @@ def check_charge(play: Play, action: Charge, attacker: Squad, targets: list[Squa
         furthest = charge_roll(
             attacker, difficult_terrain=action.difficult_terrain, pack=False, target=targets[0]
         ).reach(MAX_CHARGE)
-        message = f'No roll takes {name} more than {furthest}" on this charge.'
+        message = f'{name} can charge at most {furthest}" here, even with the best roll.'
         play.forbid(furthest < action.distance <= MAX_CHARGE, "too_far", message)
     blind = action.unseen and pack_of(attacker) != "jump"
     play.forbid(blind, "unseen", "Only jump units may charge a unit that they cannot see.")
@@ -153,7 +153,7 @@ def charge(play: Play, action: Charge) -> None:
     named = [enemy_of(play, attacker, key) for key in (action.target, *action.also)]
     targets = list({target.lead.id: target for target in named}.values())
     if any(target.lead.side == attacker.lead.side for target in targets):
-        raise Impossible("friendly_target", "A combat is fought between the two sides.")
+        raise Impossible("friendly_target", "A unit cannot charge or fight a unit on its own side.")
     enter(play, "assault", attacker)
     check_charge(play, action, attacker, targets)
     referee, until = play.referee, play.clock.end_of_turn

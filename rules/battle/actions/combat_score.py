@@ -25,7 +25,7 @@ class CombatScore:
         return lost
 
     def carry_over(self, striker: Squad) -> None:
-        """Keeps it for the fight that ends the round. A mark on every unit leads back to any that die."""
+        """Stores the score until the round ends. Every unit is marked, so that dead ones still count."""
         until, lost = self.play.clock.end_of_turn, self._lost()
         for squad in self.squads:
             squad.gain("in_round", until, self.play.position_of(striker.lead))

@@ -64,7 +64,7 @@ def adjust(play: Play, action: Adjust) -> None:
 
 
 def follow_up(play: Play, action: Adjust) -> None:
-    """Carries an adjustment that has just been made through to what depended on the old figures."""
+    """Updates the Morale count and the passengers after an adjustment."""
     if play.outcome.status != "playing":
         return
     unit, was = play.unit(action.unit), Table(play.battle).unit(action.unit)
@@ -100,14 +100,16 @@ def _mend_morale(play: Play, action: Adjust, unit: TableUnit, was: TableUnit) ->
 
 
 def _board_again(play: Play, vehicle: Figure, was: TableUnit) -> None:
-    """Puts back whoever its wreck threw out, unless they have done something since."""
+    """Puts the passengers who left its wreck back inside, unless they have acted since."""
     carried = [effect for effect in was.effects if (effect.name, effect.model) == ("carried", vehicle.index)]
     vehicle.unit.effects = [effect for effect in vehicle.unit.effects if effect not in carried]
     positions = {effect.value for effect in carried}
     for squad in play.squads(key for key in play.pins if play.position_of(play.unit(key)) in positions):
         place = play.place_of(squad)
         if any(map(squad.has, _ACTS)) or place.inside or place.engaged or place.reserve:
-            play.referee.note(squad.lead, f"{squad.name} has moved on, and stays outside {vehicle.name}")
+            play.referee.note(
+                squad.lead, f"{squad.name} has acted since it got out, so it stays outside {vehicle.name}"
+            )
             continue
         play.put(squad.units, inside=model_id(vehicle))
         squad.lose(*_FROM_BAILING_OUT)

@@ -28,9 +28,7 @@ def check_blows(combat: Combat, losses: Sequence[tuple[Squad, Loss]]) -> None:
                 # A sweep hits every unit that it touches. Any other blow lands only once.
                 had, most = hits.get(place, 0), most_hits(volley, squad)
                 hits[place] = had + most if planned[place].swept else max(had, most)
-        message = (
-            f"Those losses take {needed} hits, and the blows against that side score {sum(hits.values())}"
-        )
+        message = f"Those losses need {needed} hits, and the enemy's blows can score {sum(hits.values())}"
         combat.play.forbid(needed > sum(hits.values()), TOO_MANY, f"{message} at most.")
 
 

@@ -66,7 +66,7 @@ def end_round(play: Play, combat: Combat, score: CombatScore) -> None:
 
 
 def _in(combat: Combat, loss: Loss, named: list[str]) -> Squad:
-    """A unit's losses reach its characters, unless they have losses of their own."""
+    """Returns the models that a loss falls on: the unit, and characters with no loss of their own."""
     unit = combat.play.unit(loss.unit)
     squad = next((squad for squad in combat.squads if unit in squad.units), None)
     if squad is None:

@@ -23,7 +23,7 @@ EDGES: tuple[tuple[Happening, str], ...] = (
 
 
 def _scatter_dice(play: Play, squad: Squad) -> int:
-    """Asking also gives its player time to pick the spot before any die shows where it goes."""
+    """Returns how many dice it scatters. Asking lets its player pick the spot before any die is rolled."""
     if squad.everyone("never_scatters"):
         return 0
     usual = "1" if squad.everyone("scatters_less") else "2"

@@ -34,7 +34,7 @@ def check_loss(squad: Squad, loss: Loss) -> None:
     most = survivor[0].wounds - 1 if survivor else 0
     if loss.wounds > most:
         raise BadInput(
-            "wounds", f"the nearest survivor can lose {most} at most; count any more as a casualty"
+            "wounds", f"the nearest survivor can lose {most} at most. If it lost more, enter it as a casualty"
         )
     fewest, most = _certain_penetrations(loss), len(loss.results)
     if loss.penetrations is not None and not fewest <= loss.penetrations <= most:

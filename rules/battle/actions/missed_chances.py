@@ -27,7 +27,7 @@ def leave_room_for_chargers(play: Play, squads: list[Squad]) -> None:
 
 
 def done_fighting(squads: list[Squad]) -> list[Squad]:
-    """Those of a combat's squads that bar another round of it this turn."""
+    """Returns the squads of a combat that have fought this turn, and so prevent another round."""
     joined = not all(squad.has("fought") for squad in squads)
     return [squad for squad in squads if squad.has("fought") and not (joined and squad.has("fought_early"))]
 

@@ -28,7 +28,7 @@ def tick_objectives(play: Play, action: TickObjectives) -> None:
     if len(ticked) < len(action.linebreaker):
         raise BadInput("linebreaker[1].side", "name each side once")
     if any(ticked.values()) and not mission.linebreaker:
-        raise BadInput("linebreaker", f"{mission.name} does not score it")
+        raise BadInput("linebreaker", f"{mission.name} does not score Linebreaker")
     play.scoring = replace(
         play.scoring,
         held=tuple(one for objective in sorted(held) if (one := held[objective])),
@@ -50,9 +50,11 @@ def _holding(play: Play, mission: Mission, claim: Claim) -> Holding | None:
         return None if claim.side is None else Holding(objective=claim.objective, side=claim.side)
     squad = play.living(claim.unit)
     if claim.side not in (None, squad.lead.side):
-        raise BadInput("side", f"{squad.name} is of side {squad.lead.side}")
+        raise BadInput("side", f"{squad.name} belongs to side {squad.lead.side}")
     if is_out_of_the_fight(play, play.state(claim.unit)):
-        raise Impossible("cannot_hold", f"{squad.name} is falling back or in reserve, so it holds nothing.")
+        raise Impossible(
+            "cannot_hold", f"{squad.name} is falling back or in reserve, so it cannot hold anything."
+        )
     return Holding(objective=claim.objective, side=squad.lead.side, unit=claim.unit * objective.relic)
 
 
@@ -70,7 +72,7 @@ def favours(side: int, before: Scoring, after: Scoring) -> bool:
 
 
 def keep_score(play: Play) -> None:
-    """What a correction destroys fell in the event that it corrects, which may make it First Blood."""
+    """Updates the score. A unit that a correction destroys counts as destroyed in the corrected event."""
     action, battle = play.action, play.battle
     if battle.setup.mission and isinstance(action, Adjust) and action.corrects:
         then = battle if action.corrects == battle.progress.seq else play.before(action.corrects + 1)

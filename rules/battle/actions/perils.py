@@ -9,7 +9,7 @@ from ...attack.resolve import resolve_volley, tallied
 from ...attack.vehicle_damage import lose_hull_points
 from ...attack.volley import Exposure, Wound
 from ...attack.wounds import Allocation
-from ...core.dice import Amount
+from ...core.dice import Amount, pick_evenly
 from ...core.traits import AttackTraits
 from ...system.psychic import PERILS, VEHICLE_LEADERSHIP, Peril
 from ...system.squads import Squad
@@ -81,18 +81,8 @@ def _drag_into_the_warp(play: Play, psyker: Figure) -> None:
 def _forget(play: Play, psyker: Figure, casting: psykers.Power) -> None:
     unit, known = psyker.unit, play.warp.known_by(psyker.unit.id)
     names = list(dict.fromkeys([*(power.name for power in psykers.powers_of(play, unit)), casting.name]))
-    lost = names[_one_of(play, psyker, len(names))]
+    text = f"Which of its {len(names)} powers is lost"
+    # Here the last die is the highest digit.
+    lost = names[pick_evenly(len(names), lambda dice: play.referee.faces("forget", unit, dice, text)[::-1])]
     play.warp = play.warp.knowing(replace(known, forgotten=(*known.forgotten, lost)))
     play.referee.tell("forgot_power", unit, f"{psyker.name} forgets {lost}", step=STEP, weapon=lost)
-
-
-def _one_of(play: Play, psyker: Figure, number: int) -> int:
-    """Returns a fair pick from 0. A roll that does not divide evenly among them is made again."""
-    dice = 0
-    while 6**dice < number:
-        dice += 1
-    while True:
-        faces = play.referee.faces("forget", psyker.unit, dice, f"Which of its {number} powers is lost")
-        rolled = sum((face - 1) * 6**place for place, face in enumerate(faces))
-        if (pick := int(rolled // (6**dice // number))) < number:
-            return pick

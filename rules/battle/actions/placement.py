@@ -20,7 +20,7 @@ from .turn import enter
 def _board(play: Play, squad: Squad, transport: str) -> Figure:
     """`transport` is a unit, or one model of a squadron."""
     carrier = play.own(transport.partition(".")[0])
-    # Some transports carry a walker, so that is left to the table's word.
+    # Some transports carry a walker, so that is left to the players.
     walks_in = squad.lead.profile.type == "walker" and carrier.lead.profile.type != "walker"
     if not carrier.is_vehicle or (squad.is_vehicle and not walks_in):
         raise Impossible("not_a_transport", f"{squad.name} cannot ride in {carrier.name}.")
@@ -63,7 +63,7 @@ def _get_out(play: Play, squad: Squad) -> None:
 
 
 def set_down(play: Play, squad: Squad, vehicle: Figure) -> None:
-    """Out of a transport, by choice or from its wreck."""
+    """Takes a squad out of a transport, or out of its wreck."""
     play.put(squad.units, inside=None, reserve=False)
     squad.gain("disembarked", play.clock.end_of_turn)
     waits = squad.lead.side != play.clock.side and play.rulebook.has(Fix.WRECKED_PASSENGERS)
@@ -81,7 +81,7 @@ def _attach(play: Play, character: TableUnit, host_id: str) -> Squad:
     if host.lead is character or host.lead.side != character.side or leads_others:
         raise Impossible("cannot_join", f"{character.name} cannot join {host.name}.")
     if host.is_vehicle or character.profile.is_vehicle:
-        raise Impossible("cannot_join", "A vehicle neither joins a unit nor is joined.")
+        raise Impossible("cannot_join", "A vehicle cannot join a unit, and no model can join a vehicle.")
     independent = any(figure.traits.independent for figure in character.living)
     play.forbid(not independent, "not_independent", f"{character.name} is not an Independent Character.")
     play.forbid(
@@ -111,7 +111,7 @@ def check_room(play: Play, squad: Squad) -> None:
     if inside and (capacity := play.figure(inside).model.capacity):
         riders = (squad, *restrictions.parts_aboard(play, squad, play.figure(inside)))
         full = sum(one.seats for one in riders) > capacity
-        play.forbid(full, "transport_full", f"The transport carries only {capacity}.")
+        play.forbid(full, "transport_full", f"The transport has room for only {capacity}.")
 
 
 def join(play: Play, action: Join) -> None:
@@ -135,7 +135,7 @@ def leave(play: Play, action: Leave) -> None:
     if play.place_of(squad).inside:
         _get_out(play, Squad([character]))
     else:
-        play.must_be_free(squad, "be left")
+        play.must_be_free(squad, "let a character leave")
     play.disengage([character])
     play.put([character], host=None)
 
@@ -153,7 +153,7 @@ def deploy(play: Play, action: Deploy) -> None:
     play.forbid(begun and not (squad.zooming and action.reserve), "deployment_over", "Deployment is over.")
     if action.reserve and (mission := play.battle.setup.mission) and not mission.reserves:
         must = squad.lead.profile.type == "flyer" or "walk" not in ways_open(play, squad)
-        play.forbid(not must, "mission", "This mission has no reserves, but for units that must start there.")
+        play.forbid(not must, "mission", "This mission allows reserves only for units that must start there.")
     if begun and squad.zooming and action.reserve:
         enter(play, "movement", squad)
         play.forbid_all(restrictions.on_moving_again(squad))

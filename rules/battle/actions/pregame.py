@@ -20,8 +20,8 @@ SEIZE_ON = 6
 MOST_TIES = 20
 """So that a roll-off ends whatever is typed. After so many, side 0 wins."""
 _SET_BY_THE_MISSION = {
-    "deployment": "This mission has a deployment of its own.",
-    "night_fighting": "This mission says whether it begins at night.",
+    "deployment": "This mission decides the deployment.",
+    "night_fighting": "This mission decides whether the battle begins at night.",
     "seize": "This mission does not let anyone Seize the Initiative.",
 }
 
@@ -37,7 +37,11 @@ def settle_step(play: Play, action: SettleStep) -> None:
         play.forbid(True, "mission", _SET_BY_THE_MISSION[step])
     _must_be_in_time(play)
     if step == "seize":
-        play.forbid(step in play.pregame.settled, "already_seized", "A side has one try to seize.")
+        play.forbid(
+            step in play.pregame.settled,
+            "already_seized",
+            "A side may try to Seize the Initiative only once.",
+        )
     result = _rolled(play, step) if action.is_rolled else getattr(action, own)
     _take_effect(play, step, result)
     mark_settled(play, step, rolled=action.is_rolled)
@@ -55,11 +59,11 @@ def mark_settled(play: Play, step: PregameStep, *, rolled: bool = False) -> None
 
 def _must_be_in_time(play: Play) -> None:
     begun = restrictions.deployment_is_over(play)
-    play.forbid(begun, "play_has_begun", "That is settled before turn 1, and play has begun.")
+    play.forbid(begun, "play_has_begun", "That must be settled before turn 1, and play has begun.")
 
 
 def _roller(play: Play, side: int) -> TableUnit:
-    """Every die is some unit's, so a side's own go down to its first."""
+    """Returns the side's first unit, which a side's own rolls are logged under."""
     return play.unit(next(key for key, pin in play.pins.items() if pin.side == side))
 
 
@@ -103,7 +107,7 @@ def _take_effect(play: Play, step: PregameStep, result: Any) -> None:
 
 
 def end_first_night(play: Play) -> None:
-    """Day breaks with game turn 2, on a night that a mission or the checklist brought."""
+    """Ends Night Fighting as game turn 2 begins, if a mission or the checklist turned it on."""
     dawn = play.clock.tick == play.clock.moved_to(0).end_of_game_turn + 1
     if dawn and (play.battle.setup.mission or "night_fighting" in play.pregame.settled):
         play.night = False
@@ -125,7 +129,9 @@ def name_warlord(play: Play, action: NameWarlord) -> None:
     earlier = warlords.warlord_of(play, play.army_of(figure.unit.id))
     trait = was.trait_of(earlier or "") if action.trait is None else _known(play, action.trait)
     if action.roll and play.rulebook.special.find(warlords.TRAIT_TABLE[0]) is None:
-        raise Impossible("no_trait_table", "This battle's rules are older than the table. Pick a trait.")
+        raise Impossible(
+            "no_trait_table", "This battle began under rules with no table of traits. Pick a trait."
+        )
     _must_be_in_time(play)
     if action.roll:
         (face,) = play.referee.faces("warlord_trait", figure.unit, 1, f"The trait of {figure.name}")

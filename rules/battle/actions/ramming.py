@@ -51,7 +51,7 @@ def models_in(play: Play, rammer: Figure, step: InPath, met: set[Figure]) -> lis
     figures = figures or [f for f in play.unit(step.unit).living if f not in met][:1]
     if not figures or met & set(figures) or len(set(figures)) < len(figures):
         raise Impossible(
-            "wrong_model", f"Each model of {squad.name} can be in the path once, and never the rammer."
+            "wrong_model", f"List each model of {squad.name} only once, and leave out the rammer."
         )
     met.update(figures)
     friendly_glory = step.response == "death_or_glory" and squad.lead.side == rammer.unit.side
@@ -124,7 +124,7 @@ def _run_down(play: Play, rammer: Figure, figure: Figure, step: InPath) -> bool:
         if figure.unit.side == rammer.unit.side:
             del options["death_or_glory"]
         standing = play.standing(squad).ram
-        text = f"{rammer.name} bears down on {figure.name}."
+        text = f"{rammer.name} is about to ram {figure.name}."
         (picked,) = play.pick("ram", squad, text, options, standing if standing in options else "dodge")
     else:
         picked = response

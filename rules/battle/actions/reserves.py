@@ -19,7 +19,7 @@ RESERVES_ARRIVE_BY_TURN = 4
 
 
 def record_move(play: Play, squad: Squad, inches: int) -> None:
-    """For a move given as part of another action. Its length shows if the unit used packs, or zoomed."""
+    """Records a move given as part of another action. A long one must have used packs, or zoomed."""
     squad.gain("moved", play.clock.end_of_turn, inches)
     if pack_of(squad) and inches > allowance(squad, play.rulebook).inches:
         squad.gain("pack_move", play.clock.end_of_turn)

@@ -15,13 +15,13 @@ def _side(play: Play, action: RollDice) -> int:
     if action.side is None:
         return play.clock.side if play.seat.runs(play.clock.side) else 1 - play.clock.side
     if not play.seat.runs(action.side):
-        raise NotYours("not_your_side", "Those would be your opponent's dice.")
+        raise NotYours("not_your_side", "You can roll only for your own side.")
     return action.side
 
 
 def roll_dice(play: Play, action: RollDice) -> None:
     if action.need and (action.d3 or action.scatter):
-        raise BadInput("need", "is for plain D6s: a D3 or a scatter is added up")
+        raise BadInput("need", "is only for D6s, because D3s and scatter dice are added up")
     referee, side = play.referee, _side(play, action)
     amount = Amount(0, action.count, 3 if action.d3 else 6)
     need = f"{action.need}+" if action.need else ""

@@ -78,7 +78,7 @@ def _declare_move(play: Play, attacker: Squad, action: Shoot) -> None:
     if inches > known:
         play.forbid(inches > most, "too_far", f'{attacker.name} may move {most}" at most, not {inches}".')
         down = attacker.has("gone_to_ground")
-        play.forbid(down, "gone_to_ground", f"{attacker.name} is gone to ground: it cannot have moved.")
+        play.forbid(down, "gone_to_ground", f"{attacker.name} has gone to ground, so it cannot have moved.")
         record_move(play, attacker, inches)
 
 
@@ -145,7 +145,7 @@ def _plan(play: Play, action: Shoot, attacker: Squad, target: Squad) -> tuple[En
 
 
 def aim(play: Play, action: Shoot) -> tuple[Squad, Engagement, list[Gun]]:
-    """Every check, and the reactions that the action itself declares. No dice."""
+    """Returns the firer, its shots and its guns, after every check and stated reaction. It rolls no dice."""
     attacker = play.own(action.attacker)
     target = enemy_of(play, attacker, action.target, action.order)
     enter(play, "shooting", attacker)
@@ -165,7 +165,7 @@ def aim(play: Play, action: Shoot) -> tuple[Squad, Engagement, list[Gun]]:
 
 
 def reacts(play: Play, action: Shoot, attacker: Squad, engagement: Engagement) -> bool:
-    """On being targeted, before any dice."""
+    """Asks whether the target jinks or goes to ground, and returns whether it did."""
     target, lead = engagement.target, f"{attacker.name} takes aim at {engagement.target.name}."
     if all(ignores_cover(volley.traits) for volley in engagement.volleys):
         return False
@@ -197,7 +197,7 @@ def weapon_names(engagement: Engagement) -> str:
 
 
 def _mark_as_shot(play: Play, attacker: Squad, target: Squad) -> None:
-    """The units that it may still charge. Passengers count, for when their transport is destroyed."""
+    """Marks the units that it may still charge: the target, and any passengers who may have to get out."""
     if play.rulebook.has(Fix.CHARGE_WHAT_WAS_SHOT) and locks(attacker.lead):
         for unit in (unit for squad in (target, *play.carried_by(target)) for unit in squad.units):
             attacker.gain("shot_at", play.clock.end_of_turn, play.position_of(unit))

@@ -27,7 +27,7 @@ def split(play: Play, action: Split) -> None:
         raise BadInput("models", f"leave at least one model in {unit.name}")
     play.forbid_all(splitting.on_forming_up(play, squad, "split"))
     if fault := splitting.fault_in_split(unit, len(leaving)):
-        # Many lists leave the rule out, so before play the table's word is enough. It is flagged.
+        # Many lists leave the rule out, so before play the split is allowed, and flagged.
         play.forbid(not splitting.is_deploying(play, squad), "cannot_split", fault)
         play.referee.note(unit, fault)
     _split_off(play, unit.id, leaving)
@@ -46,9 +46,9 @@ def assign(play: Play, action: Assign) -> None:
         _check_alike(play, unit, host)
         play.forbid_all(splitting.on_forming_up(play, host, "be given a leader"))
         groups.setdefault(host.lead.id, []).append(position)
-    play.forbid_all(splitting.on_forming_up(play, squad, "be shared out"))
+    play.forbid_all(splitting.on_forming_up(play, squad, "send models to other squads"))
     play.forbid(
-        not splitting.is_court(unit), "not_a_court", f"The models of {unit.name} may not lead others."
+        not splitting.is_court(unit), "not_a_court", f"The models of {unit.name} may not lead other squads."
     )
     for host_id, positions in groups.items():
         part = unit.id
@@ -75,7 +75,9 @@ def merge(play: Play, action: Merge) -> None:
             raise Impossible("already_merged", f"{other.name} is with {squad.name} already.")
         _check_alike(play, other, squad)
         for one in (unit, other):
-            play.forbid(not splitting.combines(one), "cannot_merge", f"{one.name} has no rule to merge by.")
+            play.forbid(
+                not splitting.combines(one), "cannot_merge", f"{one.name} has no rule that lets it merge."
+            )
         _combine(play, other, squad.lead.id)
 
 
@@ -97,9 +99,9 @@ def _positions(play: Play, unit: TableUnit, named: Mapping[str, str]) -> list[in
 
 def _check_alike(play: Play, unit: TableUnit, host: Squad) -> None:
     if play.army_of(unit.id) != play.army_of(host.lead.id):
-        raise Impossible("cannot_join", f"{unit.name} and {host.name} are of different armies.")
+        raise Impossible("cannot_join", f"{unit.name} and {host.name} belong to different armies.")
     if unit.is_vehicle or host.is_vehicle:
-        raise Impossible("cannot_join", "A vehicle neither joins a unit nor is joined.")
+        raise Impossible("cannot_join", "A vehicle cannot join a unit, and no model can join a vehicle.")
     play.forbid(host.lead.type.monster, "cannot_join", f"No model can join a monster such as {host.name}.")
 
 

@@ -40,7 +40,7 @@ def _declare(play: Play, action: Strike) -> tuple[Squad, Squad, bool]:
     attacker = play.own(action.attacker)
     target = enemy_of(play, attacker, action.target, action.order)
     if target.lead.side == attacker.lead.side:
-        raise Impossible("friendly_target", "A combat is fought between the two sides.")
+        raise Impossible("friendly_target", "A unit cannot charge or fight a unit on its own side.")
     engaged = target.lead.id in play.place_of(attacker).engaged
     charges = action.charged and not (engaged and attacker.has("charged"))
     if engaged and not charges:
@@ -103,7 +103,7 @@ def strike(play: Play, action: Strike) -> None:
         _strike_alone(play, action)
         return
     if play.rehearse:
-        # Every refusal comes from this, before Overwatch has shown a die.
+        # The rehearsal raises any refusal now, before Overwatch has shown a die.
         play.rehearse()
         attacker, target, charges = _declare(play, action)
         if charges:
@@ -143,7 +143,7 @@ def _take_entered(melee: Melee, attacker: Squad, target: Squad, loss: Loss) -> N
     steps = [melee.step_of(figure) for figure in melee.waiting if figure.unit in attacker.units]
     check_loss(target, loss)
     check_within_reach(play, engagement, loss)
-    # Whoever runs both sides wrongs nobody by logging the table's casualties in another order.
+    # A player who runs both sides may log casualties in any order, as no opponent loses by it.
     for enemy in () if play.seat.speaks_for_both else melee.combat.enemies_of(attacker):
         quicker = any(blows.volley.step > min(steps, default=HAMMER_STEP) for blows in melee.planned(enemy))
         message = (
@@ -155,7 +155,7 @@ def _take_entered(melee: Melee, attacker: Squad, target: Squad, loss: Loss) -> N
 
 
 def _strike_alone(play: Play, action: Strike) -> None:
-    """Revision 1's strike, which nobody meets with Overwatch or a quicker blow."""
+    """Plays a strike as revision 1 did, with no Overwatch and no Initiative order."""
     attacker, engagement = check_strike(play, action)
     target = engagement.target
     play.not_automated |= dict.fromkeys(engagement.not_automated)

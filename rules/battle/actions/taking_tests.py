@@ -38,12 +38,12 @@ def take_test(play: Play, action: TakeTest) -> None:
         return
     if action.model:
         raise BadInput("model", f"a {action.title} test is taken by the whole unit")
-    play.forbid(morale.never_tests_morale(squad), "fearless", f"{squad.name} takes no such test.")
+    play.forbid(morale.never_tests_morale(squad), "fearless", f"{squad.name} never has to take this test.")
     if action.test == "pinning":
         if not morale.can_be_pinned(squad):
             raise Impossible(
                 "cannot_go_to_ground",
-                f"{squad.name} is down or falling back already, or cannot go to ground.",
+                f"{squad.name} has already gone to ground or is falling back, or it cannot be pinned.",
             )
         leadership.pinning_test(play.referee, squad, -action.modifier)
     elif not leadership.holds(play.referee, squad, f"Morale of {squad.name}", -action.modifier):
@@ -51,7 +51,7 @@ def take_test(play: Play, action: TakeTest) -> None:
 
 
 def _pursuers(play: Play, squad: Squad) -> list[Squad]:
-    """Whoever runs both sides plays any pursuit as the rule that forced the test says."""
+    """Returns the enemies who pursue it. A player who runs both sides plays any pursuit by hand."""
     if play.seat.speaks_for_both or not (
         play.is_locked(squad) and play.rulebook.has(Fix.PURSUIT_AFTER_A_TEST)
     ):

@@ -34,7 +34,7 @@ def shaken(table: Table) -> list[Squad]:
 
 
 def count_losses(play: Play) -> None:
-    """Towards the Morale test at the end of this phase. The Assault phase has its own."""
+    """Counts casualties towards the Morale test at the end of this phase. Combat has its own test."""
     if play.clock.phase == "assault":
         return
     for tally in play.referee.tallies[play.earlier_tallies :]:
@@ -115,12 +115,16 @@ def unfought(table: Table) -> Squad | None:
 
 
 def _end(play: Play, tick: int) -> None:
-    play.forbid(not play.seat.runs(play.clock.side), "wrong_turn", "It is your opponent's turn to end.")
+    play.forbid(
+        not play.seat.runs(play.clock.side),
+        "wrong_turn",
+        "It is your opponent's turn, so only they can end it.",
+    )
     over = play.action.ask and stands_at_the_end(play)
     play.forbid(over, "game_over", "That was the mission's last turn. Tick the objectives, and finish.")
     if tick > play.clock.end_of_turn and (idle := unfought(play)):
         text = f"{idle.name} is in a combat that has not been fought this turn"
-        # Whoever runs both sides wrongs nobody, and is stopped only if they want to be asked.
+        # A player who runs both sides has no opponent to lose by it, so is stopped only with `ask`.
         if play.seat.speaks_for_both and not (play.action.ask or play.action.override):
             play.referee.note(idle.lead, f"{text}, and stays locked")
         else:

@@ -13,16 +13,18 @@ from ..play import Play
 from .turn import enter
 
 STEP = "psychic"
-"""Of the lines of working that tell how a cast went."""
+"""The `step` of the lines of working that tell how a cast went."""
 
 
 def check_revision(play: Play) -> None:
     if not play.rulebook.has(Fix.PSYCHIC_POWERS):
-        raise Impossible("old_revision", "This battle began under rules that play psychic powers by hand.")
+        raise Impossible(
+            "old_revision", "This battle began under older rules, so play psychic powers by hand."
+        )
 
 
 def enter_psychic_phase(play: Play, squad: Squad) -> None:
-    """It has no tick of its own: it is the Shooting phase, until the side first fires or runs."""
+    """Moves on to the Psychic phase, which is the Shooting phase until the side first fires or runs."""
     enter(play, "shooting", squad)
     if squad.lead.side == play.clock.side and play.clock.phase == "shooting":
         play.forbid_all(psykers.after_shooting(play))

@@ -28,7 +28,7 @@ def _gun(psyker: Figure, power: Power) -> Gun:
 def aim_witchfire(
     play: Play, action: Cast, psyker: Figure, power: Power, target: Squad, *, checked: bool = False
 ) -> tuple[Engagement, list[Gun]]:
-    """No dice. Once it is `checked` nothing is refused, and the psyker need not have survived."""
+    """Returns its shots and its gun. Once `checked`, nothing is refused, even if the psyker has died."""
     attacker, gun = play.squad(psyker.unit.id), _gun(psyker, power)
     if target.lead is attacker.lead:
         raise Impossible("own_unit", f"{attacker.name} cannot attack itself.")

@@ -111,7 +111,9 @@ def _blast_bystanders(play: Play, wreck: Wreck, spared: set[str]) -> None:
         text = f'{vehicle.name} explodes. Which units are within 3"?'
         rings = [("explosion", text, blast_on_bystanders(wreck.result, within_three=True))]
         if wreck.result == MAJOR_DETONATION:
-            radius = play.referee.amount("radius", vehicle.unit, Amount(3, 1), "The blast's reach")
+            radius = play.referee.amount(
+                "radius", vehicle.unit, Amount(3, 1), "How far the explosion reaches"
+            )
             text = f'Which other units are within {radius}" of {vehicle.name}?'
             rings.append(("explosion_outer", text, blast_on_bystanders(wreck.result, within_three=False)))
     for step, text, blast in rings:

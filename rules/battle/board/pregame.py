@@ -21,13 +21,13 @@ class Pregame(Record, frozen=True, kw_only=True):
     attacker: int = 0
     """The side that attacks, in a mission that has one."""
     warlords: tuple[str, ...] = ()
-    """Models' ids, at most one for each army."""
+    """The ids of the Warlords' models, at most one for each army."""
     traits: tuple[str, ...] = ()
     """The trait of each of `warlords` in turn, or "" for none."""
     deployment: Deployment | None = None
     """In place of any that the mission names."""
     seized: bool = False
-    """The side that goes first took that from the other."""
+    """The side that goes first got there by Seizing the Initiative."""
     settled: tuple[PregameStep, ...] = ()
     rolled: tuple[PregameStep, ...] = ()
     """Those of `settled` that dice decided."""
@@ -55,7 +55,7 @@ def _no_traits(spellings: tuple[str, ...], special: Library) -> tuple[str, ...]:
 
 
 def _with_rule(entries: tuple[Model, ...], position: int, rule: str) -> tuple[Model, ...]:
-    """The model gets an entry of its own, and every model keeps its position."""
+    """Returns the entries with the rule on one model, which gets an entry of its own in the same place."""
     for place, entry in enumerate(entries):
         if position < entry.count:
             rules = tuple(dict.fromkeys((*entry.rules, rule)))

@@ -24,7 +24,7 @@ class Holding(Record, frozen=True, kw_only=True):
     objective: int
     side: int
     unit: str = ""
-    """That carries it, if it is a relic."""
+    """The unit that carries it, if it is a relic."""
 
 
 class Downfall(Record, frozen=True, kw_only=True):
@@ -34,7 +34,7 @@ class Downfall(Record, frozen=True, kw_only=True):
     """The unit, all the units of a combined squad, or the Warlord's model."""
     turn: int
     moment: tuple[int, int]
-    """The event, and a count within it. Those that share one fell together."""
+    """The event's number, and the order within it. Equal moments are simultaneous."""
 
 
 class Ending(Record, frozen=True, kw_only=True):

@@ -35,7 +35,7 @@ class Attack(Action, frozen=True, kw_only=True):
 
 
 class Direct(Attack, frozen=True, kw_only=True):
-    """With any of `casualties`, `wounds` or `results`, no dice are asked for."""
+    """An attack on one unit. With any of `casualties`, `wounds` or `results`, no dice are asked for."""
 
     casualties: Models | None = None
     wounds: Annotated[int, Meta(ge=0, le=MAX_WOUNDS)] | None = None
@@ -85,7 +85,7 @@ class Charge(Attack, frozen=True, kw_only=True, tag="charge"):
     unseen: bool = False
     overwatch: bool | None = None
     succeeded: bool | None = None
-    """In place of the charge roll."""
+    """The result, if the charge is not rolled here."""
 
 
 class Sweep(Record, frozen=True, kw_only=True):
@@ -120,7 +120,7 @@ class Fight(Action, frozen=True, kw_only=True, tag="fight"):
     rival: Id | None = None
     """The model who accepts the duel, or "refuse"."""
     losses: Losses | None = None
-    """In place of the blows."""
+    """What each unit lost, if the blows are not rolled here."""
 
 
 class InPath(Record, frozen=True, kw_only=True):

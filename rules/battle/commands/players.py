@@ -1,4 +1,4 @@
-"""What the players settle between them: the turn, the score, answers, and the last word."""
+"""What the players settle between them: the turn, the score, answers, corrections and the end."""
 
 from typing import Annotated, Literal
 
@@ -12,7 +12,7 @@ from .base import MAX_ENTRIES, MAX_POINTS, Action, Command, Losses, Models, Scor
 
 
 class Adjust(UnitAction, frozen=True, kw_only=True, tag="adjust"):
-    """The table's last word on a unit."""
+    """Sets a unit's models, wounds or effects by hand."""
 
     models_left: Models | None = None
     wounds: (
@@ -20,10 +20,10 @@ class Adjust(UnitAction, frozen=True, kw_only=True, tag="adjust"):
     ) = None
     """What each model has left, in the order listed."""
     effects: Annotated[tuple[Effect, ...], Meta(max_length=MAX_MODELS)] | None = None
-    """In place of all that it has."""
+    """These replace all of the unit's effects."""
     disengage: bool = False
     corrects: Seq | None = None
-    """The earlier event that this mends."""
+    """The earlier event that this corrects."""
 
 
 class NextPhase(Action, frozen=True, kw_only=True, tag="next_phase"):
@@ -67,7 +67,7 @@ class Abandon(Action, frozen=True, kw_only=True, tag="abandon"):
 
 
 class Reply(Command, frozen=True, kw_only=True, tag="answer"):
-    """To the question that an action in progress has asked."""
+    """An answer to the question that an action in progress has asked."""
 
     entries: Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MAX_ENTRIES)]
     question: Seq | None = None
@@ -106,7 +106,7 @@ class SetChoices(Command, frozen=True, kw_only=True, tag="choices"):
     side: Side
     choices: Choices
     insists: Annotated[tuple[Literal["jink", "ram", "duel", "deny"], ...], Meta(max_length=4)] = ()
-    """Which of these `choices` gave as "ask". It is filled in on reading, since a default is not stored."""
+    """Those that the player set to "ask" themselves. `read_command` fills it in, as no default is stored."""
 
 
 class AddNote(Command, frozen=True, kw_only=True, tag="note"):

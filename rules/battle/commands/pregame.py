@@ -32,9 +32,9 @@ class SettleStep(Action, frozen=True, kw_only=True, tag="pregame"):
 
 
 class NameWarlord(UnitAction, frozen=True, kw_only=True, tag="warlord"):
-    """`unit` is a model, or a unit for its likeliest. With no `trait` or `roll`, any earlier trait stays."""
+    """`unit` is a model, or a unit to take its senior model. With no `trait` or `roll`, the trait stays."""
 
     trait: Name | None = None
     """Any special rule that the battle knows."""
     roll: bool = False
-    """For a trait from the table."""
+    """Roll for a trait on the table of traits."""

@@ -23,7 +23,7 @@ class GivePowers(UnitAction, frozen=True, kw_only=True, tag="powers"):
 
     powers: Annotated[tuple[Name, ...], Meta(max_length=MAX_POWERS)] = ()
     mastery_level: Annotated[int, Meta(ge=0, le=MAX_MASTERY_LEVEL)] | None = None
-    """Of the whole unit. By default it stays as it is."""
+    """The level of the whole unit. By default it stays as it is."""
 
 
 class Cast(UnitAction, frozen=True, kw_only=True, tag="cast"):
@@ -33,7 +33,7 @@ class Cast(UnitAction, frozen=True, kw_only=True, tag="cast"):
     spend: Annotated[int, Meta(ge=1, le=MAX_WARP_DICE)] | None = None
     """Dice from the pool. By default two for each Warp Charge, or all that are left."""
     warp_charge: WarpCharge | None = None
-    """The cost, which a power that the server does not know needs."""
+    """The power's cost. It is required if the server does not know the power."""
     deny: Annotated[int, Meta(ge=0, le=MAX_WARP_DICE)] | None = None
     """The dice that the other side spends to Deny the Witch, if the power is manifested."""
     range: Inches | None = None

@@ -10,13 +10,13 @@ from .base import Action, Id, Side
 
 
 class Claim(Record, frozen=True, kw_only=True):
-    """With neither a side nor a unit, nobody holds it."""
+    """Who holds one objective. With neither a side nor a unit, nobody does."""
 
     objective: Annotated[int, Meta(ge=0, lt=MAX_OBJECTIVES)]
     """Its position among the mission's, from 0."""
     side: Side | None = None
     unit: Id | None = None
-    """That carries a relic. For another objective it only gives the side."""
+    """The unit that carries a relic. For any other objective, only the unit's side is kept."""
 
 
 class Linebreaker(Record, frozen=True, kw_only=True):
@@ -25,7 +25,7 @@ class Linebreaker(Record, frozen=True, kw_only=True):
 
 
 class TickObjectives(Action, frozen=True, kw_only=True, tag="objectives"):
-    """Whatever it leaves out stays as it was."""
+    """Says who holds objectives and Linebreaker. Whatever it leaves out stays as it was."""
 
     held: Annotated[tuple[Claim, ...], Meta(max_length=MAX_OBJECTIVES)] = ()
     linebreaker: Annotated[tuple[Linebreaker, ...], Meta(max_length=2)] = ()

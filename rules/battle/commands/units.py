@@ -13,7 +13,7 @@ class Move(UnitAction, frozen=True, kw_only=True, tag="move"):
     distance: Inches
     pack: bool = False
     phase: Phase | None = None
-    """For a pack move. By default, the phase in hand."""
+    """For a pack move. By default, the current phase."""
     turned: bool = False
     hover: bool = False
 
@@ -45,7 +45,7 @@ class Deploy(UnitAction, frozen=True, kw_only=True, tag="deploy"):
     transport: Id | None = None
     host: Id | None = None
     arrival: Arrival | None = None
-    """How it will come on from reserve, which this puts it in."""
+    """How it will come on from reserve. Giving this also puts it in reserve."""
 
 
 class Arrive(UnitAction, frozen=True, kw_only=True, tag="arrive"):
@@ -111,4 +111,4 @@ class UseAbility(UnitAction, frozen=True, kw_only=True, tag="ability"):
 
 
 class SetSwitches(UnitAction, frozen=True, kw_only=True, tag="switch"):
-    """Only its `switches`, which any other action may carry too."""
+    """An action that only sets its `switches`. Any other action may carry those too."""

@@ -116,7 +116,7 @@ def _for_downfalls(table: Table, mission: Mission) -> Iterator[Award]:
 
 
 def _score_objectives(table: Table, mission: Mission, turn: int) -> None:
-    """As they are held now, in place of whatever they scored for that turn before."""
+    """Scores the objectives as they are held now, replacing what they scored for that turn before."""
     settle(table)
     awards = [one for one in table.scoring.awards if (one.source, one.turn) != ("objective", turn)]
     for one in table.scoring.held:

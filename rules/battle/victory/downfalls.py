@@ -1,4 +1,4 @@
-"""Which units are destroyed and which Warlords slain, read off the table so that the cause never matters."""
+"""Which units are destroyed and which Warlords slain. It reads the table, so any cause counts."""
 
 from collections.abc import Iterator
 
@@ -78,7 +78,7 @@ def _all_gone(table: Table, keys: tuple[str, ...]) -> bool:
 
 
 def forget_those_restored(table: Table) -> None:
-    """Strikes off whatever has got up again, or been restored by a correction."""
+    """Removes the downfalls of whatever has got up again, or been restored by a correction."""
     scoring, warlords = table.scoring, table.pregame.warlords
     table.scoring = replace(
         scoring,

@@ -76,7 +76,7 @@ class SendDebrief(ForGame, frozen=True, kw_only=True, tag="debrief"):
 
 
 class AgreeDebrief(ForGame, frozen=True, kw_only=True, tag="agree_debrief"):
-    """An opponent has looked at a debrief, and has no quarrel with it."""
+    """An opponent has looked at a debrief, and agrees with it."""
 
     debrief: Seq
 
@@ -85,7 +85,7 @@ class FollowBattle(ForGame, frozen=True, kw_only=True, tag="follow_battle"):
     """Records that a battle was corrected after its game was settled, or was abandoned or taken up again."""
 
     battle: Id | None = None
-    """One that had been replaced, and now takes its place back."""
+    """A battle that had been replaced, and now becomes the game's battle again."""
 
 
 class RaiseDispute(ForGame, frozen=True, kw_only=True, tag="dispute"):

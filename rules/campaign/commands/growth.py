@@ -62,7 +62,7 @@ class SetGrowthEntry(Command, frozen=True, kw_only=True, tag="set_growth_entry")
 
 
 class RemoveGrowthEntry(Command, frozen=True, kw_only=True, tag="remove_growth_entry"):
-    """Units that have it keep it."""
+    """Removes an entry from its table. Units that have it keep it."""
 
     entry: Number
 

@@ -18,7 +18,7 @@ class AddTerritory(Command, frozen=True, kw_only=True, tag="add_territory"):
 
 
 class EditTerritory(Command, frozen=True, kw_only=True, tag="edit_territory"):
-    """What is left out stays, but that a hex that is moved, or a new pin, has its neighbours suggested."""
+    """What is left out stays as it is. A moved hex or a new pin gets suggested neighbours."""
 
     territory: Number
     name: Name | None = None
@@ -35,13 +35,13 @@ class SetGifts(Command, frozen=True, kw_only=True, tag="set_gifts"):
 
 
 class RemoveTerritory(Command, frozen=True, kw_only=True, tag="remove_territory"):
-    """One that has not been staked on a game."""
+    """Removes a territory, unless it has been staked on a game."""
 
     territory: Number
 
 
 class GenerateMap(Command, frozen=True, kw_only=True, tag="generate_map"):
-    """A map of so many hexes, which include the territories that there are."""
+    """Draws a map of `size` hexes, which include the existing territories."""
 
     size: Annotated[int, Meta(ge=3, le=MAX_TERRITORIES)]
     deal: Literal["teams", "players"] | None = None

@@ -56,7 +56,7 @@ class EditTeam(Command, frozen=True, kw_only=True, tag="edit_team"):
 
 
 class RemoveTeam(Command, frozen=True, kw_only=True, tag="remove_team"):
-    """As if it had never been: its games count for whichever teams its players are in afterwards."""
+    """Removes a team and its record. Its games count for whichever teams its players join afterwards."""
 
     team: Number
 
@@ -76,12 +76,12 @@ class UnitCost(Record, frozen=True, kw_only=True):
 
 
 class AdoptCosts(Command, frozen=True, kw_only=True, tag="adopt_costs"):
-    """In place of all that there were. With none, the campaign goes back to published costs."""
+    """These replace all adopted costs. With none, the campaign goes back to published costs."""
 
     costs: Annotated[tuple[UnitCost, ...], Meta(max_length=MAX_COSTS)]
 
 
 class EditCosts(Command, frozen=True, kw_only=True, tag="edit_costs"):
-    """Those that are left out stay as they are."""
+    """Changes some adopted costs. Those that are left out stay as they are."""
 
     costs: Annotated[tuple[UnitCost, ...], Meta(min_length=1, max_length=MAX_COSTS)]

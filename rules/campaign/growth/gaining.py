@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ...core.dice import pick_evenly
 from ...errors import BadInput, Impossible
 from .. import commands as c
 from ..attrition import check_not_fighting, is_fighting
@@ -36,18 +37,12 @@ def _record(decision: Decision, seat: str, gain: Gain, instead_of: Gain | None =
 
 
 def _check_room(decision: Decision, seat: str) -> None:
-    """Scars are exempt, as a full record must not ward them off. The limit on games bounds them."""
+    """Refuses more honours or items past the limit. Scars are exempt, or a full record would avoid them."""
     check_room(len(decision.campaign.players[seat].gains) + 1, MAX_GAINS, "honours and items for one player")
 
 
 def _rolled(decision: Decision, choices: Sequence[GrowthEntry]) -> GrowthEntry:
-    """Returns any one, each as likely. The dice are digits in base six, rolled again if they miss."""
-    while True:
-        total, span = 0, 1
-        while span < len(choices):
-            total, span = total * 6 + decision.roll() - 1, span * 6
-        if (place := total // (span // len(choices))) < len(choices):
-            return choices[place]
+    return choices[pick_evenly(len(choices), lambda dice: [decision.roll() for _ in range(dice)])]
 
 
 def _picked(unit: UnitGrowth, table: Table, number: int, how: How = "pick") -> GrowthEntry:
@@ -56,7 +51,7 @@ def _picked(unit: UnitGrowth, table: Table, number: int, how: How = "pick") -> G
     if entry := next((one for one in unit.choices(table) if one.id == number), None):
         return entry
     message = (
-        f"{unit.card.key} cannot take that {table}: it has it, is not suited to it, or it has left the table."
+        f"{unit.card.key} already has that {table} or does not suit it, or the {table} has been removed."
     )
     raise Impossible("not_a_choice", message)
 
@@ -83,7 +78,7 @@ def take_scar(decision: Decision, command: c.TakeScar) -> None:
         return
     entry = _picked(unit, "scar", command.entry, unit.growth.scars)
     if not unit.scars_to_pick:
-        raise Impossible("roll_first", f"{unit.card.key} first rolls to avoid the scar.")
+        raise Impossible("roll_first", f"{unit.card.key} must first roll to avoid the scar.")
     waiting = unit.scars_to_pick[0]
     _record(decision, command.seat, replace(waiting, entry=entry.id, status="held"), waiting)
 
@@ -120,7 +115,7 @@ def roll_scars(decision: Decision, command: c.RollScars) -> None:
     waiting = next_players(campaign, seat)
     decision.only_for(seat, *waiting)
     _check_on(campaign)
-    if not waiting:  # Or a battle that is left unsettled would keep scars out of every later one.
+    if not waiting:  # Otherwise one unsettled battle would keep scars out of every later one.
         check_not_fighting(campaign, seat)
     if not owes_scars(campaign, seat):
         raise Impossible("nothing_owed", "That army has no scars to roll for.")

@@ -58,7 +58,7 @@ class Growth(Record, frozen=True, kw_only=True):
     off_since: int = 0
     """The event that last turned this off."""
     spared: tuple[int, ...] = ()
-    """The games that were settled while this was off, which scar nobody."""
+    """The games that were settled while this was off. They give no scars."""
 
     def entry(self, number: int | None) -> GrowthEntry | None:
         return next((one for one in self.entries if one.id == number), None)

@@ -126,7 +126,7 @@ def sides_worth(campaign: Campaign, game: Game) -> list[SideWorth]:
 
 
 def is_lopsided(sides: list[SideWorth]) -> bool:
-    """Whether worth leaves the sides far apart. It does not, where it makes up for a smaller list."""
+    """Returns whether the sides differ in worth, and are far apart once it is added to their points."""
     worths, totals = [one.worth for one in sides], [one.points + one.worth for one in sides]
     gap = max(totals) - min(totals)
     return (

@@ -37,7 +37,7 @@ def set_growth(decision: Decision, command: c.SetGrowth) -> None:
 
 
 def _spared(campaign: Campaign, growth: Growth) -> tuple[int, ...]:
-    """A game that was settled while this was last on stays at risk, so off and on again forgives nothing."""
+    """Returns the games that were settled while it was off. Switching it off and on spares no others."""
     return tuple(
         game.id
         for game in campaign.games.values()

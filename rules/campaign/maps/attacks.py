@@ -5,7 +5,7 @@ from ..state import Campaign, Game, Territory
 
 
 class Front:
-    """One player's reach in one game."""
+    """The territories that one player can attack in one game."""
 
     def __init__(self, campaign: Campaign, game: Game, attacker: str) -> None:
         assert campaign.map
@@ -27,7 +27,7 @@ class Front:
         return land.holder is None or land.holder in self._foes
 
     def obstacle(self, land: Territory) -> Impossible | None:
-        """Returns what an organizer would have to overrule. Whoever has no border may land anywhere."""
+        """Returns what an organizer would have to overrule. A side with no land may attack anywhere."""
         made = sum(self.game.on_one_side(one.attacker or "", self.attacker) for one in self.game.stakes)
         if made >= self.map.attacks:
             most = f"{self.map.attacks} {'territory' if self.map.attacks == 1 else 'territories'}"

@@ -20,7 +20,7 @@ def generate_map(decision: Decision, command: c.GenerateMap) -> None:
     campaign, seed, fought_over = decision.campaign, command.seed or 0, staked_ever(decision.campaign)
     kept = [land for land in campaign.territories.values() if not command.afresh or land.id in fought_over]
     if command.size < len(kept):
-        raise BadInput("size", f"must be at least {len(kept)}, to hold the territories that there are")
+        raise BadInput("size", f"must be at least {len(kept)}, to hold the existing territories")
     names = generation.names(seed, {land.name.casefold() for land in kept})
     first = max(campaign.territories, default=0) + 1
     new = [
@@ -56,10 +56,15 @@ def _dealt(campaign: Campaign, command: c.GenerateMap, free: list[Place]) -> dic
         teams = ([s for s in campaign.active if campaign.players[s].team == team] for team in campaign.teams)
         parties = [seats for seats in teams if seats]
     if not parties:
-        raise BadInput("deal", "no team has a player yet" if command.deal == "teams" else "nobody plays yet")
+        raise BadInput(
+            "deal",
+            "no team has a player yet" if command.deal == "teams" else "the campaign has no players yet",
+        )
     if len(free) < len(parties):
         least = command.size + len(parties) - len(free)
-        raise BadInput("size", f"must be at least {least}, to deal ground to {len(parties)} {command.deal}")
+        raise BadInput(
+            "size", f"must be at least {least}, to give territory to {len(parties)} {command.deal}"
+        )
     homelands = generation.homelands(free, len(parties), command.seed or 0)
     return {
         cell: seats[n * len(seats) // len(ground)]
@@ -84,7 +89,7 @@ def _own_name(campaign: Campaign, name: str, number: int) -> str:
     name = " ".join(name.split())
     others = (land.name.casefold() for land in campaign.territories.values() if land.id != number)
     if not name or name.casefold() in others:
-        raise Impossible("name_taken", "A territory needs a name of its own.")
+        raise Impossible("name_taken", "A territory needs a name that no other territory has.")
     return name
 
 
@@ -145,6 +150,6 @@ def remove_territory(decision: Decision, command: c.RemoveTerritory) -> None:
     decision.organizer_only()
     land = decision.territory(command.territory)
     if land.id in staked_ever(decision.campaign):
-        raise Impossible("already_staked", f"{land.name} has been staked on a game, so it stays.")
+        raise Impossible("already_staked", f"{land.name} has been staked on a game, so it cannot be removed.")
     _link(decision, land.id, set())
     decision.write(removed_territories=(land.id,))

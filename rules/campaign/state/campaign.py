@@ -34,7 +34,7 @@ class Chapter(Record, frozen=True, kw_only=True):
     round: int
     starts: str | None = None
     deadline: str | None = None
-    """What the round takes as it opens."""
+    """The deadline that the round gets when it opens."""
     points_limit: int | None = None
     mission: PinnedMission | None = None
 
@@ -167,7 +167,7 @@ class Campaign(Record, frozen=True, kw_only=True):
 
     @property
     def is_war(self) -> bool:
-        """It has more to it than a league table."""
+        """Whether it has teams, a map or chapters."""
         return bool(self.teams or self.map or self.chapters)
 
     @property
@@ -215,7 +215,7 @@ class Campaign(Record, frozen=True, kw_only=True):
         return [game for game in self.games.values() if seat in game.players and not game.withdrawn]
 
     def supply_of(self, seat: str) -> int:
-        """Below zero after a ruling took back what was already spent."""
+        """Returns the seat's supply. It is below zero if a ruling took back what was already spent."""
         earned = sum(g.settled.supply[g.side_of(seat)] for g in self.games_of(seat) if g.settled)
         return (
             earned

@@ -288,5 +288,5 @@ class Game(Record, frozen=True, kw_only=True):
         return "playing" if self.has_live_battle else "unplayed"
 
     def is_own(self, organizer: str | None) -> bool:
-        """A ruling by someone who played in it."""
+        """Returns whether this organizer played in it."""
         return organizer in self.players

@@ -6,7 +6,7 @@ from ..growth.shapes import Gain, Renaming, Suits
 
 
 class Fallen(Record, frozen=True, kw_only=True):
-    """A model that is missing on a debrief's word, and how it comes back if that is amended."""
+    """A model that a debrief reported lost, and its state if an amended debrief gives it back."""
 
     model: int
     game: int
@@ -54,7 +54,7 @@ class Team(Record, frozen=True, kw_only=True):
 
 
 class Stint(Record, frozen=True, kw_only=True):
-    """What a player left behind in a team, and still counts for it."""
+    """A player's games and awards with an earlier team, which still count for that team."""
 
     team: int
     games: tuple[int, ...] = ()

@@ -139,7 +139,7 @@ def test_a_log_in_another_releases_words_is_sound_and_says_so(alice, log):
     answers = [{"kind": "answer", "entries": [entry]} for entry in ({"pick": ["yes"]}, {"count": 0})]
     report = audit(forged(lines(alice, friendly(alice, SHOOT, choices, again, *answers)), in_other_words))
     assert report.sound
-    assert "wording is not this release's, first in event 3" in report.checks["rules"].detail
+    assert "worded differently in this release, starting with event 3" in report.checks["rules"].detail
     assert "wording" not in audit(log).checks["rules"].detail
 
 
@@ -149,7 +149,7 @@ def test_only_a_receipt_catches_a_log_that_was_rewritten_within_the_rules(alice,
     shortened = forged(log[:5], lambda events: None)
     assert audit(shortened).sound
     assert blame(audit(shortened, receipts)) == ("receipts", 3)
-    assert "not here" in audit(lines(alice, friendly(alice)), receipts).first_bad.detail
+    assert "not in this file" in audit(lines(alice, friendly(alice)), receipts).first_bad.detail
 
 
 def test_dice_whose_seed_was_swapped_unrevealed_are_never_called_checked(log):

@@ -270,7 +270,7 @@ def test_a_campaign_is_kept_from_its_battles_page_and_audited_with_both(phone, a
     phone.visit(f"/campaigns/{campaign.id}/")
     expect(phone.warnings).to_contain_text("The log of Winter Campaign was rolled back.")
     expect(phone.warnings).to_contain_text("The log of Alice against Bob is missing.")
-    expect(audited()).to_contain_text(f"A receipt is for the log {battle}, which is not here.")
+    expect(audited()).to_contain_text(f"A receipt is for the log {battle}, which is not in this file.")
     expect(phone.page.locator("#audit")).to_contain_text(f"but the log ends at {before}")
 
 

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from rules.battle.decide import MAX_OPEN_REQUESTS
 from rules.battle.events import SeedRevealed
 from rules.errors import BadInput, Breach, Impossible, NotYours, Refusal
 from tests.support.game import FIRST, LASCANNON, ORGANIZER, SECOND, Game, gun, marines, vehicle, walker
@@ -38,7 +39,7 @@ def test_play_goes_on_while_a_request_waits_and_it_never_hits_a_later_action(gam
     game.do("undo", action=game.seq, by=FIRST)
     request = game.seq
     game.do("next_turn", by=FIRST)
-    with pytest.raises(Impossible, match="moved on"):
+    with pytest.raises(Impossible, match="has changed since"):
         game.do("consent", request=request, agree=True, by=SECOND)
 
 
@@ -148,3 +149,13 @@ def test_whatever_two_players_try_no_error_follows_a_die(seed):
         else:
             assert event.rolled == tuple(drawn)
     assert game.battle.progress.seed.drawn
+
+
+def test_one_request_too_many_is_refused_for_that_and_not_as_a_repeat():
+    game = Game(marines(1, gun()), marines(MAX_OPEN_REQUESTS + 1))
+    for left in range(MAX_OPEN_REQUESTS):
+        game.do("adjust", unit="b1", models_left=left, by=FIRST)
+    with pytest.raises(Impossible, match="That is already waiting"):
+        game.do("adjust", unit="b1", models_left=0, by=FIRST)
+    with pytest.raises(Impossible, match="20 requests are waiting"):
+        game.do("adjust", unit="b1", models_left=MAX_OPEN_REQUESTS, by=FIRST)

@@ -76,4 +76,4 @@ def test_passengers_who_have_moved_on_stay_outside(wrecked):
     wrecked.do("move", unit="b2", distance=6)
     wrecked.do("adjust", unit="b1", models_left=1)
     assert wrecked.state("b2").inside is None
-    assert wrecked.working == ["Guardsman has moved on, and stays outside Rhino"]
+    assert wrecked.working == ["Guardsman has acted since it got out, so it stays outside Rhino"]

@@ -109,7 +109,7 @@ def test_one_guardsman_does_not_kill_ten_terminators():
 def test_a_blow_lands_on_only_one_of_the_units_in_a_fight():
     game = Game(marines(2), [guardsmen(rules=["Fearless"])] * 2)
     game.charge(also=["b2"])
-    with pytest.raises(Breach, match="take 4 hits"):
+    with pytest.raises(Breach, match="need 4 hits"):
         fight(game, {"unit": "b1", "casualties": 2}, {"unit": "b2", "casualties": 2})
     assert fight(game, {"unit": "b1", "casualties": 1}, {"unit": "b2", "casualties": 1}).casualties == 2
 
@@ -158,5 +158,5 @@ def test_penetrations_must_fit_the_results_and_the_weapons():
 
 
 def test_a_charge_that_no_roll_could_make_is_not_taken_as_made():
-    with pytest.raises(Breach, match='more than 10"'):
+    with pytest.raises(Breach, match='at most 10"'):
         Game(marines(), marines()).charge(distance=11, difficult_terrain=True)

@@ -239,7 +239,7 @@ def test_the_weapon_for_death_or_glory_is_its_owners():
     path = [{"unit": "b1", "distance": 6, "weapon": "Boltgun"}]
     game = Game(vehicle(), marines(1, MELTAGUN, BOLTGUN))
     choose(game, ram="ask")
-    with pytest.raises(Breach, match="how to meet a ram"):
+    with pytest.raises(Breach, match="how to react to a ram"):
         send(game, RAM | {"path": path})
     choose(game, ram="death_or_glory")
     assert send(game, RAM | {"path": path}).flags == ("glory_weapon",)

@@ -208,7 +208,7 @@ def test_reserves_arrive_on_three_up_from_the_second_turn_and_surely_in_the_four
     for _ in range(2):
         game.next_turn(2)
         game.do("arrive", unit="a1", rolls=[2])
-        refused(game, "had its chance", "arrive", unit="a1")
+        refused(game, "cannot try to arrive again", "arrive", unit="a1")
     game.next_turn(2)
     game.do("arrive", unit="a1")
     assert (game.state("a1").reserve, game.state("a2").reserve) == (False, False)

@@ -62,7 +62,7 @@ def test_the_initiative_is_seized_on_a_six_and_tried_for_once(face, first):
     game.do("pregame", step="first_turn", side=0)
     assert game.do("pregame", step="seize", rolls=[face], by=SECOND).flags == ()
     assert (pregame(game).first, pregame(game).seized) == (first, bool(first))
-    with pytest.raises(Breach, match="one try"):
+    with pytest.raises(Breach, match="only once"):
         game.do("pregame", step="seize")
 
 

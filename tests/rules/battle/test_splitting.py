@@ -90,7 +90,7 @@ def test_a_split_in_play_needs_an_override_unless_the_unit_is_in_reserve():
     game = Game([TACTICAL, TACTICAL], guardsmen())
     game.do("deploy", unit="a2", reserve=True)
     game.next_turn()
-    with pytest.raises(Breach, match="only before it deploys"):
+    with pytest.raises(Breach, match="only before play begins"):
         halve(game)
     assert halve(game, override="We forgot").breaches
     halve(game, "a2")

@@ -47,7 +47,7 @@ def test_a_reply_cannot_carry_the_opponents_next_choice(combat):
 
 def test_a_rammer_cannot_make_the_enemy_stand_and_take_it():
     game = Game(vehicle(), marines())
-    with pytest.raises(Breach, match="how to meet a ram"):
+    with pytest.raises(Breach, match="how to react to a ram"):
         game.do("ram", attacker="a1", path=[{"unit": "b1", "distance": 6, "response": "neither"}], by=FIRST)
 
 

@@ -125,7 +125,7 @@ def test_each_rank_earns_one_honour_that_suits_the_unit_and_none_twice():
     promote(season, 7)
     take(season, "take_honour", "Dead Eyes")
     for name in ("Dead Eyes", "Welded Prow", "Old Wounds"):
-        with pytest.raises(Impossible, match="cannot take"):
+        with pytest.raises(Impossible, match="already has that honour or does not suit it"):
             take(season, "take_honour", name)
     with pytest.raises(NotYours):
         season.do("take_honour", by="b", seat="a", unit=0)
@@ -176,7 +176,7 @@ def test_a_picked_scar_is_first_rolled_for():
     wipe_out(season)
     season.do("take_scar", seat="a", unit=0, rolls=[4])
     wipe_out(season)
-    with pytest.raises(Impossible, match="first rolls"):
+    with pytest.raises(Impossible, match="must first roll"):
         take(season, "take_scar", "Flinching")
     season.do("take_scar", seat="a", unit=0, rolls=[1])
     take(season, "take_scar", "Flinching")
@@ -232,7 +232,7 @@ def test_supply_removes_a_scar_and_is_given_back_if_the_game_is_void():
     season.do("take_scar", seat="a", unit=0, rolls=[1, 1])
     take(season, "remove_scar", "Shaking Hands")
     assert (held(season), unit(season).scars_owed, season.campaign.supply_of("a")) == ([], [], 25)
-    with pytest.raises(Impossible, match="costs 100 supply, and there is 25"):
+    with pytest.raises(Impossible, match="costs 100 supply, and the army has 25"):
         take(season, "buy_item", "Whetstones")
     season.do("rule", game=game, verdict="void", reason="Wrong table")
     assert season.campaign.supply_of("a") == 0

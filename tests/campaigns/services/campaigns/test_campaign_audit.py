@@ -83,7 +83,7 @@ def test_an_export_verifies_whole_resaved_and_battle_by_battle(season):
     assert "All 8 of the server's dice" in report.streams[0].checks["dice"].detail
     alone = checked(split(data)[2:])
     assert alone.sound
-    assert "carried over" in alone.checks["rules"].detail
+    assert "losses from earlier games" in alone.checks["rules"].detail
     assert season.seen.row.invite_token.encode() not in data
 
 

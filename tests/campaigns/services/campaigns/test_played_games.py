@@ -152,7 +152,7 @@ def test_a_forfeit_that_leaves_its_battle_out_fails_the_audit(found, alice):
     seq = forfeit(campaign).seq
     own = exported(campaign).splitlines()[: seq + 1]
     findings = audit(forged(own, lambda events: events[0].update(revision=2))).findings
-    assert any(one.seq == seq and "left out" in one.detail for one in findings)
+    assert any(one.seq == seq and "battle are missing" in one.detail for one in findings)
 
 
 @pytest.fixture

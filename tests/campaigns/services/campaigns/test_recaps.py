@@ -84,7 +84,7 @@ def test_a_game_is_always_told_alike_and_the_next_one_differently():
 
 
 def test_a_draw_moves_no_ground_and_a_void_game_has_no_heroes():
-    assert "no ground changed hands" in told(score(2, 2), **FULL)[1]
+    assert "no territory changed hands" in told(score(2, 2), **FULL)[1]
     assert not re.search("Guard|Mob|took", " ".join(told(Result(how="void"), **FULL)))
 
 

@@ -238,7 +238,7 @@ def test_an_explosion_asks_who_is_near_and_the_log_names_the_blast(table):
 
 def test_a_model_in_the_path_is_asked_what_it_does(table):
     table.send("_sheet=ram&attacker=a3&target=b1")
-    assert "bears down on Marine. What does it do?" in table.reads("live/")
+    assert "is about to ram Marine. What does it do?" in table.reads("live/")
     table.answer(pick="dodge")
     table.answer(count=1)
     assert "1 model of Blue Squad dodged. No harm done." in table.reads("log/")

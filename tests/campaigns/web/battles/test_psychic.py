@@ -74,7 +74,7 @@ def test_a_psyker_is_given_its_powers_casts_one_and_the_log_and_report_tell_it(g
     for entry in ({"faces": [4]}, {"count": 2, "sixes": 2}, {"faces": [4]}):
         answer(guard, **entry)
     theirs = Player(bob, guard.id)
-    assert "Deny Smite? 2 must roll 6+. How many dice, of 4?" in theirs.get("").text
+    assert "Deny Smite? 2 must roll 6+. How many of your 4 dice do you use?" in theirs.get("").text
     for player, count in ((theirs, 3), (theirs, 1), (guard, 3), (guard, 2)):
         answer(player, count=count)
     log = guard.get("log/").text

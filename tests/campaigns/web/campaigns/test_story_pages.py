@@ -160,7 +160,7 @@ def test_an_organizer_adds_and_grants_a_territory_and_its_holder_stakes_it(campa
     address, organizer = addresses(campaign)[2], client_of(campaign.organizer)
     add = {"kind": "add_territory", "name": "<u>Hill", "holder": ""}
     assert organizer.post(address, add).status_code == 302
-    assert "a name of its own" in organizer.post(address, add).text
+    assert "a name that no other territory has" in organizer.post(address, add).text
     organizer.post(address, {"kind": "grant_territory", "territory": 1, "holder": campaign.seats[0]})
     shown = client_of(alice).post(address, {"kind": "stake", "territory": 1, "game": 1}, follow=True).text
     assert "alice against bob" in shown
