@@ -11,6 +11,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 IN_CHECKOUT = (PACKAGE_DIR.parent / "manage.py").is_file() and (PACKAGE_DIR.parent / "templates").is_dir()
 TEMPLATES_DIR = (PACKAGE_DIR.parent if IN_CHECKOUT else PACKAGE_DIR) / "templates"
 COMMAND = shell.public_command(PACKAGE_DIR.parent)
+RELEASE = __version__
 
 DEBUG = environment.flag("FLUFFHAMMER_DEBUG")
 DATA_DIR = environment.data_dir()

@@ -107,6 +107,16 @@ def _merge(job: Job, work: Work, outputs: dict[int, str]) -> None:
     job.tally, job.result = as_text(tally), as_text(work.summarise(tally))
 
 
+def start_again(job_id: str, chunk_count: int) -> None:
+    """For a job that an earlier release cut into another number of chunks. Asking twice is harmless."""
+    with transaction.atomic():
+        if (job := _locked(job_id)) and job.chunk_count != chunk_count:
+            job.chunks.all().delete()
+            Job.objects.filter(pk=job_id).update(
+                chunk_count=chunk_count, handed_out=0, merged=0, chunk_seconds=None, tally="", result=""
+            )
+
+
 def close(job_id: str, status: Status, error: str = "") -> None:
     """Does nothing to a job that has ended."""
     with transaction.atomic():

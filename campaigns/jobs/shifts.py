@@ -36,7 +36,8 @@ def _run(lease: leases.Lease, work_of: WorkOf) -> None:
         with renewing(lambda: leases.renew(lease)):
             work = work_of(job.kind, job.inputs)
             if work.chunk_count() != job.chunk_count:
-                raise BadInput("", "Fluffhammer was upgraded while this was under way. Run it again.")
+                leases.start_again(job.pk, work.chunk_count())
+                return
             start = time.perf_counter()
             outputs = [work.run(index) for index in lease.indexes]
             seconds = time.perf_counter() - start

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from campaigns.lookups import Lookup
@@ -22,7 +23,7 @@ _SEATS = Lookup(
 class PollStamp(NamedTuple):
     seq: int
     setting: str
-    """Stands for what changes outside the log: who holds each side, who may watch, and the campaign.
+    """Stands for what changes outside the log: who holds each side, who may watch, campaign and release.
 
     It is signed, and given only to someone who may see the battle. So whoever can repeat it may be told
     that nothing is new, with no further check.
@@ -35,6 +36,6 @@ def of(battle_id: str, login: str) -> PollStamp:
     `login` is the browser's session key, so logging out changes the stamp.
     """
     seats = _SEATS.tuples(battle_id) if battle_id.isalnum() else []
-    setting = repr((battle_id, login, [seat[1:] for seat in seats]))
+    setting = repr((settings.RELEASE, battle_id, login, [seat[1:] for seat in seats]))
     signed = salted_hmac("poll", setting, algorithm="sha256").hexdigest()[:24]
     return PollStamp((seats and seats[0][0]) or 0, signed)

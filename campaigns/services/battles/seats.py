@@ -7,6 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple, cast
 
+from django.conf import settings
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -104,8 +105,8 @@ class BattleListing:
 
     @property
     def seating(self) -> str:
-        """A text that changes whenever a side is handed over or taken back."""
-        return "".join(str(int(side.delegated)) for side in self.seats)
+        """Returns a text that changes when open pages must load again: at a handover, or after an upgrade."""
+        return "".join(str(int(side.delegated)) for side in self.seats) + f" {settings.RELEASE}"
 
     @property
     def started(self) -> bool:

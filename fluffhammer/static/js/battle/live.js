@@ -93,7 +93,7 @@ let outdated = false;
 function follow({ html, headers }, seen) {
   const parts = parse(html);
   const fixture = parts.getElementById("fixture");
-  // A restored backup takes events back. Like a side changing hands, that needs a fresh page.
+  // A restored backup takes events back. Like a side changing hands or an upgrade, that needs a fresh page.
   outdated ||= seqOf(parts) < seen || headers.get("X-Seating") !== table.dataset.seating;
   if (fixture) replace(fixture);
   show(parts);

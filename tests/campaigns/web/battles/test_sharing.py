@@ -99,7 +99,8 @@ def test_the_attacker_answers_for_a_defender_who_wants_asking_only_with_a_reason
     assert battles.events(alice, battle)[-1].override == "Bob said so"
 
 
-def test_a_poll_hears_of_whatever_changes_outside_the_log(battle, alice, bob):
+def test_a_poll_hears_of_whatever_changes_outside_the_log(battle, alice, bob, settings):
+    settings.RELEASE = "7.0"
     page = spectator(sharing.renew_link(alice, battle))
 
     def poll(setting, client=page):
@@ -109,6 +110,9 @@ def test_a_poll_hears_of_whatever_changes_outside_the_log(battle, alice, bob):
     assert [poll(before).status_code, poll(before, Client()).status_code] == [204, 302]
     sharing.delegate(bob, battle, delegated=True)
     news = poll(before)
-    assert (news["X-Seating"], poll(news["X-Setting"]).status_code) == ("01", 204)
+    assert (news["X-Seating"], poll(news["X-Setting"]).status_code) == ("01 7.0", 204)
+    settings.RELEASE = "7.1"
+    news = poll(news["X-Setting"])
+    assert news["X-Seating"] == "01 7.1"
     sharing.revoke_link(alice, battle)
     assert poll(news["X-Setting"]).status_code == 302
