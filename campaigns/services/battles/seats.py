@@ -105,7 +105,7 @@ class BattleListing:
 
     @property
     def seating(self) -> str:
-        """Returns a text that changes when open pages must load again: at a handover, or after an upgrade."""
+        """A text that changes when open pages must load again: at a handover, or after an upgrade."""
         return "".join(str(int(side.delegated)) for side in self.seats) + f" {settings.RELEASE}"
 
     @property

@@ -19,6 +19,7 @@ from rules.core.ruleset import STANDARD, Ruleset
 from rules.core.shapes import read
 from rules.errors import BadInput
 from rules.reading import read_ruleset, ruleset_data
+from rules.revisions import REVISION
 from rules.system.systems import STOCK, system_of
 
 from ..battles import play
@@ -137,6 +138,11 @@ def override_notes_of(listing: BattleListing) -> tuple[str, ...]:
         return ()
     setup = play.view_of(listing).battle.setup
     return override_notes(setup.ruleset, wearers_in(pin.unit for pin in setup.units))
+
+
+def is_on_earlier_rules(listing: BattleListing) -> bool:
+    """Returns whether a battle began before an upgrade that changed how battles play."""
+    return listing.started and play.view_of(listing).battle.rulebook.revision < REVISION
 
 
 def agreed_in(listing: BattleListing) -> tuple[SpecialRule, ...]:

@@ -125,7 +125,7 @@ def rules(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @watching
 @require_safe
 def more(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    return page(request, seen_of(request, campaign_id), "campaigns/setup/more.html", {})
+    return page(request, seen_of(request, campaign_id), "campaigns/setup/more.html", {"latest": REVISION})
 
 
 urlpatterns = [

@@ -157,6 +157,7 @@ def _pinned(request: HttpRequest, listing: battles.BattleListing, back: str) -> 
     ruleset, label = rulesets.of_battle(listing)
     context: dict[str, Any] = {"label": label, "listing": listing, "back": back}
     context["override_notes"] = rulesets.override_notes_of(listing)
+    context["on_earlier_rules"] = rulesets.is_on_earlier_rules(listing)
     context["agreed"] = [(rule.name, rule_in_words(rule)) for rule in rulesets.agreed_in(listing)]
     return render(request, "lab/rulesets/pinned.html", context | in_words(ruleset))
 
