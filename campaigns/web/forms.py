@@ -22,6 +22,10 @@ class Form(forms.Form):
         """The HTTP status of a page that shows this form."""
         return self._refused_with if self.errors else 200
 
+    def faults(self) -> list[forms.BoundField]:
+        """Returns the fields that have errors, for a long form to list at its top."""
+        return [self[name] for name in self.errors if name in self.fields]
+
     @contextmanager
     def showing_refusals(self, *, on: str | None = None, source: str = "") -> Iterator[None]:
         """Bad input lands on the field that it names, or else `on` another, or else on the whole form.

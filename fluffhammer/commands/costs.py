@@ -62,7 +62,7 @@ def _listing(result: dict[str, Any]) -> Iterator[str]:
     flags = {flag for unit in result["units"] if not unit["kept"] for flag in unit["flags"]}
     notes = [
         *result["notes"],
-        *(f"[{flag}] Valued badly. {why}" for flag, why in FLAGS.items() if flag in flags),
+        *(f"[{flag}] This cost is less reliable. {why}" for flag, why in FLAGS.items() if flag in flags),
     ]
     if result["not_automated"]:
         notes.append(f"Not automated, and so not counted: {', '.join(result['not_automated'])}.")

@@ -203,7 +203,7 @@ def _kept(entry: _Entry, why: str) -> dict[str, Any]:
 def _note(unit: dict[str, Any]) -> str:
     if unit["kept"]:
         return f"Unchanged. {unit['kept']}"
-    return f"A guide{', and valued badly: ' * bool(unit['flags'])}{', '.join(unit['flags'])}."
+    return f"A guide{', and less reliable: ' * bool(unit['flags'])}{', '.join(unit['flags'])}."
 
 
 def check_field(armies: Sequence[Army]) -> None:

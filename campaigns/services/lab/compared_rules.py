@@ -15,7 +15,7 @@ EFFECTS = {
     "none": "No effect",
     "hidden": "Hidden by another change",
     "unsure": "Cannot tell",
-    "untested": "Not tried",
+    "untested": "Not tested",
 }
 
 

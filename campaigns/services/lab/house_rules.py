@@ -39,7 +39,7 @@ class Change(Struct, frozen=True):
 OPTIONS = {
     "hull_points": Option(
         "Hull points lost",
-        "What an unsaved glance or penetration costs. No option does more to how long tanks last.",
+        "How many hull points an unsaved glance or penetration costs. It decides how long tanks last.",
         {
             "table": "As the damage table says",
             "every_hit": "One for each glance or penetration",
@@ -47,25 +47,28 @@ OPTIONS = {
         },
     ),
     "open_topped_bonus": Option(
-        "+1 damage against Open-topped", "Penetrations roll one higher on the table. Glances do not."
+        "+1 damage against Open-topped", "Penetrations add 1 on the damage table. Glances do not."
     ),
     "explosion_hits": Option(
         "Explosion hits",
-        "How hard a detonation is on passengers and on units nearby.",
+        "How many hits an exploding vehicle deals to its passengers and to units nearby.",
         {"per_unit": "One for each unit", "per_model": "One for each model"},
     ),
-    "ram_recoil": Option("Rams recoil", "A rammed vehicle hits the rammer back, by the same sum."),
+    "ram_recoil": Option(
+        "Rams recoil", "A rammed vehicle hits the rammer back. That hit is worked out in the same way."
+    ),
     "evasion": Option(
         "Evasion",
         "How often in a game turn quick, lightly armoured models save at their Initiative.",
         {"per_model": "Once for each model", "per_unit": "Once for the unit", "off": "Off"},
     ),
     "evasion_cap": Option(
-        "Highest evasion rating", "From 1 to 10. Full Initiative still decides who may evade."
+        "Highest evasion rating",
+        "From 1 to 10. A model's full Initiative still decides whether it may evade.",
     ),
     "melee_pen": Option(
         "Melee Pen",
-        "How a weapon's Pen combines with the Pen that Strength gives. A sum stops at 10.",
+        "How a weapon's Pen combines with the Pen that Strength gives. The total is at most 10.",
         {"higher": "The higher of the two", "sum": "The two added together"},
     ),
     "momentum": Option(
@@ -79,11 +82,11 @@ OPTIONS = {
         },
     ),
     "chris_save": Option(
-        "The Chris Save", "A joke rule: defenders pick whatever AV they like, and the log tells on them."
+        "The Chris Save", "A joke rule: defenders pick whatever AV they like, and the log records it."
     ),
     "system": Option(
         "Game system",
-        "Stock 7th edition is a baseline for the lab. It reads only terrain, distances and taught rules.",
+        "Stock 7th edition is for the lab. It uses only your terrain, distances and taught rules.",
         {"fluffhammer": "Fluffhammer", "7th": "Stock 7th edition"},
     ),
 }
@@ -102,7 +105,7 @@ TABLES = {
     ),
     "terrain": RulesetTable(
         "Terrain presets",
-        "Offered when a unit takes cover. Give full values: they are halved unless it goes to ground.",
+        "Offered when a unit takes cover. Give full values. They are halved unless it goes to ground.",
         columns=("Terrain", "Visual", "Protective"),
     ),
     "pen_by_ap": RulesetTable(
@@ -122,12 +125,12 @@ TABLES = {
     ),
     "av_by_name": RulesetTable(
         "Armour by name",
-        "An imported model whose armour or own name holds these words takes this AV, not its save's.",
+        "An imported model with these words in its name or armour has this AV, whatever its save is.",
         columns=("Words", "AV"),
     ),
     "distances": RulesetTable(
         "Distances",
-        "In inches, but for dice and multiples of Initiative. A vehicle's own Movement comes first.",
+        "In inches, dice (D6s) or times Initiative (x I). A vehicle with its own Movement uses that.",
         {
             "move": "Ordinary move",
             "cavalry_move": "Cavalry",

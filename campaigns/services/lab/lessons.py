@@ -28,7 +28,7 @@ class Destinations(NamedTuple):
 def deliver(user: User, rule: SpecialRule, to: Destinations, replaces: str = "") -> list[str]:
     """Sends the rule everywhere that was asked, or nowhere, and returns what to tell the player."""
     if not any(to):
-        raise BadInput("", "Pick a ruleset to keep it in, or a campaign to propose it to.")
+        raise BadInput("", "Pick a ruleset to save it in, or a campaign to propose it to.")
     told = []
     with store.atomic():
         if to.ruleset_id:
@@ -36,9 +36,11 @@ def deliver(user: User, rule: SpecialRule, to: Destinations, replaces: str = "")
             told.append(f"{rule.name} is saved in {saved.label}.")
         if to.campaign_id:
             seen, _ = acts.act(user, to.campaign_id, {"kind": "propose_rule", "rule": plain(rule)})
-            told.append(f"It waits for an organizer of {seen.row.name} to accept it.")
+            told.append(f"An organizer of {seen.row.name} must now accept it.")
         if to.battle_id:
             view = battles.act(user, to.battle_id, {"kind": "teach", "rule": plain(rule)})
             waits = isinstance(view.event, ConsentRequested)
-            told.append(f"It holds in this battle {'once your opponent agrees' if waits else 'from now on'}.")
+            told.append(
+                f"It applies in this battle {'once your opponent agrees' if waits else 'from now on'}."
+            )
     return told

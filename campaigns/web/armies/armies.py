@@ -23,7 +23,7 @@ from rules.rulebook import Rulebook
 from ..access import signed_in, user_of
 from ..campaigns.duties import enrolments
 from ..forms import Form, UploadForm
-from ..lab.teaching.places import ruleset_in
+from ..lab.teaching.origins import ruleset_in
 
 
 class PasteForm(Form):

@@ -21,7 +21,7 @@ from rules.special.teaching import merged
 
 from ..access import signed_in, user_of, watching
 from ..battles.fields import whole_number
-from ..lab.teaching.lesson import Place, lesson_page
+from ..lab.teaching.lesson import Origin, lesson_page
 from .frame import carry_out, page, reads_and_posts, seen_of
 
 TABLES = ("honour", "scar", "item")
@@ -75,7 +75,7 @@ def write_entry(request: HttpRequest, campaign_id: str) -> HttpResponse:
         return [f"{rule.name} is among the {table}s.", then]
 
     back = reverse("campaign-growth", args=[seen.id])
-    return lesson_page(request, Place(back, "Honours and scars", Rulebook.of(ruleset), keep=keep))
+    return lesson_page(request, Origin(back, "Honours and scars", Rulebook.of(ruleset), keep=keep))
 
 
 urlpatterns = [

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .amounts import signed
 from .plots import DataTable
 
 MAX_BARS = 12
@@ -34,14 +35,6 @@ class DivergingChart(NamedTuple):
     """Changes that are only in the tables."""
     tables: dict[str, DataTable]
     template: str = "charts/diverging.html"
-
-
-def signed(change: float, places: int = 2, unit: str = "") -> str:
-    """Only no change at all reads 0."""
-    if not change:
-        return f"0{unit}"
-    sign, least = "+" if change > 0 else "\N{MINUS SIGN}", 10.0**-places
-    return f"{sign}{'<' * (abs(change) < least / 2)}{max(abs(change), least):,.{places}f}{unit}"
 
 
 def diverging_chart(

@@ -34,7 +34,7 @@ class TrialsForm(Form):
         initial=simulations.DEFAULT_TRIALS,
         min_value=1,
         max_value=MAX_TRIALS,
-        help_text=f"Up to {MAX_TRIALS:,}.",
+        help_text=f"How many times to play it, up to {MAX_TRIALS:,}.",
     )
     seed = seed_field()
 

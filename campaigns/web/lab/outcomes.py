@@ -24,8 +24,8 @@ from ..charts.plots import (
 )
 
 METHODS = {
-    "tables": "Each {} was drawn from its exact odds.",
-    "resolver": "Each {} was played by the rules that battles use.",
+    "tables": "The result of each {} was picked at random, by its exact odds.",
+    "resolver": "Each {} was rolled die by die, as in a battle.",
 }
 
 
@@ -91,7 +91,7 @@ def _fight(scenario: Scenario, result: Mapping[str, Any]) -> Outcome:
         for labels in (FIGHT_RESULTS, FLIGHTS)
     )
     chart = bar_chart(
-        "How it ends", "To win is to wipe the other unit out", endings, _chances("Ending", endings)
+        "How it ends", "A unit wins by wiping the other out", endings, _chances("Ending", endings)
     )
     routs = ("Flight and pursuit", _chances("A beaten unit", flights))
     return Outcome(

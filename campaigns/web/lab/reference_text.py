@@ -20,6 +20,7 @@ from rules.rulebook import BUILT_IN_RULES
 SOURCE = settings.TEMPLATES_DIR.parent / "docs" / "rules.md"
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _TITLE_OR_COMMENT = re.compile(r"^(# .*|<!--.*-->)$", re.MULTILINE)
+_MANUAL_LINK = re.compile(r"\[([^][]+)\]\(([\w-]+)\.md(?:#[\w-]*)?\)")
 _SECOND_TRY = re.compile(r"(?<=>\d\+)/\d\+(?=</td>)")
 
 
@@ -64,12 +65,21 @@ def search_words(text: str) -> list[str]:
     return re.findall(r"[\w+]+", re.sub("['\N{RIGHT SINGLE QUOTATION MARK}]", "", text.lower()))
 
 
+def _on_site(link: re.Match[str]) -> str:
+    """Returns a link into the manual as one to the site's page on that subject, or else as plain text."""
+    words, page = link.groups()
+    pages = {
+        "special-rules": "#built-in",
+        "missions": reverse("missions"),
+        "home-brewers": reverse("rulesets"),
+    }
+    return f"[{words}]({pages[page]})" if page in pages else words
+
+
 @cache
 def sections() -> list[Section]:
     text = _TITLE_OR_COMMENT.sub("", SOURCE.read_text(encoding="utf-8"))
-    text = text.replace("(special-rules.md#the-built-in-rules)", "(#built-in)")
-    text = text.replace("(missions.md#scoring)", f"({reverse('missions')})")
-    tokens = _MARKDOWN.parse(text.replace("(home-brewers.md#rulesets)", f"({reverse('rulesets')})"))
+    tokens = _MARKDOWN.parse(_MANUAL_LINK.sub(_on_site, text))
     for token in tokens:
         if token.attrs.pop("style", None):  # A centred column. The security policy bars inline styles.
             token.attrSet("class", "centred")

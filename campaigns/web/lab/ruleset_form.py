@@ -94,7 +94,9 @@ class RulesetForm(Form):
     """Fields are called `hull_points`, `distances-move` and, in rows that players name, `terrain-0-name`."""
 
     name = forms.CharField(max_length=MAX_RULESET_NAME)
-    note = forms.CharField(label="Why this version? (optional)", max_length=MAX_VERSION_NOTE, required=False)
+    note = forms.CharField(
+        label="Note on this version (optional)", max_length=MAX_VERSION_NOTE, required=False
+    )
     based_on = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, posted: QueryDict | None, start: Ruleset, **initial: Any) -> None:
@@ -191,6 +193,3 @@ class RulesetForm(Form):
             changed = self.start[name] != standard[name]
             sections.append(Section(name, table, rows, wrong or changed or self.more == name))
         return sections
-
-    def faults(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.errors if name in self.fields]

@@ -108,7 +108,9 @@ def edit(request: HttpRequest, ruleset_id: str) -> HttpResponse:
             with form.showing_refusals():
                 return _saved(request, rulesets.save(user, ruleset_id, name, form.ruleset(), note, based_on))
         except Conflict as conflict:
-            form.add_error(None, f"{conflict.message} Save again to put yours on top: both are kept.")
+            form.add_error(
+                None, f"{conflict.message} Save again to make yours the newest. Both versions will be kept."
+            )
             form.data = {**request.POST.dict(), "based_on": one.saved.latest}
             return _form_page(request, form, one, status_of(conflict))
     return _form_page(request, form, one, form.status)

@@ -18,6 +18,7 @@ from rules.core.profiles import MAX_INCHES, Unit
 from rules.core.rule_shapes import Moment, SpecialRule
 from rules.core.weapons import is_melee, missing_cells
 from rules.errors import BadInput
+from rules.lab.fight import SIDES
 from rules.reading import ruleset_data, unit_data
 from rules.rulebook import STANDARD_RULEBOOK, Rulebook
 from rules.scenario import MAX_ROUNDS, Scenario, read_scenario
@@ -30,7 +31,6 @@ from .long_select import LongSelect
 from .ruleset_form import RulesetPick, option_field
 
 HAMMER_FACING = "Facing hit by Hammer of Wrath"
-SIDES = ("attacker", "target")
 RULE_OPTIONS = ("hull_points", "open_topped_bonus", "evasion", "evasion_cap", "melee_pen", "momentum")
 ALWAYS = (*SIDES, "kind", "ruleset", *RULE_OPTIONS)
 _ROLES: dict[str, tuple[Role, Role]] = {
@@ -69,7 +69,7 @@ class ScenarioForm(Form):
         label="Weapons",
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="With none picked, each model uses its first.",
+        help_text="If you pick none, each model uses its first weapon.",
     )
     range = _inches("Range", 12)
     distance = _inches("Moved", 0)
@@ -185,7 +185,7 @@ class ScenarioForm(Form):
     def clean(self) -> None:
         for side in SIDES:
             if side not in self.units and side not in self.errors:
-                self.add_error(side, "That unit is not in your armies or the starters. Pick another.")
+                self.add_error(side, "That unit is not in your armies or the starter armies. Pick another.")
 
     def scenario(self) -> Scenario | None:
         """None if the form has errors."""

@@ -9,10 +9,11 @@ from campaigns.services.lab import house_rules, jobs, rulesets
 from rules.core.rule_shapes import Modifiers
 from rules.core.ruleset import STANDARD
 from rules.core.shapes import read
+from rules.lab.fight import SIDES
 from rules.scenario import read_scenario
 
 from .outcomes import simulated
-from .scenario_form import HAMMER_FACING, SIDES, ScenarioForm
+from .scenario_form import HAMMER_FACING, ScenarioForm
 
 KINDS = {
     "shoot": "Shooting",
@@ -53,7 +54,7 @@ def circumstances(attack: dict[str, Any], varied: Container[str] = ()) -> list[t
     modifiers = read(attack.get("modifiers") or {}, Modifiers)
     for side in SIDES:
         switches = ", ".join((attack.get("switches") or {}).get(side, ()))
-        said = {"modifiers": modifier_words(getattr(modifiers, side)), "switches": switches}
+        said = {"modifiers": modifier_words(getattr(modifiers, side)), "auras and conditions": switches}
         listed += [(f"{side.title()}'s {what}", words) for what, words in said.items() if words]
     return listed
 

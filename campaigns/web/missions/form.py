@@ -132,9 +132,6 @@ class MissionForm(Form):
     def points(self) -> list[forms.BoundField]:
         return [self[name] for name in ("kill_points", "first_blood", "slay_the_warlord", "linebreaker")]
 
-    def faults(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.errors if name in self.fields]
-
     def mission_data(self) -> dict[str, Any]:
         typed = self.cleaned_data
         data = self.start | {name: typed[name] for name in self.base_fields}

@@ -25,7 +25,7 @@ from rules.missions.built_in import BUILT_IN_MISSIONS
 from ..access import signed_in, user_of
 from ..campaigns.frame import reads_and_posts
 from ..forms import UploadForm
-from ..lab.teaching.lesson import Place, lesson_page, name_in
+from ..lab.teaching.lesson import Origin, lesson_page, name_in
 from .briefing import briefing, rulebook_of
 from .form import BLANK, MissionForm
 
@@ -127,7 +127,7 @@ def teach(request: HttpRequest, mission_slug: str) -> HttpResponse:
         return [f"{rule.name} is saved in {mission.name}. Edit the mission to change who has it."]
 
     back = reverse("mission", args=[mission_slug])
-    return lesson_page(request, Place(back, mission.name, rulebook_of(mission), keep=keep))
+    return lesson_page(request, Origin(back, mission.name, rulebook_of(mission), keep=keep))
 
 
 @signed_in

@@ -13,7 +13,7 @@ from rules.rulebook import Rulebook
 
 from ..result_summaries import settings_of
 from .comparison import comparison_context, rule_effects
-from .figure_tables import figure_sheet
+from .figure_tables import figure_table
 from .frame import pages
 
 
@@ -42,4 +42,4 @@ def study_context(job: Job, result: dict[str, Any] | None) -> dict[str, Any]:
     context["effects"] = rule_effects(result)
     if question.is_comparison:
         return context | comparison_context(page.kind, question.form, result)
-    return context | page.charts(inputs, result) | {"figure_sheet": figure_sheet(result)}
+    return context | page.charts(inputs, result) | {"figure_table": figure_table(result)}

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from campaigns.web.charts.plots import DataTable, LineChart, Series, line_chart, percent
-from rules.lab import army_totals as bill
+from rules.lab import army_totals as totals
 from rules.lab.armies import SIDES
 from rules.lab.army_fight.targeting import POLICIES
 from rules.lab.figures import Figure
@@ -49,7 +49,7 @@ class ArmyFightForm(StudyForm):
         initial=5000,
         min_value=1,
         max_value=MAX_ROLLED_TRIALS,
-        help_text="Ten thousand take a few seconds, for armies of 1,500 points.",
+        help_text="How many times the fight is played. More trials give steadier figures.",
     )
     seed = seed_field()
 
@@ -57,6 +57,9 @@ class ArmyFightForm(StudyForm):
         return [
             self[name] for name in ("range", "rounds", "visual_cover", "protective_cover", "under_marker")
         ]
+
+    def switches(self) -> list[forms.BoundField]:
+        return [self["night_fighting"], self["no_morale"]]
 
     def inputs(self) -> dict[str, Any]:
         inputs = super().inputs()
@@ -107,9 +110,9 @@ def _circumstances(inputs: dict[str, Any]) -> list[tuple[str, str]]:
 
 def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
     found: Found = {(figure["measure"], *figure["labels"]): figure for figure in result["figures"]}
-    armies = [army for measure, army, *_ in found if measure == bill.WINS]
-    in_points = any(measure == bill.WORTH_LEFT[True] for measure, *_ in found)
-    worth, dealt = bill.WORTH_LEFT[in_points], bill.DEALT[in_points]
+    armies = [army for measure, army, *_ in found if measure == totals.WINS]
+    in_points = any(measure == totals.WORTH_LEFT[True] for measure, *_ in found)
+    worth, dealt = totals.WORTH_LEFT[in_points], totals.DEALT[in_points]
 
     def endings(measure: str, neither: str, label: str) -> list[tuple[str, ...]]:
         named = [(army, *_chance(found[measure, army, "", ""])) for army in armies]
@@ -119,16 +122,16 @@ def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
         return [
             (unit, _chance(figure), _mean(found[dealt, army, unit, ""]))
             for (measure, owner, unit, _), figure in found.items()
-            if (measure, owner) == (bill.SURVIVES, army)
+            if (measure, owner) == (totals.SURVIVES, army)
         ]
 
     return {
         "endings": [
-            (f"Who has more {worth.lower()}", endings(bill.AHEAD, bill.LEVEL, "Level")),
-            ("Who wins, by wiping the other out", endings(bill.WINS, bill.DRAWS, "Draw")),
+            (f"Who has more {worth.lower()}", endings(totals.AHEAD, totals.LEVEL, "Level")),
+            ("Who wipes the other out", endings(totals.WINS, totals.DRAWS, "Neither")),
         ],
-        "charts": [_by_turn(found, measure, armies) for measure in (worth, bill.MODELS_LEFT)],
-        "musters": [(army, units(army)) for army in armies],
+        "charts": [_by_turn(found, measure, armies) for measure in (worth, totals.MODELS_LEFT)],
+        "units_by_army": [(army, units(army)) for army in armies],
         "dealt": dealt,
         "setting": result["setting"],
     }
@@ -137,12 +140,11 @@ def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
 PAGE = StudyPage(
     kind="armies",
     label="Army against army",
-    blurb="Two whole armies trade fire, and can close, charge and fight. There are no objectives.",
+    blurb="See which of two armies wears the other down, by shooting or also in melee, with no objectives.",
     form=ArmyFightForm,
     charts=charts,
     template="lab/studies/armies.html",
     form_template="lab/studies/armies_fields.html",
-    stylesheets=("css/army-fight.css",),
     tab="Armies",
     circumstances=_circumstances,
 )

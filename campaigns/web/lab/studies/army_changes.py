@@ -7,7 +7,8 @@ from django.http import QueryDict
 
 from campaigns.models import User
 from campaigns.services.lab import study_inputs
-from campaigns.web.charts.diverging import DivergingChart, Swing, diverging_chart, signed
+from campaigns.web.charts.amounts import signed
+from campaigns.web.charts.diverging import DivergingChart, Swing, diverging_chart
 from campaigns.web.charts.plots import DataTable
 from rules.lab.army_changes.causes import CAUSES
 from rules.lab.army_changes.examples import removed
@@ -25,7 +26,7 @@ class ChangesForm(StudyForm):
         label="Against",
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="With none ticked, it meets itself and the starters.",
+        help_text="If you pick none, the army is measured against itself and the starter armies.",
     )
 
     def __init__(self, user: User, data: QueryDict | None = None) -> None:
@@ -37,7 +38,7 @@ class ChangesForm(StudyForm):
     def clean_field(self) -> list[str]:
         ticked: list[str] = self.cleaned_data["field"]
         if len(ticked) > MAX_FIELD_ARMIES:
-            raise forms.ValidationError(f"Tick at most {MAX_FIELD_ARMIES} armies, not {len(ticked)}.")
+            raise forms.ValidationError(f"Pick at most {MAX_FIELD_ARMIES} armies, not {len(ticked)}.")
         return ticked
 
 
@@ -98,7 +99,9 @@ def _chart(units: list[dict[str, Any]], way: str, title: str) -> DivergingChart:
     ]
     rows = [[unit["name"], _percent(unit[way] and unit[way]["change"])] for unit in units]
     tables = {f"{title}: every unit": DataTable(["Unit", "Change"], rows)}
-    return diverging_chart(title, "Change from stock 7th edition, and its main cause", swings, tables)
+    return diverging_chart(
+        title, "The change from stock 7th edition. Its main cause is under each name.", swings, tables
+    )
 
 
 def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
@@ -113,12 +116,11 @@ def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
 PAGE = StudyPage(
     kind="changes",
     label="What changed for an army",
-    tab="Changes",
-    blurb="How much more or less each unit kills and survives than in stock 7th edition, and why.",
+    tab="From 7th",
+    blurb="See whether each unit kills more and lasts longer than in stock 7th edition, and why.",
     form=ChangesForm,
     offers_baseline=False,
     charts=charts,
     template="lab/studies/army_changes.html",
     form_template="lab/studies/army_changes_fields.html",
-    stylesheets=("css/army-changes.css",),
 )

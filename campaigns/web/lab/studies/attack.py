@@ -15,7 +15,7 @@ def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
 PAGE = StudyPage(
     kind="attack",
     label="One attack",
-    blurb="The exact odds of one unit shooting, striking or ramming another.",
+    blurb="See the exact odds of one unit shooting, striking or ramming another.",
     form=None,
     charts=charts,
     template="lab/outcome.html",

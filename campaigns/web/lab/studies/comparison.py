@@ -6,12 +6,12 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from campaigns.services.lab.compared_rules import EFFECTS
-from campaigns.web.charts.change_map import ChangeMap, change_map
 from campaigns.web.charts.diverging import DivergingChart
+from campaigns.web.charts.heat_map import HeatMap, change_map
 from rules.lab.figures import CHANCE
 
 from . import matrix, reprice, sweep
-from .figure_tables import Sheet, change_sheet, swing_charts
+from .figure_tables import FigureTable, change_table, swing_charts
 
 SIDE_FIELDS = (("attackers", "targets"), ("attacker", "target"))
 GRID_MEASURES = {"matrix": matrix.MEASURES, "sweep": sweep.MEASURES}
@@ -26,12 +26,12 @@ class Way(NamedTuple):
     unsure: int
     figures: int
     swings: list[DivergingChart]
-    grids: list[ChangeMap]
-    sheet: Sheet
+    grids: list[HeatMap]
+    table: FigureTable
     caveats: dict[str, list[str]]
 
 
-class RuleEffect(NamedTuple):
+class RuleVerdict(NamedTuple):
     label: str
     verdict: str
     badge: str
@@ -41,7 +41,7 @@ class RuleEffect(NamedTuple):
 def comparison_context(kind: str, form: str, result: dict[str, Any]) -> dict[str, Any]:
     if kind == reprice.PAGE.kind:
         shown = reprice.repriced_figures(result)
-        return reprice.compared_charts(result) | {"figure_sheet": change_sheet(result | {"figures": shown})}
+        return reprice.compared_charts(result) | {"figure_table": change_table(result | {"figures": shown})}
     measures = GRID_MEASURES.get(kind, {}) if len(result["headings"]) == 2 else {}
     ways = [_way(result, measures, result)]
     if reverse_result := result.get("reverse"):
@@ -50,8 +50,6 @@ def comparison_context(kind: str, form: str, result: dict[str, Any]) -> dict[str
     return {
         "ways": ways,
         "grid_measures": list(measures),
-        "swings": ways[0].swings,
-        "changed": ways[0].changed,
         "swapped": _other_way_round(kind, form) if swap_helps else "",
     }
 
@@ -65,10 +63,10 @@ def _way(result: dict[str, Any], measures: dict[str, str], whole: dict[str, Any]
         figures=len(result["figures"]),
         swings=[] if measures else swing_charts(changed, result["headings"]),
         grids=[
-            change_map(result, measure, 100 if measure.startswith(CHANCE) else 1)
+            change_map(result, measure, is_chance=measure.startswith(CHANCE))
             for measure in (measures.values() if changed else ())
         ],
-        sheet=change_sheet(result),
+        table=change_table(result),
         caveats={
             key: [one for one in result[key] if result is whole or one not in whole[key]]
             for key in ("notes", "not_automated")
@@ -76,8 +74,8 @@ def _way(result: dict[str, Any], measures: dict[str, str], whole: dict[str, Any]
     )
 
 
-def rule_effects(result: dict[str, Any]) -> list[RuleEffect]:
-    """Those that did nothing come first, since the figures cannot show them."""
+def rule_effects(result: dict[str, Any]) -> list[RuleVerdict]:
+    """Returns what each changed rule did. Those that did nothing come first, as no figure shows them."""
     listed = []
     # A re-pricing's figures may come from a rule of the campaign's that the draft simply lacks.
     played = (one for rules in result.get("played", ()) for one in rules["differences"])
@@ -91,8 +89,8 @@ def rule_effects(result: dict[str, Any]) -> list[RuleEffect]:
         elif effect == "changes" and other in ("none", "changes"):
             verdict = "Changes both ways" if other == "changes" else "Only the first way round"
         if one["label"] in dropped:
-            why = f"The campaign played by this, and the draft drops it. {why}".strip()
-        listed.append(RuleEffect(one["label"], verdict, badge, why))
+            why = f"The campaign used this rule, and the draft drops it. {why}".strip()
+        listed.append(RuleVerdict(one["label"], verdict, badge, why))
     return listed
 
 

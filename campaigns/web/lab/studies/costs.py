@@ -9,9 +9,11 @@ from django.http import QueryDict
 from campaigns.models import User
 from campaigns.services.campaigns import access
 from campaigns.services.lab import study_inputs
-from campaigns.web.charts.diverging import DivergingChart, Swing, diverging_chart, signed
+from campaigns.web.charts.amounts import signed
+from campaigns.web.charts.diverging import DivergingChart, Swing, diverging_chart
 from rules.lab.values.pricing import FLAGS
 
+from .figure_tables import NONE
 from .frame import StudyForm, StudyPage
 
 
@@ -19,7 +21,7 @@ class CostsForm(StudyForm):
     armies = forms.MultipleChoiceField(
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="Their units are costed against one another, so tick the armies that meet on your table.",
+        help_text="Pick the armies that you play with and against. They are measured against each other.",
     )
     campaign = forms.CharField(label="Or a campaign's approved armies", required=False, widget=forms.Select)
 
@@ -34,9 +36,9 @@ class CostsForm(StudyForm):
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
         if given.get("armies") and given.get("campaign"):
-            self.add_error("campaign", "Tick armies or pick a campaign, but not both.")
+            self.add_error("campaign", "Pick either armies or a campaign, not both.")
         elif given.get("armies") == [] and not given.get("campaign"):
-            self.add_error("armies", "Tick at least one army.")
+            self.add_error("armies", "Pick at least one army.")
         return given
 
     def inputs(self) -> dict[str, Any]:
@@ -44,7 +46,7 @@ class CostsForm(StudyForm):
 
 
 def _points(points: float | None) -> str:
-    return "\N{EN DASH}" if points is None else f"{points:,.2f}".rstrip("0").rstrip(".")
+    return NONE if points is None else f"{points:,.2f}".rstrip("0").rstrip(".")
 
 
 def _percent(unit: dict[str, Any], key: str = "suggested") -> float:
@@ -81,7 +83,7 @@ def _chart(units: list[dict[str, Any]]) -> DivergingChart:
         )
         for unit in units
     }
-    axis = "Each line is the range. A hollow bar is a unit that is valued badly."
+    axis = "The line through a bar is the cost's range. A hollow bar marks a cost that is less reliable."
     return diverging_chart("Largest changes", axis, list(swings.values()), {})
 
 
@@ -89,7 +91,7 @@ def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
     units = result["units"]
     flags = {flag for unit in units if not unit["kept"] for flag in unit["flags"]}
     return {
-        "manner": "A guide",
+        "manner": "Estimated",
         "chart": _chart(units),
         "costed": [_army(list(some)) for _, some in groupby(units, lambda unit: unit["place"][0])],
         "flags": {flag: why for flag, why in FLAGS.items() if flag in flags},
@@ -100,10 +102,9 @@ PAGE = StudyPage(
     kind="costs",
     label="Suggested costs",
     tab="Costs",
-    blurb="A guide to what units should cost: each published cost, scaled by what the rules do to its worth.",
+    blurb="See what each unit should cost, from how much better or worse it is than in stock 7th edition.",
     form=CostsForm,
     charts=charts,
     template="lab/studies/costs.html",
     form_template="lab/studies/costs_fields.html",
-    stylesheets=("css/suggested-costs.css",),
 )

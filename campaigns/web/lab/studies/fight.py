@@ -38,7 +38,10 @@ class FightForm(StudyForm):
         widget=forms.RadioSelect,
     )
     rounds = forms.IntegerField(
-        initial=5, min_value=1, max_value=MAX_ROUNDS, help_text="Game turns of fire, or rounds of combat."
+        initial=5,
+        min_value=1,
+        max_value=MAX_ROUNDS,
+        help_text="Game turns for a firefight, or rounds of combat for a melee.",
     )
     range = attack_field("range")
     under_marker = attack_field("under_marker")
@@ -55,7 +58,7 @@ class FightForm(StudyForm):
         required=False,
         min_value=1,
         max_value=MAX_TRIALS,
-        help_text="If blank, a million, or fewer where every die has to be rolled.",
+        help_text="How many times the fight is played. Leave it empty for up to a million.",
     )
     seed = seed_field()
 
@@ -102,10 +105,9 @@ PAGE = StudyPage(
     kind="fight",
     label="Unit fight",
     tab="Fight",
-    blurb="Two units trade fire or blows, turn after turn. Who is left standing?",
+    blurb="See which of two units is left standing after several turns of shooting or melee.",
     form=FightForm,
     charts=charts,
     template="lab/outcome.html",
     form_template="lab/studies/fight_fields.html",
-    stylesheets=("css/fight.css",),
 )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from campaigns.web.charts.amounts import MINUS, amount, relative, signed, signed_amount
 from campaigns.web.charts.diverging import DivergingChart, Swing, diverging_chart
 from campaigns.web.charts.plots import percent
 from rules.lab.figures import CHANCE, Figure
@@ -12,7 +13,7 @@ MAX_ROWS = 1000
 NONE = "\N{EN DASH}"
 
 
-class Sheet(NamedTuple):
+class FigureTable(NamedTuple):
     """A table whose rows are named by several labels."""
 
     labels: Sequence[str]
@@ -21,8 +22,8 @@ class Sheet(NamedTuple):
     left_out: int
 
 
-def number(value: float | None, *, signed: bool = False) -> str:
-    """Only nought reads as 0."""
+def number(value: float | None, *, is_change: bool = False) -> str:
+    """Returns about four digits of a value. Only zero reads 0."""
     if value is None:
         return NONE
     if value == 0:
@@ -32,20 +33,18 @@ def number(value: float | None, *, signed: bool = False) -> str:
     digits = f"{size:,.{places}f}" if size >= 1e-6 else f"{size:.0e}"
     if "." in digits:
         digits = digits.rstrip("0").rstrip(".")
-    return ("\N{MINUS SIGN}" if value < 0 else "+" * signed) + digits
+    return (MINUS if value < 0 else "+" * is_change) + digits
 
 
 def _shown(one: Figure, value: float | None, *, is_change: bool = False) -> str:
     """Chances read as percentages, and their changes as percentage points."""
     if value is None or not one["measure"].startswith(CHANCE):
-        return number(value, signed=is_change)
-    return (
-        f"{number(round(value * 100, 2) or value * 100, signed=True)} pp" if is_change else percent(value, 2)
-    )
+        return number(value, is_change=is_change)
+    return signed(100 * value, 2, " pp") if is_change else percent(value, 2)
 
 
-def figure_sheet(result: dict[str, Any]) -> Sheet:
-    """A column for each measure, unless most cells would then be empty."""
+def figure_table(result: dict[str, Any]) -> FigureTable:
+    """Returns a table with a column for each measure, unless most cells would then be empty."""
     headings, figures = result["headings"], result["figures"]
     measures = list(dict.fromkeys(one["measure"] for one in figures))
     rows: dict[tuple[str, ...], dict[str, str]] = {}
@@ -57,12 +56,12 @@ def figure_sheet(result: dict[str, Any]) -> Sheet:
         wide = [
             (labels, [cells.get(measure, NONE) for measure in measures]) for labels, cells in rows.items()
         ]
-        return _sheet(headings, measures, wide)
+        return _table(headings, measures, wide)
     long = [((*labels, measure), [cell]) for labels, cells in rows.items() for measure, cell in cells.items()]
-    return _sheet([*headings, "Measure"], ["Value"], long)
+    return _table([*headings, "Measure"], ["Value"], long)
 
 
-def change_sheet(result: dict[str, Any]) -> Sheet:
+def change_table(result: dict[str, Any]) -> FigureTable:
     rows = [
         (
             [_name(one, result["headings"]), one["measure"]],
@@ -70,11 +69,14 @@ def change_sheet(result: dict[str, Any]) -> Sheet:
         )
         for one in result["figures"]
     ]
-    return _sheet(["Figure", "Measure"], ["Change", "From", "To", "Relative"], rows)
+    return _table(["Figure", "Measure"], ["Change", "From", "To", "Change in %"], rows)
 
 
 def swing_charts(figures: list[Figure], headings: Sequence[str]) -> list[DivergingChart]:
-    """One for each measure, since a chance and a number of points cannot share a scale."""
+    """Returns a chart for each measure, since a chance and a number of points cannot share a scale.
+
+    Those with the fewest figures come first: they are the headlines, such as who wins.
+    """
     by_measure: dict[str, list[Figure]] = {}
     for one in figures:
         if one["value"]:
@@ -86,21 +88,24 @@ def swing_charts(figures: list[Figure], headings: Sequence[str]) -> list[Divergi
             [_swing(one, headings) for one in some],
             {},
         )
-        for measure, some in by_measure.items()
+        for measure, some in sorted(by_measure.items(), key=lambda pair: len(pair[1]))
     ]
 
 
 def _swing(one: Figure, headings: Sequence[str]) -> Swing:
-    detail = f"{_shown(one, one['before'])} \N{RIGHTWARDS ARROW} {_shown(one, one['after'])}"
-    if one["relative"] and not one["measure"].startswith(CHANCE):
-        detail += f" ({_relative(one)})"
-    detail += ", within sampling error" * one["within_error"]
-    text = _shown(one, one["value"], is_change=True)
+    """Returns a figure's bar, whose numbers are rounder than the table's."""
+    if one["measure"].startswith(CHANCE):
+        ends, text = (percent(one[end]) for end in ("before", "after")), signed(100 * one["value"], 1)
+        share = ""
+    else:
+        ends = (MINUS * (one[end] < 0) + amount(abs(one[end])) for end in ("before", "after"))
+        text, share = signed_amount(one["value"]), f" ({_relative(one)})" if one["before"] else ""
+    detail = " \N{RIGHTWARDS ARROW} ".join(ends) + share + ", may be luck" * one["within_error"]
     return Swing(_name(one, headings), detail, one["value"], text, one["interval"], one["within_error"])
 
 
-def _sheet(labels: Sequence[str], columns: Sequence[str], rows: Sequence[Any]) -> Sheet:
-    return Sheet(labels, columns, list(rows[:MAX_ROWS]), max(0, len(rows) - MAX_ROWS))
+def _table(labels: Sequence[str], columns: Sequence[str], rows: Sequence[Any]) -> FigureTable:
+    return FigureTable(labels, columns, list(rows[:MAX_ROWS]), max(0, len(rows) - MAX_ROWS))
 
 
 def _labels(one: Figure, headings: Sequence[str]) -> tuple[str, ...]:
@@ -124,8 +129,8 @@ def _interval(one: Figure) -> str:
 def _change(one: Figure) -> str:
     if not one["changed"]:
         return "None"
-    return _shown(one, one["value"], is_change=True) + (" (within error)" if one["within_error"] else "")
+    return _shown(one, one["value"], is_change=True) + (" (may be luck)" if one["within_error"] else "")
 
 
 def _relative(one: Figure) -> str:
-    return f"{one['relative']:+,.1%}".replace("-", "\N{MINUS SIGN}") if one["relative"] else NONE
+    return relative(one["before"], one["value"]) if one["value"] else NONE

@@ -33,7 +33,6 @@ class StudyPage:
     """Part of the result's page, above the table of figures."""
     form_template: str
     """The fields of `form`, without the rulesets and the button."""
-    stylesheets: tuple[str, ...] = ()
     tab: str = ""
     """A shorter label."""
     draft_field: str = "against"
@@ -70,7 +69,7 @@ class _Pick(forms.CharField, ABC):
         try:
             return self.file(super().clean(value))
         except NotFound:
-            message = f"That {self.noun} is not one of yours or of the starters. Pick another."
+            message = f"That {self.noun} is not in your armies or the starter armies. Pick another."
             raise forms.ValidationError(message) from None
 
 
@@ -109,7 +108,10 @@ class ArmyPick(_Pick):
 def seed_field() -> forms.IntegerField:
     """Left blank, the seed is drawn when the study starts."""
     return forms.IntegerField(
-        required=False, min_value=0, max_value=MAX_SEED, help_text="The same seed gives the same result."
+        required=False,
+        min_value=0,
+        max_value=MAX_SEED,
+        help_text="Optional. The same seed rolls the same dice.",
     )
 
 

@@ -25,7 +25,7 @@ class MatrixForm(SituationForm):
 
 def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
     return {
-        "measures": [(name, heat_map(result, measure, skewed=True)) for name, measure in MEASURES.items()],
+        "measures": {name: heat_map(result, measure, skewed=True) for name, measure in MEASURES.items()},
     }
 
 
@@ -33,10 +33,9 @@ PAGE = StudyPage(
     kind="matrix",
     label="Matchup matrix",
     tab="Matrix",
-    blurb="Every unit of one army against every unit of another: what each removes, and whether it pays.",
+    blurb="See how much damage each unit of one army does to each unit of another.",
     form=MatrixForm,
     charts=charts,
     template="lab/studies/measures.html",
     form_template="lab/studies/situation_fields.html",
-    stylesheets=("css/heat-map.css",),
 )

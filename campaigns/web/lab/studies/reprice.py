@@ -9,7 +9,8 @@ from django.http import QueryDict
 from campaigns.models import User
 from campaigns.services.campaigns import access, repricing
 from campaigns.services.campaigns.repricing import CAMPAIGN, NET, PLAYER, UNIT, WEAPON, Key, measures
-from campaigns.web.charts.diverging import DivergingChart, Swing, diverging_chart, signed
+from campaigns.web.charts.amounts import relative, signed
+from campaigns.web.charts.diverging import DivergingChart, Swing, diverging_chart
 from campaigns.web.charts.plots import DataTable
 from rules.lab.figures import Figure
 
@@ -23,7 +24,7 @@ WAYS = ("Dealt", "Suffered")
 class RepriceForm(StudyForm):
     campaign = forms.CharField(
         widget=forms.Select,
-        help_text="Each attack of its battles is priced twice. A draft replaces all of the campaign's rules.",
+        help_text="The average damage of each logged attack is worked out under both rulesets.",
     )
 
     def __init__(self, user: User, data: QueryDict | None = None) -> None:
@@ -36,6 +37,9 @@ class RepriceForm(StudyForm):
             for label, rows in groups.items()
             if (choices := list(rows.values_list("pk", "name")))
         ]
+
+    def has_no_campaign(self) -> bool:
+        return not self.fields["campaign"].widget.choices
 
     def starting_points(self) -> list[tuple[str, str]]:
         """(id, name) of the campaign that is picked, or else of the first few, to start a draft from."""
@@ -76,29 +80,29 @@ def repriced_figures(result: dict[str, Any]) -> list[Figure]:
 def _drawn(measured: Measured, result: dict[str, Any]) -> dict[str, Any]:
     whole = measured[CAMPAIGN, "", ""]
     played, draft, change, attacks = (whole[measure] for measure in measures("Dealt"))
-    net = "Change in damage dealt, less change in damage suffered"
+    net = "The change in damage dealt, minus the change in damage suffered"
     return {
         "campaign": result["campaign"],
         "totals": {
             "Attacks priced": f"{attacks:,.0f}",
             "Not priced": f"{whole[repricing.UNPRICED]:,.0f}",
             "Damage": f"{played:,.1f} \N{RIGHTWARDS ARROW} {draft:,.1f}",
-            "Change": _relative(change, played),
+            "Change": relative(played, change),
         },
         "charts": [
             _chart(measured, PLAYER, net),
             _chart(measured, UNIT, net),
-            _chart(measured, WEAPON, "Change in damage dealt"),
+            _chart(measured, WEAPON, "The change in damage dealt"),
         ],
     }
 
 
 def _chart(measured: Measured, what: str, axis: str) -> DivergingChart:
     rows = {key: values for key, values in measured.items() if key[0] == what}
-    ways = ("Dealt",) if what == WEAPON else ("Dealt", "Suffered")
+    ways = WAYS[:1] if what == WEAPON else WAYS
     swings = []
     for key, values in rows.items():
-        made, met = (values.get(measures(way)[3], 0) for way in ("Dealt", "Suffered"))
+        made, met = (values.get(measures(way)[3], 0) for way in WAYS)
         detail = f"{made:,.0f} attack{'s' * (made != 1)}" + (
             f" made, {met:,.0f} suffered" if what != WEAPON else ""
         )
@@ -113,7 +117,7 @@ def _table(rows: Measured, what: str, way: str) -> DataTable:
     for key, (played, draft, change, attacks) in sorted(found.items(), key=lambda row: -abs(row[1][2])):
         if attacks:
             sums = f"{played:,.2f}", f"{draft:,.2f}", f"{attacks:,.0f}"
-            cells.append([_name(key), signed(change), _relative(change, played), *sums])
+            cells.append([_name(key), signed(change), relative(played, change), *sums])
     return DataTable([what, "Change", "%", "From", "To", "Attacks"], cells)
 
 
@@ -122,15 +126,11 @@ def _name(key: Key) -> str:
     return f"{name} ({player})" if name and player else name or player
 
 
-def _relative(change: float, played: float) -> str:
-    return signed(100 * change / played, 1, "%") if played else "new" if change else "0%"
-
-
 PAGE = StudyPage(
     kind="reprice",
     label="Re-price a campaign",
     tab="Re-price",
-    blurb="Every attack that a campaign logged, under a draft ruleset: who gains, and by how much.",
+    blurb="See who would gain and who would lose if a campaign's attacks were made under other rules.",
     form=RepriceForm,
     charts=charts,
     template="lab/studies/reprice.html",

@@ -10,7 +10,8 @@ import numpy as np
 from django import forms
 
 from campaigns.services.lab.house_rules import OPTIONS, option_in_words
-from campaigns.web.charts.heat_map import HeatMap, amount, heat_map
+from campaigns.web.charts.amounts import amount, relative
+from campaigns.web.charts.heat_map import HeatMap, heat_map
 from campaigns.web.charts.plots import DataTable, LineChart, Series, line_chart, percent
 from rules.errors import BadInput
 from rules.lab.grid import MODELS, WOUNDS
@@ -39,9 +40,9 @@ MENU = [
 
 
 def _values_field(help_text: str = "") -> forms.CharField:
-    widget = forms.TextInput(attrs={"placeholder": "The usual ones"})
+    widget = forms.TextInput(attrs={"placeholder": "The usual values"})
     return forms.CharField(
-        label="Through", required=False, max_length=300, help_text=help_text, widget=widget
+        label="Values to try", required=False, max_length=300, help_text=help_text, widget=widget
     )
 
 
@@ -53,7 +54,7 @@ class SweepForm(SituationForm):
     target = UnitPick("Target", 1)
     first = forms.ChoiceField(label="Vary", choices=MENU, initial="av")
     first_values = _values_field(f'Such as "3-8", "0, 1, 6" or "6-48 by 6". Up to {MAX_VALUES} values.')
-    second = forms.ChoiceField(label="And also", choices=[("", "Nothing else"), *MENU], required=False)
+    second = forms.ChoiceField(label="Also vary", choices=[("", "Nothing else"), *MENU], required=False)
     second_values = _values_field()
 
     def axes(self) -> list[Fields]:
@@ -122,13 +123,11 @@ def _words(what: str, text: str) -> list[Value]:
 
 
 def _change(before: float, after: float) -> str:
-    if math.isclose(before, after, abs_tol=1e-12):
-        return "none"
-    return f"{after / before - 1:+.1%}".replace("-", "\N{MINUS SIGN}") if before else "from nothing"
+    return "none" if math.isclose(before, after, abs_tol=1e-12) else relative(before, after - before)
 
 
 def _chart(result: dict[str, Any], measure: str) -> LineChart | HeatMap:
-    """A line needs one row of numbers with no gap in it. Between an option's choices there is nothing."""
+    """Returns a line if one number is varied and every value has a figure, and otherwise a heat map."""
     is_chance = measure == WIPED_OUT
     shown: Callable[[float], str] = percent if is_chance else amount
     labels, *across = result["axes"]
@@ -147,25 +146,22 @@ def _chart(result: dict[str, Any], measure: str) -> LineChart | HeatMap:
         measure,
         axis,
         [str(step) if step in places else "" for step in steps],
-        [Series("Exact chance" if is_chance else "Exact mean", line.tolist())],
+        [Series("Exact chance" if is_chance else "Exact average", line.tolist())],
         DataTable([axis, measure, "Change"], rows),
         "%" if is_chance else "",
     )
 
 
 def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "measures": [(name, _chart(result, measure)) for name, measure in MEASURES.items()],
-    }
+    return {"measures": {name: _chart(result, measure) for name, measure in MEASURES.items()}}
 
 
 PAGE = StudyPage(
     kind="sweep",
     label="Sweep",
-    blurb="One attack, as armour, Pen, cover, range, numbers or a house rule changes. Vary one thing or two.",
+    blurb="See how one attack changes as you vary armour, Pen, cover, range, unit size or a house rule.",
     form=SweepForm,
     charts=charts,
     template="lab/studies/measures.html",
     form_template="lab/studies/situation_fields.html",
-    stylesheets=("css/heat-map.css",),
 )

@@ -32,7 +32,7 @@ from .rule_form import RuleForm
 
 
 @dataclass
-class Place:
+class Origin:
     """Where a rule was tapped: the rules in force there, and where a lesson goes."""
 
     back: str
@@ -59,22 +59,22 @@ def name_in(request: HttpRequest) -> str:
 
 
 class WhereForm(Form):
-    keep_in = forms.ChoiceField(label="Keep it in", required=False)
+    keep_in = forms.ChoiceField(label="Save it in", required=False)
     campaign = forms.ChoiceField(label="Propose it to a campaign", required=False)
     enemy = forms.ChoiceField(label="Against", required=False, widget=LongSelect)
 
-    def __init__(self, request: HttpRequest, place: Place) -> None:
+    def __init__(self, request: HttpRequest, origin: Origin) -> None:
         user = user_of(request)
         usual = teaching.usual(user)
         initial = {
-            "keep_in": place.ruleset_id or (usual.saved_id if usual else NEW),
-            "campaign": place.campaign_id,
+            "keep_in": origin.ruleset_id or (usual.saved_id if usual else NEW),
+            "campaign": origin.campaign_id,
             "enemy": unit_picks.FIRST_PICKS[-1],
         }
         super().__init__(request.POST if request.method == "POST" else None, initial=initial)
         own = [*rulesets.owned_by(user).values_list("pk", "name"), (NEW, "A new ruleset")]
         menus: dict[str, list[Any]] = {
-            "keep_in": own + [("", "No ruleset of mine")] * bool(place.battle_id or place.campaign_id),
+            "keep_in": own + [("", "None of my rulesets")] * bool(origin.battle_id or origin.campaign_id),
             "campaign": [("", "No"), *access.of(user).values_list("pk", "name")],
             "enemy": unit_picks.menu(user),
         }
@@ -85,58 +85,65 @@ class WhereForm(Form):
         self.has_campaigns = len(menus["campaign"]) > 1
 
 
-def _preview(user: User, place: Place, form: RuleForm, enemy_key: str) -> dict[str, Any]:
+def _preview(user: User, origin: Origin, form: RuleForm, enemy_key: str) -> dict[str, Any]:
     if not form.is_valid():
         return {"waiting": " ".join(str(error) for errors in form.errors.values() for error in errors)}
     rule = form.rule
     try:
         enemy = unit_picks.get(user, enemy_key) if enemy_key else rule_preview.USUAL_ENEMY
-        bearer = rule_preview.bearer_among(place.units, rule.name)
-        shown = rule_preview.preview(place.rulebook.ruleset, rule, bearer, enemy)
+        bearer = rule_preview.bearer_among(origin.units, rule.name)
+        shown = rule_preview.preview(origin.rulebook.ruleset, rule, bearer, enemy)
     except (BadInput, NotFound) as error:
         return {"waiting": error.message}
     moves = any(one.differs for one in shown.odds)
-    return {"words": rule_in_words(rule), "preview": shown, "moves": moves, "rule": rule}
-
-
-def _about(place: Place, name: str) -> dict[str, Any]:
-    special = place.rulebook.special
+    replaced = rule_lookups.meaning_of(rule.name, origin.rulebook.special)
     return {
-        "place": place,
-        "name": name,
-        "status": special.status_of(name) if name else "",
-        "meaning": rule_lookups.meaning_of(name, special),
-        "texts": rule_lookups.texts_for(name, place.listed),
+        "words": rule_in_words(rule),
+        "preview": shown,
+        "moves": moves,
+        "rule": rule,
+        "replaced": replaced,
     }
 
 
-def lesson_page(request: HttpRequest, place: Place) -> HttpResponse:
+def _about(origin: Origin, name: str) -> dict[str, Any]:
+    special = origin.rulebook.special
+    return {
+        "origin": origin,
+        "name": name,
+        "status": special.status_of(name) if name else "",
+        "meaning": rule_lookups.meaning_of(name, special),
+        "texts": rule_lookups.texts_for(name, origin.listed),
+    }
+
+
+def lesson_page(request: HttpRequest, origin: Origin) -> HttpResponse:
     """Draws the page, answers its form's previews, and carries out its post."""
     name, posted = name_in(request), request.POST if request.method == "POST" else None
-    if not place.may_teach:
-        return render(request, "lab/teaching/rule.html", _about(place, name))
-    user, special = user_of(request), place.rulebook.special
+    if not origin.may_teach:
+        return render(request, "lab/teaching/rule.html", _about(origin, name))
+    user, special = user_of(request), origin.rulebook.special
     own = next(
-        (one for one in place.rulebook.ruleset.special_rules if key_of(one.name) == key_of(name)), None
+        (one for one in origin.rulebook.ruleset.special_rules if key_of(one.name) == key_of(name)), None
     )
     known = special.find(name) if name else None
     form = RuleForm(posted, name, own or (known and replace(known, name=name, also=(), summary="")))
     if request.headers.get("HX-Target") == "preview":
-        shown = _preview(user, place, form, request.POST.get("enemy", ""))
+        shown = _preview(user, origin, form, request.POST.get("enemy", ""))
         return render(request, "lab/teaching/preview.html", shown)
-    where, refused, status = WhereForm(request, place), "", 200
+    where, refused, status = WhereForm(request, origin), "", 200
     saving = posted is not None and not posted.keys() & {"more", "look"}
     if saving and form.is_valid() and where.is_valid():
-        to = Destinations(where.cleaned_data["keep_in"], where.cleaned_data["campaign"], place.battle_id)
+        to = Destinations(where.cleaned_data["keep_in"], where.cleaned_data["campaign"], origin.battle_id)
         try:
-            replaces = own.name if own and to.ruleset_id == place.ruleset_id else ""
-            told = place.keep(form.rule, replaces) if place.keep else deliver(user, form.rule, to, replaces)
+            replaces = own.name if own and to.ruleset_id == origin.ruleset_id else ""
+            told = origin.keep(form.rule, replaces) if origin.keep else deliver(user, form.rule, to, replaces)
         except REFUSALS as error:
-            refused, status = fault_in_words(error) if place.keep else error.message, status_of(error)
+            refused, status = fault_in_words(error) if origin.keep else error.message, status_of(error)
         else:
             messages.success(request, " ".join(told))
-            return redirect(place.back)
-    context = _about(place, name) | {
+            return redirect(origin.back)
+    context = _about(origin, name) | {
         "form": form,
         "where": where,
         "own": own,
@@ -145,6 +152,6 @@ def lesson_page(request: HttpRequest, place: Place) -> HttpResponse:
         "rule_names": sorted(rule.name for rule in special.rules),
     }
     if posted is not None:
-        context |= _preview(user, place, form, posted.get("enemy", ""))
+        context |= _preview(user, origin, form, posted.get("enemy", ""))
     status = max(status, form.status, where.status) if saving else 200
     return render(request, "lab/teaching/rule.html", context, status=status)

@@ -40,10 +40,10 @@ KINDS = {
 }
 USES = {
     "always": "Always",
-    "question": "A question",
-    "aura": "An aura",
-    "ability": "An ability or power",
-    "timed": "A timed roll",
+    "question": "If you answer yes to a question",
+    "aura": "As an aura",
+    "ability": "As an ability or power",
+    "timed": "As a roll at a set time",
 }
 HOWS = {
     "add": "Add",
@@ -185,7 +185,11 @@ class RuleForm(Form):
 
     of_hits = ("timed-hits", "timed-s", "timed-pen")
 
-    name = forms.CharField(label="The rule's name, as the list spells it", max_length=MAX_NAME)
+    name = forms.CharField(
+        label="The rule's name, as the list spells it",
+        max_length=MAX_NAME,
+        error_messages={"required": "Give the rule a name."},
+    )
     kind = _radios("What kind of rule is it?", KINDS)
     use = _radios("When does it apply?", USES)
     same_as = _rule_name("It is the same as")
@@ -196,7 +200,7 @@ class RuleForm(Form):
         widget=forms.TextInput({"placeholder": "Outnumbering the enemy?"}),
     )
     aura = _radios("It reaches", {"friends": "Friendly units", "enemies": "Enemy units"})
-    has_timed = forms.BooleanField(label="It also has a timed roll", required=False)
+    has_timed = forms.BooleanField(label="It also makes a roll at a set time", required=False)
     reminder = forms.CharField(
         label="Remind the players, in your own words", max_length=MAX_SENTENCE, required=False
     )
@@ -211,8 +215,8 @@ class RuleForm(Form):
         self._add("more", fields_of(SpecialRule, _ASKED_FOR))
         for part, shape in _PARTS.items():
             self._add(part, fields_of(shape))
-        self.fields["allowance-pool"].label = "It gives more uses of the abilities in this pool"
-        self.fields["allowance-uses"].label = "Uses of that pool"
+        self.fields["allowance-pool"].label = "It gives extra uses to the abilities that share this name"
+        self.fields["allowance-uses"].label = "How many extra uses"
         self.fields["witchfire-type"].label = "Type, such as Assault 2"
         self.fields["witchfire-range"].label = "Range in inches, or Template"
         self.fields["inflicts-rule"] = _rule_name("It puts this rule on a unit that it attacks")
@@ -222,7 +226,7 @@ class RuleForm(Form):
             self._add(f"{row}-when", fields_of(When))
             self._add(f"{row}-more", fields_of(RuleEffect, (*_SUBJECTS, *_OPERATIONS, "enemy", "when")))
             self.fields[f"{row}-when-attack"] = _radios(
-                "In", {"": "Any attack", "shoot": "Shooting", "strike": "Melee"}
+                "Applies to", {"": "Any attack", "shoot": "Shooting", "strike": "Melee"}
             )
 
     def _add(self, prefix: str, fields: dict[str, forms.Field]) -> None:
@@ -269,7 +273,7 @@ class RuleForm(Form):
         if not effect[subject]:
             self.add_error(f"{row}-rule", "Name the rule.")
         elif name and takes and how not in takes:
-            self.add_error(f"{row}-how", f"This takes only: {', '.join(HOWS[one] for one in takes)}.")
+            self.add_error(f"{row}-how", f"Pick one of these: {', '.join(HOWS[one] for one in takes)}.")
         elif name and takes:
             effect |= _operation(how, typed.get("amount"))
             if how not in _REROLLS and "amount" not in typed and f"{row}-amount" not in self.errors:
@@ -312,7 +316,7 @@ class RuleForm(Form):
         typed, kind = self.cleaned_data, self.cleaned_data.get("kind") or "played"
         data = {"name": typed.get("name")} | self._typed("more")
         if kind == "same_as":
-            data["same_as"] = self._needed("same_as", "Name the rule that it stands for.")
+            data["same_as"] = self._needed("same_as", "Name the rule that it is the same as.")
         if kind == "reminder":
             self._needed("reminder", "Say what the players should remember.")
         if kind in ("played", "reminder"):
@@ -324,6 +328,3 @@ class RuleForm(Form):
                 self.rule = read(data, SpecialRule)
             except BadInput as error:
                 self.add_error(None, fault_in_words(error))
-
-    def faults(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.errors if name in self.fields]

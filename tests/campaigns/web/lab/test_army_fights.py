@@ -71,7 +71,7 @@ def test_a_refusal_names_its_cause_and_starts_nothing(lab, alice, bob):
     for change, words in (
         ({"trials": 1_000_000, "rounds": 100}, "Trials is past the limit of"),
         ({"army_a": armies.blank(alice, "Empty").pk}, "Army A has no unit"),
-        ({"army_b": armies.from_starter(bob, "ashen-wardens").pk}, "not one of yours"),
+        ({"army_b": armies.from_starter(bob, "ashen-wardens").pk}, "not in your armies"),
     ):
         answer = lab.post(NEW, ASKED | change)
         assert answer.status_code == 400

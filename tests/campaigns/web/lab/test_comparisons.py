@@ -86,7 +86,7 @@ def test_a_comparison_stored_without_effects_or_a_reverse_still_opens(alice):
     old = {key: result[key] for key in ("headings", "figures", "notes", "not_automated")}
     Job.objects.update(result=json.dumps(old))
     client = client_of(alice)
-    assert all(words in client.get(page).text for words in ("change-map", "Run it again"))
+    assert all(words in client.get(page).text for words in ('class="heat-map"', "Run it again"))
     statuses = [client.get(f"{page}export/{name}/").status_code for name in ("csv", "reverse", "rules")]
     assert statuses == [200, 404, 404]
 

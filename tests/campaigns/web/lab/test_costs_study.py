@@ -27,7 +27,7 @@ def test_a_player_ticks_armies_and_workers_cost_them(alice, monkeypatch):
 
 
 def test_the_form_asks_for_one_field(alice):
-    assert "Tick at least one army." in client_of(alice).post(FORM, {}).text
+    assert "Pick at least one army." in client_of(alice).post(FORM, {}).text
     assert "not both" in client_of(alice).post(FORM, {"armies": list(STARTERS), "campaign": "abc"}).text
 
 

@@ -43,7 +43,7 @@ def test_a_fights_figures_are_its_simulations():
     ("changes", "words"),
     [
         ({"range": "far"}, "Flight and pursuit"),
-        ({"fight": "firefight", "range": 18}, "Each turn was drawn"),
+        ({"fight": "firefight", "range": 18}, "each turn was picked at random"),
         ({"fight": "firefight", "range": 18, "protective_cover": 3}, "Protective cover</th>"),
         ({"target": TANK, "trials": 20}, "ends after one round"),
     ],

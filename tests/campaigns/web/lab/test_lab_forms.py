@@ -4,6 +4,7 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from campaigns.models.job import Job
 from campaigns.rosters.starters import STARTERS
@@ -125,3 +126,19 @@ def test_menus_number_the_armies_and_units_that_share_a_name(lab, alice):
     units = re.findall(r'<optgroup label="(Levy.*?)">.*?>(.*?)<.*?><.*?>(.*?)<', lab.get(LAB).text)
     assert units[:2] == [(army, "Guardsman", "Guardsman (2)") for army in ("Levy", "Levy (2)")]
     assert ">Levy (2)</option>" in lab.get(FORMS[1]).text
+
+
+def test_one_odds_question_takes_no_more_taps_than_in_the_first_release(lab, live_server, page, settings):
+    """In 1.0.0 it took four controls: the Lab link, two menus and the range, in a form of eleven fields."""
+    log_in(page, lab, live_server, settings)
+    page.goto(live_server.url)
+    page.get_by_role("navigation", name="Main").get_by_role("link", name="Lab").click()
+    fields = page.locator("#question :is(input, select):visible")
+    fields.first.wait_for()
+    assert len(set(fields.evaluate_all("all => all.map(one => one.name)"))) <= 11
+    page.get_by_label("Attacker", exact=True).select_option(KEYS["Devastator Squad"])
+    page.get_by_label("Target", exact=True).select_option(KEYS["Chimera"])
+    page.get_by_role("radio", name="Rear").wait_for()
+    page.get_by_label("Range (inches)").fill("24")
+    page.wait_for_url(re.compile("range=24"))
+    expect(page.locator("#headline").get_by_text("hull points lost on average")).to_be_in_viewport()

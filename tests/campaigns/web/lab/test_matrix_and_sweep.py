@@ -65,14 +65,14 @@ def test_uneven_values_keep_their_distances_and_the_table_gives_each_change():
     scenario = document(marine(5), marine(10))
     inputs = {"scenario": scenario, "vary": [{"what": "pen", "values": [0, 1, 4]}]}
     study = Sweep(inputs)
-    chart = sweep.charts(inputs, study.summarise(study.run(0)))["measures"][0][1]
+    chart = sweep.charts(inputs, study.summarise(study.run(0)))["measures"]["Models"]
     assert chart.labels == [("0", "0.000%"), ("1", "25.000%"), ("4", "100.000%")]
     assert [row[2] for row in chart.table.rows] == ["", "+100.0%", "+150.0%"]
 
 
 def test_a_matrix_under_way_leaves_the_rest_waiting():
     study = Matrix({"attackers": army_data(STARTERS[WARDENS]), "targets": army_data(STARTERS[COMPACT])})
-    rows = matrix.charts({}, study.summarise(study.run(0)))["measures"][0][1].rows
+    rows = matrix.charts({}, study.summarise(study.run(0)))["measures"]["Models"].rows
     assert rows[0][1][0].shade.startswith("shade")
     assert {square.shade for square in rows[-1][1]} == {"waiting"}
 

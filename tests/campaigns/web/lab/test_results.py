@@ -6,6 +6,7 @@ from django.urls import reverse
 from campaigns.jobs import leases
 from campaigns.models.job import Job
 from campaigns.services.lab import jobs, rulesets, simulations, studies, study_kinds
+from campaigns.web.charts.amounts import TENFOLD, relative
 from campaigns.web.lab.studies.figure_tables import number
 from campaigns.web.lab.studies.frame import pages
 from rules.reading import read_ruleset
@@ -123,12 +124,12 @@ def test_a_compared_sweep_says_what_was_varied_and_what_was_not(lab, draft):
     page = lab.post(
         reverse("study-new", args=["sweep"]), as_offered(lab, "sweep") | {"against": draft}, follow=True
     )
-    assert page.context["swings"][0].bars[0].swing.name.startswith("Target's AV:")
+    assert page.context["ways"][0].swings[0].bars[0].swing.name.startswith("Target's AV:")
     assert page.context["circumstances"] == [("Attack", "Shooting"), ("Range (inches)", "12")]
 
 
 def test_a_player_with_no_campaign_to_reprice_is_led_to_one(lab):
-    assert "Join or found one" in lab.get(reverse("study-new", args=["reprice"])).text
+    assert "Go to campaigns" in lab.get(reverse("study-new", args=["reprice"])).text
 
 
 def test_every_kind_has_a_page():
@@ -142,7 +143,7 @@ def test_a_form_as_it_opens_can_be_compared_and_then_filled_in_again(lab, kind, 
     url = lab.post(reverse("study-new", args=[kind]), values)["Location"]
     finish_all()
     page = lab.get(url)
-    assert page.context["changed"] > 0
+    assert page.context["ways"][0].changed > 0
     again = lab.get(page.context["again"]).context
     assert again["form"].is_valid()
     assert again["rules"]["against"].value() == draft
@@ -177,3 +178,11 @@ def test_a_form_refused_by_the_quota_keeps_what_was_typed(lab, monkeypatch):
 )
 def test_only_nought_reads_as_nought(value, text):
     assert number(value) == text
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "text"),
+    [(2, 1, "+50.0%"), (1, 9, "+900.0%"), (0.001, 0.281, TENFOLD), (0, 1, "from 0"), (0, 0, "0%")],
+)
+def test_a_change_from_next_to_nothing_is_not_given_as_a_percentage(before, change, text):
+    assert relative(before, change) == text

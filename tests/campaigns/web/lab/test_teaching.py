@@ -114,7 +114,7 @@ def test_a_first_lesson_makes_a_ruleset_of_only_what_was_chosen(alice, typed, ru
     [
         ({"0-what": ""}, "Pick what the rule changes"),
         ({"0-amount": ""}, "Give a number"),
-        ({"0-what": "roll:save"}, "takes only: Re-roll failures"),
+        ({"0-what": "roll:save"}, "Pick one of these: Re-roll failures"),
         ({"kind": "same_as", "same_as": "Stelth"}, "no rule called"),
         ({"0-what": "grant", "0-rule": NAME}, "in a circle"),
     ],
@@ -271,3 +271,11 @@ def test_on_a_phone_a_rule_is_taught_in_a_few_taps_and_the_odds_change(live_serv
     page.get_by_text("1 rule is not automated").wait_for()
     page.get_by_role("link", name="Start a battle").click()
     assert page.locator("[name=ruleset] :checked").inner_text() == "My taught rules v1"
+
+
+@pytest.mark.parametrize(("name", "warns"), [("Gauss", True), (NAME, False)])
+def test_the_preview_says_when_a_lesson_replaces_a_rule_that_is_already_played(alice, name, warns):
+    page = reverse("ruleset-rule", args=[rulesets.create(alice, "Club").saved_id])
+    typed = {"name": name, "0-what": "roll:hit", "0-how": "add", "0-amount": 1}
+    preview = client_of(alice).post(page, typed, headers={"HX-Target": "preview"}).text
+    assert ("With it" in preview, f"This replaces all that {name} does now" in preview) == (True, warns)

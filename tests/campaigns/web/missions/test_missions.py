@@ -68,7 +68,7 @@ def test_a_mission_goes_to_a_friend_as_a_file_and_a_bad_file_names_every_fault(a
 def test_a_rule_is_written_renamed_and_removed_with_its_grant(alice, bridge):
     client, url = client_of(alice), reverse("mission-rule", args=[bridge.slug])
     rule = {"name": "Mud", "kind": "played", "0-what": "roll:charge", "0-how": "add", "0-amount": -2}
-    assert "Keep it in" not in client.get(url).text
+    assert "Save it in" not in client.get(url).text
     client.post(url, rule)
     assert missions.get(alice, bridge.slug).grants == (Grant(rule="Mud"),)
     client.post(f"{url}?name=Mud", rule | {"name": "Mire"})

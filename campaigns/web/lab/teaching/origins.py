@@ -18,7 +18,7 @@ from rules.rulebook import Rulebook
 from ...access import signed_in, user_of, viewer_of, watching
 from ...battles.fields import whole_number
 from ...campaigns.frame import REFUSALS, reads_and_posts, seen_of
-from .lesson import Place, lesson_page, name_in
+from .lesson import Origin, lesson_page, name_in
 
 
 def ruleset_in(request: HttpRequest) -> RulesetVersion | None:
@@ -35,7 +35,7 @@ def army_rule(request: HttpRequest, army_id: str) -> HttpResponse:
     army, one = armies.get(user_of(request), army_id), ruleset_in(request)
     ruleset = one.ruleset if one else STANDARD
     # With no ruleset in its address, the army's page shows the one that was just taught.
-    place = Place(
+    origin = Origin(
         f"{reverse('army', args=[army.pk])}#special-rules",
         army.name,
         Rulebook.of(ruleset),
@@ -43,7 +43,7 @@ def army_rule(request: HttpRequest, army_id: str) -> HttpResponse:
         rule_lookups.of_army(army, ruleset),
         ruleset_id=one.saved_id if one else "",
     )
-    return lesson_page(request, place)
+    return lesson_page(request, origin)
 
 
 @watching
@@ -52,7 +52,7 @@ def battle_rule(request: HttpRequest, battle_id: str) -> HttpResponse:
     view = battles.get(viewer_of(request), battle_id)
     if request.method == "POST" and not view.plays:
         raise Forbidden("You are watching this battle. Only its players can do that.")
-    place = Place(
+    origin = Origin(
         view.row.get_absolute_url(),
         "Back to the battle",
         view.battle.rulebook,
@@ -61,9 +61,9 @@ def battle_rule(request: HttpRequest, battle_id: str) -> HttpResponse:
         may_teach=view.plays,
     )
     if view.battle.board.outcome.status == "playing":
-        place.battle_id = view.id
-        place.button = "Play it from now on" if view.seat.speaks_for_both else "Propose it to your opponent"
-    return lesson_page(request, place)
+        origin.battle_id = view.id
+        origin.button = "Play it from now on" if view.seat.speaks_for_both else "Propose it to your opponent"
+    return lesson_page(request, origin)
 
 
 @watching
@@ -82,10 +82,10 @@ def battle_rule_list(request: HttpRequest, battle_id: str) -> HttpResponse:
 @reads_and_posts
 def ruleset_rule(request: HttpRequest, ruleset_id: str) -> HttpResponse:
     one = rulesets.version(user_of(request), ruleset_id)
-    place = Place(
+    origin = Origin(
         one.saved.get_absolute_url(), one.saved.name, Rulebook.of(one.ruleset), ruleset_id=ruleset_id
     )
-    return lesson_page(request, place)
+    return lesson_page(request, origin)
 
 
 @signed_in
@@ -93,7 +93,7 @@ def ruleset_rule(request: HttpRequest, ruleset_id: str) -> HttpResponse:
 def forget(request: HttpRequest, ruleset_id: str) -> HttpResponse:
     name = name_in(request)
     one = teaching.forget(user_of(request), ruleset_id, name)
-    messages.success(request, f"{name} is gone from {one.label}. Earlier versions keep it.")
+    messages.success(request, f"{name} is removed from {one.label}. Earlier versions still have it.")
     return redirect(one.saved)
 
 
@@ -103,14 +103,14 @@ def campaign_rule(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen = seen_of(request, campaign_id)
     if not (seen.plays or seen.organizes):
         raise Forbidden("Only this campaign's players and organizers can propose a rule.")
-    place = Place(
+    origin = Origin(
         reverse("campaign-rules", args=[seen.id]),
         seen.row.name,
         Rulebook.of(seen.campaign.terms.ruleset),
         campaign_id=seen.id,
         button="Propose it",
     )
-    return lesson_page(request, place)
+    return lesson_page(request, origin)
 
 
 @signed_in
@@ -127,7 +127,7 @@ def answer_proposal(request: HttpRequest, campaign_id: str) -> HttpResponse:
     except REFUSALS as error:
         messages.warning(request, str(error))
     else:
-        told = "The rule holds in battles begun from now on." if accept else "The proposal is closed."
+        told = "The rule applies to battles that start from now on." if accept else "The proposal is closed."
         messages.success(request, told)
     return redirect("campaign-rules", campaign_id)
 
