@@ -48,7 +48,7 @@ def chronicle_post(context: template.Context, post: Post, whole: bool = False) -
         "seen": seen,
         "post": post,
         "whole": whole,
-        "about": " v ".join(seen.sides(game)) if game else "",
+        "about": seen.title(game) if game else "",
         "may_edit": posts.may_edit(seen, post),
         "may_delete": posts.may_delete(seen, post),
         "csrf_token": context.get("csrf_token"),

@@ -50,6 +50,16 @@ def site_admin(view: View) -> View:
     return _guarded(view, "site_admin")
 
 
+def uploads_up_to(limit: int) -> Callable[[View], View]:
+    """Returns a decorator that gives a view its own limit on a post's bytes. It goes innermost."""
+
+    def mark(view: View) -> View:
+        view.__dict__["max_upload"] = limit
+        return view
+
+    return mark
+
+
 def user_of(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise Forbidden("Log in first.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest
@@ -50,6 +51,16 @@ class Form(forms.Form):
         except TooMany as error:
             self._refused_with = status_of(error)
             self.add_error(None, error.message)
+
+
+def with_plain_line_ends(text: str) -> str:
+    """Returns a text area's text as long as the browser counted it, which sends two characters a line end."""
+    return text.replace("\r\n", "\n")
+
+
+class ParagraphsField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return with_plain_line_ends(super().to_python(value) or "")
 
 
 class UploadForm(Form):

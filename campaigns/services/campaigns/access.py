@@ -80,6 +80,10 @@ class Seen:
     def sides(self, game: Game) -> list[str]:
         return side_names(game, self.name)
 
+    def title(self, game: Game) -> str:
+        """Returns who plays, as a heading: "Ann v Ben"."""
+        return " v ".join(self.sides(game))
+
     def member(self, seat: str) -> Member:
         if seat not in self.members:
             raise NotFound("There is no such seat in this campaign.")

@@ -79,7 +79,7 @@ def _games(seen: Seen) -> Iterator[Entry]:
     for number, dates in game_dates.of(seen, seen.campaign.games_of(_member(seen).pk)).items():
         game, page = seen.game(number), Page("campaign-game", (seen.id, number))
         if dates.agreed and not (game.settled and game.settled.result.how == "forfeit"):
-            title, told = " v ".join(seen.sides(game)), f"Round {game.round}, game {number}"
+            title, told = seen.title(game), f"Round {game.round}, game {number}"
             yield Entry(f"game-{number}", dates.agreed, title, told, page, GAME_LENGTH)
 
 

@@ -24,7 +24,7 @@ Kind = Literal["map", "post", "unit", "badge"]
 SIDES: dict[Kind, int] = {"map": 2400, "post": 1600, "unit": 1000, "badge": 256}
 """The longest side that is kept, in pixels."""
 MAX_BYTES = images.MAX_BYTES
-"""A view that takes a picture states this as its `max_upload`."""
+"""A view that takes a picture states this as its limit on uploads."""
 MAX_FOR_A_MEMBER = 200
 MAX_FOR_A_CAMPAIGN = 2000
 MAX_CAMPAIGN_BYTES = 300 * MEGABYTE

@@ -24,7 +24,7 @@ from campaigns.services.turns import RETRY_SECONDS, Busy
 from rules.errors import BadInput
 
 from ..access import signed_in, user_of, viewer_of, watching
-from ..forms import Form
+from ..forms import Form, with_plain_line_ends
 from .fields import whole_number
 from .page import BattlePage
 
@@ -73,7 +73,7 @@ def event_page(request: HttpRequest, battle_id: str, seq: int) -> HttpResponse:
 @signed_in
 @require_POST
 def add_note(request: HttpRequest, battle_id: str, seq: int) -> HttpResponse:
-    text = request.POST.get("note", "").replace("\r\n", "\n")
+    text = with_plain_line_ends(request.POST.get("note", ""))
     # The same words, sent twice from one page, are one note.
     key = digest(f"note {seq} {request.POST.get('seen')} {text}".encode())
     try:

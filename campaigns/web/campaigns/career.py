@@ -11,7 +11,7 @@ from campaigns.narration.names import listed
 from campaigns.services.campaigns import careers, growth, pictures, unit_histories
 from rules.campaign.records import RANKS
 
-from ..access import watching
+from ..access import uploads_up_to, watching
 from ..army_colours import sheet_for_seat
 from .frame import carry_out, page, reads_and_posts, seen_of
 from .looks import ArmyLookForm
@@ -19,12 +19,13 @@ from .looks import ArmyLookForm
 
 @watching
 @reads_and_posts
+@uploads_up_to(pictures.MAX_BYTES)
 def player_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpResponse:
     seen, refused = seen_of(request, campaign_id), None
     career = careers.of(seen, seat)
     form = ArmyLookForm(request, seen, seat)
     if form.is_bound and form.save():
-        messages.success(request, "The army's look is saved.")
+        messages.success(request, "The army's colour and badge are saved.")
         return redirect("campaign-player", campaign_id, seat)
     if request.method == "POST" and not form.is_bound:
         refused = carry_out(request, campaign_id, kind="reinforce", seat=seat)
@@ -33,7 +34,7 @@ def player_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpRespon
             return redirect("campaign-player", campaign_id, seat)
     player, member = seen.campaign.players[seat], seen.member(seat)
     commands, colour_sheet = seen.acts_for(seat), sheet_for_seat(seen, seat)
-    at_war = bool(player.army or colour_sheet or member.badge_id or seen.campaign.territories)
+    has_banner = bool(player.army or colour_sheet or member.badge_id or seen.campaign.territories)
     fixtures = [(one, listed(map(seen.name, one.game.opponents_of(seat)))) for one in career.fixtures]
     context = {
         "tab": "campaign-players",
@@ -41,9 +42,9 @@ def player_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpRespon
         "member": member,
         "player": player,
         "career": career,
-        "at_war": at_war,
+        "has_banner": has_banner,
         "colour_sheet": colour_sheet,
-        "form": form if commands and (at_war or form.is_bound) else None,
+        "form": form if commands and (has_banner or form.is_bound) else None,
         "units": list(
             zip_longest(unit_histories.units_of(seen, seat), career.strengths, growth.army(seen, seat).units)
         ),
@@ -54,13 +55,7 @@ def player_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpRespon
         "reinforces": commands and player.dropped is None and not (seen.campaign.ended or career.fighting),
         "ranks": RANKS[1:],
     }
-    response = page(request, seen, "campaigns/career.html", context, refused)
-    if form.errors:
-        response.status_code = form.status
-    return response
-
-
-player_page.__dict__["max_upload"] = pictures.MAX_BYTES
+    return page(request, seen, "campaigns/career.html", context, refused, status=form.status)
 
 
 urlpatterns = [path("campaigns/<str:campaign_id>/player/<str:seat>/", player_page, name="campaign-player")]

@@ -19,7 +19,7 @@ from rules.core.missions import MAX_BRIEFING
 from rules.core.profiles import MAX_NAME, MAX_POINTS
 from rules.missions.built_in import BUILT_IN_MISSIONS
 
-from ..forms import Form
+from ..forms import Form, ParagraphsField
 
 PINNED = "="
 """Stands for the mission as it is pinned already. No slug is spelt so."""
@@ -42,12 +42,16 @@ class ChapterForm(Form):
     deadline = _time_field("Deadline")
     points_limit = forms.IntegerField(required=False, min_value=1, max_value=MAX_POINTS)
     mission = forms.CharField(required=False, max_length=MAX_NAME)
-    briefing = forms.CharField(
+    briefing = ParagraphsField(
         required=False,
-        widget=forms.Textarea({"rows": 5, "maxlength": MAX_BRIEFING}),
+        max_length=MAX_BRIEFING,
+        error_messages={"max_length": f"Briefing is past the limit of {MAX_BRIEFING:,} characters."},
+        widget=forms.Textarea({"rows": 5}),
         help_text=f"Markdown, up to {MAX_BRIEFING:,} characters.",
     )
-    held_back = forms.BooleanField(required=False, label="Hold the briefing back until the chapter opens")
+    held_back = forms.BooleanField(
+        required=False, label="Hide the briefing from players until the chapter opens"
+    )
     remove = forms.BooleanField(required=False, label="Remove this chapter")
 
     def __init__(
@@ -70,13 +74,6 @@ class ChapterForm(Form):
         for field in self.fields.values():
             field.show_hidden_initial = True
 
-    def clean_briefing(self) -> str:
-        """A browser counts a line end as one character, and sends two."""
-        text: str = self.cleaned_data["briefing"].replace("\r\n", "\n")
-        if len(text) > MAX_BRIEFING:
-            raise forms.ValidationError(f"Briefing is past the limit of {MAX_BRIEFING:,} characters.")
-        return text
-
     def changes(self) -> dict[int, ChapterChanges | None]:
         if self.cleaned_data["remove"]:
             return {self.number: None} if self.chapter else {}
@@ -95,8 +92,10 @@ class RunForm(Form):
         label="First day", required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
     )
     days = forms.IntegerField(label="Days in each", min_value=1, max_value=366)
-    points_limit = forms.IntegerField(label="First limit", required=False, min_value=1, max_value=MAX_POINTS)
-    rise = forms.IntegerField(label="Rising by", required=False, min_value=0, max_value=MAX_POINTS)
+    points_limit = forms.IntegerField(
+        label="First points limit", required=False, min_value=1, max_value=MAX_POINTS
+    )
+    rise = forms.IntegerField(label="Limit rises by", required=False, min_value=0, max_value=MAX_POINTS)
     missions = forms.BooleanField(label="Give them the built-in missions in turn", required=False)
 
     def __init__(self, seen: Seen, posted: QueryDict | None) -> None:
@@ -124,7 +123,7 @@ class RunForm(Form):
             self.add_error("starts", "First day must be in a year from 2000 to 2900.")
         limit, rise = given.get("points_limit"), given.get("rise") or 0
         if rise and not limit and "points_limit" not in self.errors:
-            self.add_error("points_limit", "Give the limit to rise from.")
+            self.add_error("points_limit", "Give the first limit too.")
         elif (limit or 0) + rise * (given.get("count", 1) - 1) > MAX_POINTS:
             self.add_error("rise", f"The last limit would be over {MAX_POINTS:,}.")
 

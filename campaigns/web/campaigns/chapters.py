@@ -16,9 +16,7 @@ from rules.errors import BadInput
 from ..access import signed_in, user_of, watching
 from ..missions.briefing import briefing
 from .chapter_forms import ChapterForm, RunForm
-from .frame import REFUSALS, Refused, page, reads_and_posts, seen_of
-
-_MARKED = Refused("Nothing was saved. See what is marked below.", 400)
+from .frame import FIELDS_MARKED, REFUSALS, Refused, page, reads_and_posts, seen_of
 
 
 @watching
@@ -51,14 +49,14 @@ def _rows(request: HttpRequest, seen: Seen, posted: QueryDict | None) -> list[Ch
 def _save(request: HttpRequest, seen: Seen, rows: list[ChapterForm], run: RunForm) -> Refused | None:
     sent: list[ChapterForm | RunForm] = [*rows, run] if run.is_bound else [*rows]
     if any(form.errors for form in sent):
-        return _MARKED
+        return FIELDS_MARKED
     changes = {number: change for form in sent for number, change in form.changes().items()}
     try:
         chapters.plan(user_of(request), seen.id, changes)
     except chapters.BadChapter as error:
         with next((row for row in rows if row.number == error.round), run).showing_refusals():
             raise BadInput(error.field, error.message) from None
-        return _MARKED
+        return FIELDS_MARKED
     except REFUSALS as error:
         return Refused.by(error)
     return None
@@ -73,7 +71,7 @@ def plan_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     rows, run = _rows(request, seen, posted), RunForm(seen, posted if "add" in request.POST else None)
     if posted is not None and not (refused := _save(request, seen, rows, run)):
         if run.is_bound:
-            messages.success(request, "They are planned. Give them titles and briefings if you like.")
+            messages.success(request, "The chapters are added. Now give them titles and briefings.")
             return redirect("campaign-plan", seen.id)
         messages.success(request, "The chapters are saved.")
         return redirect("campaign-chapters", seen.id)

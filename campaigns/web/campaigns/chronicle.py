@@ -15,8 +15,9 @@ from campaigns.services.campaigns.access import Seen
 from campaigns.services.campaigns.chronicle import entries, posts
 from campaigns.sizes import size_in_words
 
-from ..access import signed_in, watching
+from ..access import signed_in, uploads_up_to, watching
 from ..battles.fields import whole_number
+from ..forms import with_plain_line_ends
 from ..repeats import saves_by_htmx
 from .frame import REFUSALS, Refused, page, reads_and_posts, seen_of
 
@@ -55,8 +56,7 @@ def post_page(request: HttpRequest, campaign_id: str, post_id: str) -> HttpRespo
 
 
 def _text_of(request: HttpRequest) -> str:
-    """A browser counts a line end as one character, but sends two."""
-    return request.POST.get("text", "").replace("\r\n", "\n")
+    return with_plain_line_ends(request.POST.get("text", ""))
 
 
 def _captions(request: HttpRequest, post: Post | None) -> dict[str, str | None]:
@@ -81,7 +81,7 @@ def _games(seen: Seen) -> list[tuple[str, str]]:
     """Returns the games that a post can be about, the writer's own first."""
     games = (one for one in seen.campaign.games.values() if not one.is_bye)
     return [
-        (str(one.id), f"Round {one.round}: {' v '.join(seen.sides(one))}")
+        (str(one.id), f"Round {one.round}: {seen.title(one)}")
         for one in sorted(games, key=lambda one: (seen.seat.id not in one.players, -one.id))
     ]
 
@@ -108,6 +108,7 @@ def _form_context(request: HttpRequest, seen: Seen, post: Post | None) -> dict[s
 @signed_in
 @saves_by_htmx
 @reads_and_posts
+@uploads_up_to(MAX_UPLOAD)
 def post_form(request: HttpRequest, campaign_id: str, post_id: str | None = None) -> HttpResponse:
     """It is sent by htmx, so that a refusal or a lost connection leaves the chosen photographs in place."""
     seen, refused, by_htmx = seen_of(request, campaign_id), None, "HX-Request" in request.headers
@@ -122,9 +123,6 @@ def post_form(request: HttpRequest, campaign_id: str, post_id: str | None = None
         if by_htmx:
             return render(request, "campaigns/chronicle/refusal.html", {"refused": refused}, status=400)
     return page(request, seen, "campaigns/chronicle/form.html", _form_context(request, seen, post), refused)
-
-
-post_form.__dict__["max_upload"] = MAX_UPLOAD
 
 
 @signed_in

@@ -27,7 +27,7 @@ _FIELD = re.compile(r"cost:([0-9]{1,7}):([0-9]{0,7}):(.+)")
 _DONE = {
     "adopt": "The costs are adopted.",
     "edit": "The costs are saved.",
-    "clear": "Published costs hold again.",
+    "clear": "The campaign uses published costs again.",
 }
 
 

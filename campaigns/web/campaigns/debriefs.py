@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.urls import path, reverse
+from django.urls import path
 from django.views.decorators.http import require_safe
 
 from campaigns.services.campaigns import acts, debriefs
@@ -119,11 +119,11 @@ def debrief_page(request: HttpRequest, campaign_id: str, number: int, seat: str)
         else:
             waits = "" if game.settled else " It counts once the result is confirmed."
             messages.success(request, f"The debrief is saved.{waits}")
-            return redirect(reverse("campaign-game", args=[seen.id, number]))
+            return redirect("campaign-game", seen.id, number)
     context = {
         "tab": "campaign-rounds",
         "game": game,
-        "title": " v ".join(seen.sides(game)),
+        "title": seen.title(game),
         "name": seen.name(seat),
         "army": army,
         "rows": rows,
@@ -144,13 +144,7 @@ def debriefs_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "tab": "campaign-more",
         "expected": debriefs.are_expected(campaign),
         "owed": [
-            (
-                game,
-                seat,
-                seen.name(seat),
-                " v ".join(seen.sides(game)),
-                not debriefs.why_not(seen, game, seat),
-            )
+            (game, seat, seen.name(seat), seen.title(game), not debriefs.why_not(seen, game, seat))
             for game, seat in debriefs.owed(campaign)
         ],
         "players": by_name(seen, [seat for seat in campaign.active if campaign.players[seat].army]),

@@ -17,6 +17,7 @@ from rules.errors import BadInput
 
 from ..access import signed_in, user_of, watching
 from ..battles.fields import command_data, whole_number
+from ..forms import with_plain_line_ends
 from .fixtures import named_winner, outcome
 from .frame import REFUSALS, Refused, carry_out, page, reads_and_posts, seen_of
 
@@ -30,7 +31,7 @@ def new_dispute(request: HttpRequest, campaign_id: str, number: int) -> HttpResp
         raise Forbidden("Only this game's players, or an organizer, can dispute it.")
     evidence = None if attack is None else attack_evidence.of(seen, game, attack)
     if request.method == "POST":
-        reason = request.POST.get("reason", "").replace("\r\n", "\n")
+        reason = with_plain_line_ends(request.POST.get("reason", ""))
         refused = carry_out(request, campaign_id, kind="dispute", game=number, attack=attack, reason=reason)
         seen = seen_of(request, campaign_id)
         game = seen.game(number)

@@ -65,7 +65,7 @@ def fixture(seen: Seen, game: Game) -> Fixture:
     due = deadlines.due(seen.campaign.rounds[game.round])
     return Fixture(
         game=game,
-        title=" v ".join(seen.sides(game)),
+        title=seen.title(game),
         sides=[[(seat, seen.name(seat)) for seat in seats] for seats in game.sides],
         tone=_TONES.get(game.status, ""),
         outcome=outcome(seen, game, result),

@@ -18,24 +18,24 @@ from ..access import public, signed_in, user_of, watching
 from ..battles.fields import whole_number
 from ..lab.rulesets import in_words
 from .duties import summaries
-from .frame import Refused, page, reads_and_posts, seen_of
+from .frame import FIELDS_MARKED, Refused, page, reads_and_posts, seen_of
 from .settings_form import SettingsForm
 from .terms_form import NewCampaignForm, rules_label
 
-A_PAGE = 24
+PER_PAGE = 24
 
 
 @public
 @require_safe
 def campaign_list(request: HttpRequest) -> HttpResponse:
     number = max(1, whole_number(request.GET, "page") or 1)
-    start, others, mine = (number - 1) * A_PAGE, access.public(), []
+    start, others, mine = (number - 1) * PER_PAGE, access.public(), []
     if isinstance(request.user, User):
-        mine = summaries(request.user, start, A_PAGE + 1)
+        mine = summaries(request.user, start, PER_PAGE + 1)
         others = others.exclude(members__user=request.user)
-    shown = list(others[start : start + A_PAGE + 1])
-    more = max(len(mine), len(shown)) > A_PAGE
-    context = {"mine": mine[:A_PAGE], "others": shown[:A_PAGE], "page": number, "more": more}
+    shown = list(others[start : start + PER_PAGE + 1])
+    more = max(len(mine), len(shown)) > PER_PAGE
+    context = {"mine": mine[:PER_PAGE], "others": shown[:PER_PAGE], "page": number, "more": more}
     return render(request, "campaigns/setup/list.html", context)
 
 
@@ -48,7 +48,7 @@ def new(request: HttpRequest) -> HttpResponse:
             seen = founding.create(user, form.campaign())
             if form.cleaned_data["play"]:
                 members.change_member(user, seen.id, seen.seat.id, play=True)
-            messages.success(request, "The campaign is founded. Send your players the invite link.")
+            messages.success(request, "The campaign is created. Send your players the invite link.")
             return redirect("campaign-players", seen.id)
     return render(request, "campaigns/setup/new.html", {"form": form}, status=form.status)
 
@@ -76,7 +76,7 @@ def settings(request: HttpRequest, campaign_id: str) -> HttpResponse:
             messages.success(request, "The settings are saved.")
             return redirect("campaign-rules", campaign_id)
     if form.errors:
-        refused = Refused("Nothing was saved. See what is marked below.", form.status)
+        refused = FIELDS_MARKED._replace(status=form.status)
     fixes = [fix.change for fix in CAMPAIGN_FIXES if not seen.campaign.rulebook.has(fix)]
     context = {"form": form, "tab": "campaign-more", "latest": REVISION, "fixes": fixes}
     return page(request, seen, "campaigns/setup/settings.html", context, refused)

@@ -39,6 +39,10 @@ class Refused(NamedTuple):
         return cls(fault_in_words(error), status_of(error), tuple(warnings))
 
 
+FIELDS_MARKED = Refused("Nothing was saved. See what is marked below.", 400)
+"""For a form that shows its own errors."""
+
+
 def seen_of(request: HttpRequest, campaign_id: str) -> Seen:
     return access.get(account_of(request), campaign_id)
 
@@ -51,7 +55,7 @@ def carry_out(
     expected: Expected = ANYTHING,
     **more: Any,
 ) -> Refused | None:
-    """The posted form as one command, its fields named as the command's are, with `more` on top.
+    """Returns the refusal, if any, of the posted form as a command, with `more` fields added.
 
     Any warning is shown afterwards, or with `ask_first` before anything is changed.
     """
@@ -67,9 +71,15 @@ def carry_out(
 
 
 def page(
-    request: HttpRequest, seen: Seen, template: str, context: dict[str, Any], refused: Refused | None = None
+    request: HttpRequest,
+    seen: Seen,
+    template: str,
+    context: dict[str, Any],
+    refused: Refused | None = None,
+    *,
+    status: int = 200,
 ) -> HttpResponse:
-    """Times show in the campaign's zone. After a refusal, `typed` is the form as it was posted."""
+    """Returns the page, with times in the campaign's zone. After a refusal, `typed` is what was posted."""
     shared = {
         "seen": seen,
         "campaign": seen.row,
@@ -78,4 +88,4 @@ def page(
         "typed": request.POST if refused else {},
     }
     with timezone.override(seen.row.time_zone):
-        return render(request, template, shared | context, status=refused.status if refused else 200)
+        return render(request, template, shared | context, status=refused.status if refused else status)

@@ -34,7 +34,7 @@ def growth_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     if request.method == "POST":
         named: dict[str, Any] = {"rule": request.POST["_rule"].strip()} if "_rule" in request.POST else {}
         if not (refused := carry_out(request, campaign_id, **named)):
-            messages.success(request, "Saved. It holds from each unit's next battle.")
+            messages.success(request, "Saved. The change applies from each unit's next battle.")
             return redirect("campaign-growth", campaign_id)
     tables, edits = growth.tables(seen), seen.organizes and not seen.campaign.ended
     rules = Rulebook.of(seen.campaign.terms.ruleset).special.rules if edits and tables.on else ()
@@ -71,8 +71,12 @@ def write_entry(request: HttpRequest, campaign_id: str) -> HttpResponse:
     def keep(rule: SpecialRule, replaces: str) -> list[str]:
         command = {"kind": "set_growth_entry", "entry": number, "table": table, "rule": plain(rule)}
         acts.act(user_of(request), campaign_id, command)
-        then = "Units that have it keep it as it was." if old else "Now set its worth, and whom it suits."
-        return [f"{rule.name} is among the {table}s.", then]
+        then = (
+            "Units that have it keep it as it was."
+            if old
+            else "Now set its worth, and which units can have it."
+        )
+        return [f"{rule.name} is in the table of {table}s.", then]
 
     back = reverse("campaign-growth", args=[seen.id])
     return lesson_page(request, Origin(back, "Honours and scars", Rulebook.of(ruleset), keep=keep))

@@ -10,13 +10,14 @@ from campaigns.services.campaigns import imports
 from campaigns.services.campaigns.unpacking import MAX_BYTES
 from campaigns.services.errors import Conflict
 
-from ..access import signed_in, user_of
+from ..access import signed_in, uploads_up_to, user_of
 from ..forms import UploadForm
 from .frame import reads_and_posts
 
 
 @signed_in
 @reads_and_posts
+@uploads_up_to(MAX_BYTES)
 def import_campaign(request: HttpRequest) -> HttpResponse:
     kinds = "Its archive (.zip), which has its pictures too, or its log (.jsonl, or gzipped)."
     form = UploadForm(request, "Exported campaign", kinds, MAX_BYTES)
@@ -36,7 +37,5 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
                 return redirect("campaign-players", seen.id)
     return render(request, "campaigns/import.html", {"form": form}, status=status or form.status)
 
-
-import_campaign.__dict__["max_upload"] = MAX_BYTES
 
 urlpatterns = [path("campaigns/import/", import_campaign, name="campaign-import")]

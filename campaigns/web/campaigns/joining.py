@@ -27,7 +27,7 @@ def _welcome(request: HttpRequest, seen: Seen) -> HttpResponse:
     return redirect(seen.row)
 
 
-def _door(request: HttpRequest, token: str, row: Campaign, offered: Member | None) -> HttpResponse:
+def _invitation_page(request: HttpRequest, token: str, row: Campaign, offered: Member | None) -> HttpResponse:
     user, refused = account_of(request), None
     seen = access.seen_by(user, row)
     if seen.plays and offered is None:
@@ -57,7 +57,7 @@ def _door(request: HttpRequest, token: str, row: Campaign, offered: Member | Non
 @never_cache
 @reads_and_posts
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    return _door(request, token, members.invitation(token), None)
+    return _invitation_page(request, token, members.invitation(token), None)
 
 
 @public
@@ -65,7 +65,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 @reads_and_posts
 def claim(request: HttpRequest, token: str) -> HttpResponse:
     offered = members.offered_seat(token)
-    return _door(request, token, offered.campaign, offered)
+    return _invitation_page(request, token, offered.campaign, offered)
 
 
 urlpatterns = [

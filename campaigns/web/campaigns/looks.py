@@ -44,7 +44,7 @@ class ArmyLookForm(Form):
             if not held:
                 del self.fields[name]
         if seen.campaign.team_of(seat):
-            self.fields["colour"].help_text = "For this page and your battles. Elsewhere, your team's shows."
+            self.fields["colour"].help_text = "For this page and your battles. Others use your team's."
 
     def save(self) -> bool:
         """Returns whether it went through. If not, the form has its errors."""

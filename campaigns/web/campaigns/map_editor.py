@@ -1,4 +1,4 @@
-"""An organizer's page for making the map, and for placing, linking and enriching its territories."""
+"""An organizer's page for making the map, and for editing its territories."""
 
 from typing import Any
 
@@ -16,8 +16,9 @@ from rules.campaign.state import Campaign, Territory
 from rules.core.profiles import MAX_NAME, MAX_POINTS
 from rules.errors import BadInput
 
-from ..access import signed_in, user_of
+from ..access import signed_in, uploads_up_to, user_of
 from ..battles.fields import as_shown, whole_number
+from .fixtures import by_name
 from .frame import REFUSALS, Refused, carry_out, page, reads_and_posts, seen_of
 from .map_view import MapView
 
@@ -84,6 +85,7 @@ def _save(request: HttpRequest, seen: Seen) -> Refused | None:
 
 @signed_in
 @reads_and_posts
+@uploads_up_to(pictures.MAX_BYTES)
 def map_editor(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen, refused = seen_of(request, campaign_id), None
     seen.must_organize()
@@ -103,7 +105,7 @@ def map_editor(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "grid": grid,
         "form": _form(request, land),
         "hexes": grid and grid.layout == "hexes",
-        "players": [(seat, seen.name(seat)) for seat in campaign.active],
+        "players": by_name(seen, campaign.active),
         "size": min(c.MAX_TERRITORIES, max(len(campaign.territories), 24, 4 * len(campaign.active))),
         "limits": {
             "name": MAX_NAME,
@@ -117,7 +119,5 @@ def map_editor(request: HttpRequest, campaign_id: str) -> HttpResponse:
         request, seen, "campaigns/maps/editor.html", context | _chosen(request, campaign, land), refused
     )
 
-
-map_editor.__dict__["max_upload"] = pictures.MAX_BYTES
 
 urlpatterns = [path("campaigns/<str:campaign_id>/map/", map_editor, name="campaign-map")]

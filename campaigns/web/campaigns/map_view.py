@@ -77,7 +77,7 @@ class MapView:
             spot=self.board.spots.get(land.id) if self.board else None,
             gifts=gifts_in_words(land),
             neighbours=[lands[number] for number in land.neighbours],
-            pair=" against ".join(self._seen.sides(holding.staked_in)) if holding.staked_in else "",
+            pair=self._seen.title(holding.staked_in) if holding.staked_in else "",
             attacks=attacks,
         )
 

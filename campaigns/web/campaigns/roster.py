@@ -58,9 +58,7 @@ def roster(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "others": [one for one in people if not one.player],
         "invite": token and link_to(request, reverse("campaign-join", args=[token])),
     }
-    response = page(request, seen, "campaigns/setup/roster.html", context)
-    response.status_code = form.status
-    return response
+    return page(request, seen, "campaigns/setup/roster.html", context, status=form.status)
 
 
 @signed_in

@@ -23,7 +23,7 @@ from ..armies.builder.review import with_link_to_fix
 from ..battles.fields import whole_number
 from ..battles.lobby import JoinForm, army_id_for
 from ..battles.sharing import link_to
-from .frame import REFUSALS, Refused, page, reads_and_posts, seen_of
+from .frame import FIELDS_MARKED, REFUSALS, Refused, page, reads_and_posts, seen_of
 from .roster import NameForm
 from .terms_form import MAX_REASON
 
@@ -134,7 +134,7 @@ def seat_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpResponse
                 if done:
                     messages.success(request, done)
                     return _after(seen, member, do)
-                refused = Refused("Nothing was changed. See what is marked below.", 400)
+                refused = FIELDS_MARKED
             except REFUSALS as error:
                 refused = Refused.by(error)
     if seen.organizes and member.user_id is None and member.live_claim:

@@ -37,7 +37,7 @@ class SettingsForm(TermsForm):
         help_text="A change of rules or scoring goes into the campaign's log, with this reason.",
     )
     drop_accepted_rules = forms.BooleanField(
-        required=False, label="If the rules change, drop those accepted by proposal"
+        required=False, label="If the ruleset changes, drop the proposed rules that were accepted"
     )
     drawn = forms.CharField(required=False, widget=forms.HiddenInput)
     """A digest of each setting as the page showed it."""
@@ -53,7 +53,7 @@ class SettingsForm(TermsForm):
         self.accepted = ", ".join(rule.name for rule in accepted_rules.in_force(seen))
         self.fields[
             "drop_accepted_rules"
-        ].help_text = f"Otherwise these stay, in place of any of the same name: {self.accepted}."
+        ].help_text = f"Otherwise these stay, and replace any rule of the same name: {self.accepted}."
         plain = (name for name in self.fields if name in self.initial and name not in ("ruleset", *PLACES))
         settings = {name: [name] for name in plain} | {ORDER: list(PLACES)}
         present = {key: _digest(*map(self.initial.get, names)) for key, names in settings.items()}

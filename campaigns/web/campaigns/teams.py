@@ -18,7 +18,11 @@ from ..battles.fields import whole_number
 from .fixtures import by_name
 from .frame import REFUSALS, Refused, carry_out, page, reads_and_posts, seen_of
 
-_DONE = {"add_team": "The team is added.", "remove_team": "The team is removed.", "set_team": "You are in."}
+_DONE = {
+    "add_team": "The team is added.",
+    "remove_team": "The team is removed.",
+    "set_team": "You have joined the team.",
+}
 
 
 def _assign(request: HttpRequest, seen: Seen) -> Refused | None:

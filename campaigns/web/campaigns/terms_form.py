@@ -51,7 +51,7 @@ class TermsForm(Form):
         label="Who plays whom",
         choices=list(PAIRINGS.items()),
         widget=forms.RadioSelect,
-        help_text="Swiss pairs players on like scores. In a round robin everyone meets everyone. "
+        help_text="Swiss pairs players with similar scores. In a round robin everyone meets everyone. "
         "With challenges, players pick their own opponents.",
     )
     points_limit = number_field(
@@ -60,7 +60,7 @@ class TermsForm(Form):
     ruleset = _PickOrKeep()
     time_zone = forms.ChoiceField(choices=_zones, initial="UTC", help_text="Deadlines are in this zone.")
     public = forms.BooleanField(
-        required=False, label="Public pages", help_text="Anyone can read them. Joining still takes the link."
+        required=False, label="Public pages", help_text="Anyone can read them. Joining still needs the link."
     )
     attrition = forms.BooleanField(
         required=False, help_text="Casualties and damage carry into the next battle."

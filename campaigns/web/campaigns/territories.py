@@ -4,18 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
 
-from campaigns.services.campaigns.access import Seen
-from rules.campaign.state import Game
 from rules.core.profiles import MAX_NAME
 
 from ..access import watching
 from ..battles.fields import whole_number
+from .fixtures import by_name
 from .frame import carry_out, page, reads_and_posts, seen_of
 from .map_view import MapView
-
-
-def _pair(seen: Seen, game: Game) -> str:
-    return " against ".join(seen.sides(game))
 
 
 @watching
@@ -36,8 +31,8 @@ def territories_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "map": shown,
         "free": free,
         "stakeable": [land for land in free if seen.organizes or land.holder in (None, me)],
-        "games": [(game, _pair(seen, game)) for game in unplayed if seen.organizes or me in game.players],
-        "players": [(seat, seen.name(seat)) for seat in campaign.active],
+        "games": [(game, seen.title(game)) for game in unplayed if seen.organizes or me in game.players],
+        "players": by_name(seen, campaign.active),
         "longest": MAX_NAME,
     }
     return page(request, seen, "campaigns/territories.html", context, refused)

@@ -8,7 +8,7 @@ from django.urls import path
 from campaigns.narration.names import listed
 from campaigns.services.campaigns import careers, pictures, unit_histories
 
-from ..access import watching
+from ..access import uploads_up_to, watching
 from ..army_colours import sheet_for_seat
 from .frame import page, reads_and_posts, seen_of
 from .looks import UnitLookForm
@@ -16,6 +16,7 @@ from .looks import UnitLookForm
 
 @watching
 @reads_and_posts
+@uploads_up_to(pictures.MAX_BYTES)
 def unit_page(request: HttpRequest, campaign_id: str, seat: str, unit: int) -> HttpResponse:
     seen = seen_of(request, campaign_id)
     serving = unit_histories.unit_at(seen, seat, unit)
@@ -34,12 +35,8 @@ def unit_page(request: HttpRequest, campaign_id: str, seat: str, unit: int) -> H
         "form": form if seen.acts_for(seat) else None,
         "colour_sheet": sheet_for_seat(seen, seat),
     }
-    response = page(request, seen, "campaigns/units/page.html", context)
-    response.status_code = form.status
-    return response
+    return page(request, seen, "campaigns/units/page.html", context, status=form.status)
 
-
-unit_page.__dict__["max_upload"] = pictures.MAX_BYTES
 
 urlpatterns = [
     path("campaigns/<str:campaign_id>/player/<str:seat>/units/<int:unit>/", unit_page, name="campaign-unit")

@@ -35,7 +35,12 @@ class WebhookForm(Form):
     service = forms.ChoiceField(
         label="Service",
         required=False,
-        choices=[("", "Tell from the URL"), ("discord", "Discord"), ("slack", "Slack"), ("other", "Another")],
+        choices=[
+            ("", "Work it out from the URL"),
+            ("discord", "Discord"),
+            ("slack", "Slack"),
+            ("other", "Other"),
+        ],
     )
 
 
@@ -64,9 +69,7 @@ def webhook_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "other_hosts": bool(settings.WEBHOOK_HOSTS),
     }
     template = "webhook_status" if "HX-Request" in request.headers else "webhook"
-    response = page(request, seen, f"campaigns/{template}.html", context)
-    response.status_code = form.status
-    return response
+    return page(request, seen, f"campaigns/{template}.html", context, status=form.status)
 
 
 urlpatterns = [path("campaigns/<str:campaign_id>/webhook/", webhook_page, name="campaign-webhook")]

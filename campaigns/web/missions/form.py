@@ -23,7 +23,7 @@ from rules.core.profiles import MAX_NAME
 from rules.errors import BadInput
 from rules.missions.reading import mission_data
 
-from ..forms import Form
+from ..forms import Form, ParagraphsField
 from ..lab.ruleset_form import number_field
 
 BLANK = Mission(slug="new", name="")
@@ -38,13 +38,6 @@ class Rows(NamedTuple):
     shown: list[Row]
     """Up to the last that is filled in, and one more."""
     spare: list[Row]
-
-
-class _Paragraphs(forms.CharField):
-    """A browser counts a line end as one character, but sends two."""
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 def _points(label: str, **more: Any) -> forms.IntegerField:
@@ -80,7 +73,7 @@ class MissionForm(Form):
     most = _ROWS
 
     name = forms.CharField(label="Name", max_length=MAX_NAME)
-    briefing = _Paragraphs(
+    briefing = ParagraphsField(
         max_length=MAX_BRIEFING,
         required=False,
         widget=forms.Textarea({"rows": 7}),
@@ -89,7 +82,7 @@ class MissionForm(Form):
     deployment = _menu("Deployment", [("", "Rolled for"), *((k, one.name) for k, one in DEPLOYMENTS.items())])
     attacker_and_defender = forms.BooleanField(label="One side attacks, and one defends", required=False)
     scored_from_turn = _menu(
-        "Objectives score",
+        "When objectives score",
         [("", "Once, at the end"), *((n, f"Each turn, from turn {n}") for n in range(1, MAX_TURNS + 1))],
         int,
     )
@@ -98,7 +91,7 @@ class MissionForm(Form):
     slay_the_warlord = _points("Slay the Warlord")
     linebreaker = _points("Linebreaker")
     turns = number_field(inspect.type_info(Turn), label="Turns")
-    extra_turns = _menu("Extra turns", [(0, "None"), *((n, f"Roll for {n}") for n in (1, 2, 3))], int)
+    extra_turns = _menu("Extra turns", [(0, "None"), *((n, f"Roll for up to {n}") for n in (1, 2, 3))], int)
     night_fighting = _menu(
         "Night Fighting in turn 1", [("never", "Never"), ("rolled", "Rolled for"), ("always", "Always")]
     )

@@ -139,7 +139,7 @@ def forget(request: HttpRequest, mission_slug: str) -> HttpResponse:
     except BadInput as error:
         messages.warning(request, f"{name} is still needed. {fault_in_words(error)}.")
     else:
-        messages.success(request, f"{name} is gone from {mission.name}.")
+        messages.success(request, f"{name} is removed from {mission.name}.")
     return redirect("mission", mission_slug)
 
 

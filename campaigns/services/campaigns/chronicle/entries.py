@@ -99,9 +99,7 @@ def at_places(seen: Seen, wanted: Sequence[Place]) -> list[Entry]:
     for number, seq, _, kind, key in wanted:
         if kind == "game":
             recap = told[int(key)]
-            entries.append(
-                Entry(kind, number, " v ".join(seen.sides(recap.game)), recap.text, times[seq], recap)
-            )
+            entries.append(Entry(kind, number, seen.title(recap.game), recap.text, times[seq], recap))
         elif kind == "chapter":
             chapter = planned[number]
             title, text = f"Chapter {number} opens", milestones.chapter(chapter)

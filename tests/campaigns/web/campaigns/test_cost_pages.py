@@ -166,9 +166,9 @@ def test_a_program_reads_suggestions_and_adopts_them(league, alice, bob):
 def test_suggestions_from_before_a_change_of_rules_say_so(league):
     where = f"costs/?study={cost_suggestions.start(league.organizer, league.id).pk}"
     finish_all()
-    assert "under other rules" not in visit(league.organizer, league, where).text
+    assert "rules have changed since these were worked out" not in visit(league.organizer, league, where).text
     founding.change(league.organizer, league.id, {"ruleset": {"chris_save": True}})
-    assert "under other rules" in visit(league.organizer, league, where).text
+    assert "rules have changed since these were worked out" in visit(league.organizer, league, where).text
 
 
 def test_the_pages_cost_the_same_queries_for_8_armies_and_for_64(league, client):

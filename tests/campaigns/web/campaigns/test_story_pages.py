@@ -163,7 +163,7 @@ def test_an_organizer_adds_and_grants_a_territory_and_its_holder_stakes_it(campa
     assert "a name that no other territory has" in organizer.post(address, add).text
     organizer.post(address, {"kind": "grant_territory", "territory": 1, "holder": campaign.seats[0]})
     shown = client_of(alice).post(address, {"kind": "stake", "territory": 1, "game": 1}, follow=True).text
-    assert "alice against bob" in shown
+    assert "alice v bob" in shown
     assert "olga granted it to alice." in shown
     assert "<u>" not in shown
 

@@ -46,7 +46,7 @@ def set_up(organizer):
     organizer.tap("Save the chapters")
 
     organizer.follow("More", "The map")
-    page.get_by_label("Territories").fill("12")
+    page.get_by_label("Territories", exact=True).fill("12")
     organizer.tap("Generate it")
     organizer.follow("More", "Honours and scars")
     organizer.tap("Turn on honours and scars")
