@@ -128,6 +128,6 @@ def test_a_campaigns_audit_plays_only_the_new_game_again(make_user, alice, bob, 
     season.fight(2, casualties=1)
     again, played = audited()
     assert ([bool(log.kept_at) for log in again.streams], played) == ([False, True, False], one_game)
-    assert "kept results for 1 battle," in client_of(alice).get(f"/campaigns/{season.id}/audit/").text
+    assert "earlier results for 1 battle," in client_of(alice).get(f"/campaigns/{season.id}/audit/").text
     fresh, played = audited("?fresh=true")
     assert (fresh.kept_at, played, substance(fresh)) == (None, 2 * one_game, substance(again))
