@@ -22,11 +22,11 @@ FIGHTS: dict[str, tuple[dict[str, Any], int]] = {
 }
 
 
-def _timed(inputs: dict[str, Any], umpire: type[Rolled]) -> tuple[float, list[Figure]]:
+def _timed(inputs: dict[str, Any], roller: type[Rolled]) -> tuple[float, list[Figure]]:
     """Returns trials a second, with the set-up included, and the figures."""
     figures: list[Figure] = []
     forget()
-    taken = seconds(lambda: figures.extend(result_of(ArmyFight(inputs, umpire))["figures"]), repeats=1)
+    taken = seconds(lambda: figures.extend(result_of(ArmyFight(inputs, roller))["figures"]), repeats=1)
     return inputs["trials"] / taken, figures
 
 

@@ -1,4 +1,4 @@
-"""The ways in which the rules say no."""
+"""The errors that the rules raise: bad input, and refused actions."""
 
 from collections.abc import Iterable, Mapping
 from itertools import islice
@@ -62,7 +62,7 @@ class Refusal(Exception):
 
 
 class Breach(Refusal):
-    """Against the rules. The table has the last word, so an override with a reason lets it through."""
+    """Against the rules. The players can override it by giving a reason."""
 
 
 class Impossible(Refusal):

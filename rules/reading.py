@@ -20,7 +20,7 @@ GUN_STATS = {"t": 7, "w": 2, "av": 5}
 
 
 def read_army(data: Any) -> Army:
-    """An army file. A stat that is null is a gap to fill in later; one that is left out is an error."""
+    """Returns an army from its file. A null stat can be filled in later; one left out is an error."""
     if isinstance(data, dict):
         data = {key: value for key, value in data.items() if key != "warnings"}
     army = read(data, Army)
@@ -42,7 +42,7 @@ def read_weapon(data: Any) -> Weapon:
 
 
 def read_ruleset(data: Any) -> Ruleset:
-    """Whatever is left out is standard, down to single rows of the three tables of old values."""
+    """Returns a ruleset. Any option, or row of a conversion table, that is left out is standard."""
     ruleset = read(data, Ruleset)
     try:
         check_taught(ruleset.special_rules, Rulebook.of(ruleset).special)

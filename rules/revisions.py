@@ -21,11 +21,14 @@ class Fix(Enum):
     ADJUSTED_WRECKS = 2, "The passengers of a transport that is adjusted to nothing get out as from a wreck."
 
     # What the dice could have shown, and one result however a game is entered
-    COUNTS_ARE_OF_DICE = 2, "a count of saves is of the dice that were rolled, and its doubts are asked about"
-    LOSSES_WITHIN_REACH = 2, "what is entered without its dice is no more than the best dice could do"
-    ENTERED_HULL_SCORE = 2, "a vehicle's entered losses score 1 a glance and 2 a penetration"
-    CORRECTIONS_FOLLOW = 2, "a correction mends the count for Morale, and puts passengers back aboard"
-    STRIKE_IN_ORDER = 2, "a strike is a charge and part of a fight, in Initiative order"
+    COUNTS_ARE_OF_DICE = (
+        2,
+        "A count of saves covers only the dice rolled. Players are asked if it is unclear.",
+    )
+    LOSSES_WITHIN_REACH = 2, "Losses entered without dice cannot be more than the best dice could cause."
+    ENTERED_HULL_SCORE = 2, "Vehicle damage entered without dice scores 1 a glance and 2 a penetration."
+    CORRECTIONS_FOLLOW = 2, "A correction updates the losses for Morale, and puts passengers back aboard."
+    STRIKE_IN_ORDER = 2, "A strike counts as a charge and as part of a fight, in Initiative order."
 
     # Rulings of the base game
     REGROUPING = 2, 'A unit that regroups moves 3", snap fires and does not charge, unless it Knows No Fear.'

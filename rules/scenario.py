@@ -65,7 +65,7 @@ class Attack(Record, frozen=True, kw_only=True):
 
     @property
     def is_fight(self) -> bool:
-        """Both sides attack, for several rounds, so it can only be simulated."""
+        """Whether both sides attack for several rounds, which can only be simulated."""
         return self.kind in ("firefight", "melee")
 
 
@@ -87,7 +87,7 @@ class Scenario(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 def whole_inches(data: Any) -> Any:
-    """A measured range or distance may have a fraction, and fractions round up."""
+    """Returns the data with any fraction in its range or distance rounded up."""
     if not isinstance(data, dict):
         return data
     return {
@@ -137,7 +137,7 @@ def _complete_unit(data: Any) -> Unit:
 
 
 def _modify(unit: TableUnit, attack: Attack) -> None:
-    """The unit's id is its key in the attack's `modifiers` and `switches`."""
+    """Gives the unit the attack's modifiers and switches, which are listed under its id."""
     unit.modifiers = getattr(attack.modifiers, unit.id, ())
     for name in getattr(attack.switches, unit.id, ()):
         rule = unit.rulebook.special.find(name)

@@ -61,7 +61,7 @@ class Expectation(NamedTuple):
 
 
 def expectation(before: Battle, event: AttackResolved, rulebook: Rulebook | None = None) -> Expectation:
-    """Under the battle's ruleset, or another. An attack that cannot be priced says why, and never raises."""
+    """Returns the expected losses under the battle's rulebook or another, or why there are none."""
     pricing = _Pricing(before, event, rulebook)
     try:
         pricing.run()
@@ -110,7 +110,7 @@ class _Pricing:
             self._witchfire(action)
 
     def _did(self, reaction: Happening) -> bool:
-        """A reaction that was asked for in mid-attack is only in the working."""
+        """Whether the working records this. A reaction that was asked for in mid-attack is only there."""
         return any(step.happened == reaction for step in self.event.working)
 
     def _as_declared(self, engagement: Engagement) -> Engagement:
@@ -124,7 +124,7 @@ class _Pricing:
         return engagement._replace(exposure=exposure, volleys=tuple(map(self._marked, engagement.volleys)))
 
     def _marked(self, volley: Volley) -> Volley:
-        """The models that were counted under each marker are given, and not luck."""
+        """Returns the volley with the logged hits under each marker, since those are not luck."""
         pools = []
         for shots in volley.shots:
             key = shots.bearers[0].unit.id, volley.weapon

@@ -23,7 +23,7 @@ OWN_SIDE = "Harm to one's own side"
 
 
 class Repriced(NamedTuple):
-    """One attack. If either ruleset cannot price it, neither does: half a pair would pass for a change."""
+    """One attack. If either ruleset cannot price it, neither does: one figure alone looks like a change."""
 
     played: tuple[Expected, ...] = ()
     draft: tuple[Expected, ...] = ()
@@ -38,7 +38,7 @@ def repriced(events: Sequence[e.BattleEvent], draft: Ruleset) -> Iterator[Repric
     sides = {pin.id: pin.side for pin in battle.setup.units}
     # Honours, scars, items and territories belong to the units, whatever the ruleset.
     draft = replace(draft, special_rules=merged(draft.special_rules, _given(battle.setup.ruleset, draft)))
-    ground = _Ground(battle.setup.ruleset, draft)
+    terrain_tracker = _TerrainTracker(battle.setup.ruleset, draft)
     count = work = 0
     for seq, event in enumerate(events[1:], 2):
         before, battle = battle, evolve(battle, event)
@@ -48,13 +48,13 @@ def repriced(events: Sequence[e.BattleEvent], draft: Ruleset) -> Iterator[Repric
             if count < MAX_ATTACKS and work < 2 * MAX_WORK:
                 played = drafted = expectation(before, event)
                 if draft != before.setup.ruleset:
-                    drafted = expectation(*ground.redrawn(before, event), _drafted(before, draft))
+                    drafted = expectation(*terrain_tracker.redrawn(before, event), _drafted(before, draft))
                 count, work = count + 1, work + played.work + drafted.work
                 if any(attack := _paired(played, drafted, sides)):
                     yield attack
             else:
                 yield Repriced(left_out=(PAST_THE_LIMIT,))
-        ground.follow(event.action, battle)
+        terrain_tracker.follow(event.action, battle)
 
 
 def _given(played: Ruleset, draft: Ruleset) -> Taught:
@@ -93,8 +93,8 @@ def _paired(played: Expectation, draft: Expectation, sides: dict[str, int]) -> R
     return Repriced(was, now, played.unpriced + (OWN_SIDE,) * friendly)
 
 
-class _Ground:
-    """The board keeps cover as numbers. A draft's terrain table needs to know who stands in what."""
+class _TerrainTracker:
+    """Follows which terrain each unit is in, for a draft's table. The board keeps only the numbers."""
 
     def __init__(self, played: Ruleset, draft: Ruleset) -> None:
         drafted = {name.casefold(): terrain for name, terrain in draft.terrain.items()}

@@ -52,7 +52,7 @@ class Gun(NamedTuple):
 
 
 def with_changes(weapon: Weapon, changes: Changes) -> Weapon:
-    """With its Pen and range as effects leave them. A Template's range stays, and a new Pen has no old AP."""
+    """Returns the weapon with its Pen and range after effects. A changed Pen drops the old AP."""
     if not changes.stats:
         return weapon
     inches = changes.stat("weapon_range", weapon.range) if isinstance(weapon.range, int) else weapon.range
@@ -61,7 +61,7 @@ def with_changes(weapon: Weapon, changes: Changes) -> Weapon:
 
 
 def gun_of(figure: Figure, position: int, weapon: Weapon) -> Gun:
-    """With the effects that have no condition."""
+    """Returns the gun, with the effects that have no condition."""
     changes = figure.changes_with(weapon, shooting=True)
     return Gun(
         figure,
@@ -98,7 +98,7 @@ class _Loadout:
         self.guns: list[Gun] = []
 
     def is_free(self, gun: Gun) -> bool:
-        """The weapon itself, in any of its profiles, is not firing yet."""
+        """Whether none of this weapon's profiles is firing yet."""
         mount, taken = gun.bearer.mount, self.taken.get(gun.bearer)
         return not taken or all(mount(other.position) != mount(gun.position) for other in taken)
 
@@ -122,8 +122,8 @@ class _Loadout:
         self.guns.append(gun)
 
 
-def _arms_alike(one: Figure, other: Figure) -> bool:
-    """Models of one entry choose alike, unless weapons have been lost or guns need their crew."""
+def _chooses_alike(one: Figure, other: Figure) -> bool:
+    """Whether both pick the same weapons: they are of one entry, with no effects and no guns to crew."""
     unit = one.unit
     same = other.model is one.model and other.unit is unit
     return same and not unit.effects and unit.profile.type != "artillery"
@@ -143,7 +143,7 @@ def first_guns(
     pieces = [figure for figure in loadout.living if figure.is_gun]
     manned = [] if guns_are_silent(squad.rulebook, overwatch=overwatch, moved=moved) else pieces
     for figure in manned + [figure for figure in loadout.living if not figure.is_gun]:
-        if last and _arms_alike(last, figure) and not loadout.thrown:
+        if last and _chooses_alike(last, figure) and not loadout.thrown:
             loadout.guns += [Gun(figure, *gun[1:]) for gun in loadout.taken.get(last, ())]
             continue
         last = figure
@@ -173,19 +173,19 @@ def chosen_guns(squad: Squad, choices: Sequence[WeaponChoice]) -> tuple[list[Gun
     ]
     handed: dict[int, list[Gun]] = {}
     # Counted and scarcer weapons are handed out first, or "every boltgun" would take the plasma gunner too.
-    for place in sorted(range(len(choices)), key=lambda n: _claim(choices[n], carried[n])):
+    for place in sorted(range(len(choices)), key=lambda n: _priority(choices[n], carried[n])):
         choice, copies, before = choices[place], carried[place], len(loadout.guns)
         if not copies and choice.count != 0:
             raise Impossible("no_such_weapon", f"No model left in {squad.name} can fire {choice.name}.")
         # A model with nothing else to fire goes first, which leaves the others free for their other weapons.
         copies.sort(key=lambda gun: others[gun.bearer])
         left = len(copies) if choice.count is None else choice.count
-        for lawful in (True, False) if choice.count else (True,):
+        for within_limit in (True, False) if choice.count else (True,):
             for gun in copies:
-                if left and loadout.is_free(gun) and (not lawful or loadout.has_room(gun)):
+                if left and loadout.is_free(gun) and (not within_limit or loadout.has_room(gun)):
                     loadout.take(gun)
                     left -= 1
-                    if not lawful:
+                    if not within_limit:
                         complaint = f"{gun.bearer.name} may not fire {gun.weapon.name} on top of the rest."
         if left and choice.count:
             message = f"{squad.name} has {choice.count - left} of {choice.name} to fire, not {choice.count}."
@@ -194,7 +194,7 @@ def chosen_guns(squad: Squad, choices: Sequence[WeaponChoice]) -> tuple[list[Gun
     return [gun for place in sorted(handed) for gun in handed[place]], complaint
 
 
-def _claim(choice: WeaponChoice, copies: list[Gun]) -> tuple[bool, bool, int]:
+def _priority(choice: WeaponChoice, copies: list[Gun]) -> tuple[bool, bool, int]:
     bearers = {gun.bearer for gun in copies}
     return choice.count is None, not any(bearer.is_gun for bearer in bearers), len(bearers)
 

@@ -40,16 +40,16 @@ class VehicleHits:
         self.referee, self.volley, self.target, self.exposure = referee, volley, target, exposure
         self.firer = volley.shots[0].bearers[0].unit
         self.lone = target.living[0] if len(target.living) == 1 else None
-        self.telling = self.unsaved = self.score = 0
+        self.harming = self.unsaved = self.score = 0
         self.results: list[int] = []
 
     def _nearest(self) -> Figure | None:
-        """A lone vehicle takes every hit of a weapon, even once it is destroyed."""
+        """Returns the vehicle that is hit next. A lone one takes every hit, even once it is destroyed."""
         return self.lone or next(iter(self.target.living), None)
 
     def _defences(self, vehicle: Figure) -> object:
         """Equal for vehicles that save alike."""
-        return self.volley.stat_of(vehicle, "iv"), self.volley.meeting(vehicle).roll("save")
+        return self.volley.stat_of(vehicle, "iv"), self.volley.changes_of(vehicle).roll("save")
 
     def take(self, hits: int) -> None:
         if self.volley.traits.destroyer:
@@ -60,7 +60,7 @@ class VehicleHits:
                 (
                     to_penetrate(v, self.volley, self.exposure),
                     self._defences(v),
-                    self.volley.meeting(v).traits.open_topped,
+                    self.volley.changes_of(v).traits.open_topped,
                 )
                 for v in self.target.living
             }
@@ -69,13 +69,13 @@ class VehicleHits:
             self.suffer(self._penetrate(vehicle, batch))
 
     def suffer(self, margins: Sequence[int]) -> None:
-        """Glances and penetrations, before saves."""
-        self.telling += len(margins)
+        """Plays the saves and the damage for these glances and penetrations."""
+        self.harming += len(margins)
         if not margins or not (vehicle := self._nearest()):
             return
         saved = self._saves(vehicle, ordinary_wound(self.volley), len(margins))
-        real = self.referee.rulebook.has(Fix.COUNTS_ARE_OF_DICE)
-        if saved.counted and real:
+        counts_dice = self.referee.rulebook.has(Fix.COUNTS_ARE_OF_DICE)
+        if saved.counted and counts_dice:
             saved = self._which_failed(vehicle, margins, saved.passes.count(False))
         elif saved.counted:
             # A count does not say which hits were saved. The lightest fail: the doubt goes to the defender.
@@ -85,7 +85,7 @@ class VehicleHits:
         rolled = 0 if always_immobilises(self.volley) else len(unsaved)
         lines = [self._table_line(vehicle, margin) for margin in unsaved]
         # Where the hits differ, each die has its own line, in order.
-        text = "; ".join(lines if real and len(set(lines)) > 1 else dict.fromkeys(lines))
+        text = "; ".join(lines if counts_dice and len(set(lines)) > 1 else dict.fromkeys(lines))
         faces = self.referee.faces("damage", self.firer, rolled, f"Damage: {text}", self.volley.weapon)
         for margin, face in zip(unsaved, faces or [1] * len(unsaved), strict=True):
             if struck := self._nearest():
@@ -130,12 +130,12 @@ class VehicleHits:
     def _destroyer(self, hits: int) -> None:
         referee, weapon = self.referee, self.volley.weapon
         tested = referee.test("wound", self.firer, hits, Need(2), "Destroyer", weapon, also=("sixes",))
-        self.telling += tested.passed
+        self.harming += tested.passed
         sixes = len(tested.sixes)
-        self._tear(ordinary_wound(self.volley), tested.passed - sixes)
-        self._tear(wound_on_a_six(self.volley), sixes)
+        self._destroyer_wounds(ordinary_wound(self.volley), tested.passed - sixes)
+        self._destroyer_wounds(wound_on_a_six(self.volley), sixes)
 
-    def _tear(self, wound: Wound, count: int) -> None:
+    def _destroyer_wounds(self, wound: Wound, count: int) -> None:
         while count and (living := self.target.living):
             batch = 1 if len(set(map(self._defences, living))) > 1 else count
             count -= batch

@@ -19,7 +19,7 @@ def automatic_hits(volley: Volley, source: Figure, hits: int) -> Volley:
 def impact(
     name: str, source: Figure, strength: int, pen: int, hits: int = 1, kind: Literal["ram", "other"] = "other"
 ) -> Volley:
-    """Nobody evades it, and no cover counts against a ram."""
+    """Returns a volley of automatic hits. Nobody evades it, and no cover counts against a ram."""
     return automatic_hits(Volley(name, kind, (), strength, pen), source, hits)
 
 
@@ -29,4 +29,4 @@ def ram_hit(vehicle: Figure, inches: int, struck: Squad, facing: Facing = "front
     strength = ram_strength(
         vehicle.stat("front", changes) + changes.traits.ram_bonus, tank=changes.traits.tank
     )
-    return impact("Ram", vehicle, strength, ram_pen(inches), kind="ram").under(changes, defence)
+    return impact("Ram", vehicle, strength, ram_pen(inches), kind="ram").with_effects(changes, defence)

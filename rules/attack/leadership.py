@@ -23,7 +23,7 @@ from .referee import Referee
 def leadership_test(
     referee: Referee, step: str, squad: Squad, leadership: int, why: str, other: Squad | None = None
 ) -> bool:
-    """`step` is the roll that special rules change, and `other` a unit that the test concerns."""
+    """Returns whether it passes. `step` names the roll for special rules, and `other` is any enemy."""
     change, unit = referee.change_to(step, squad, other), squad.lead
     leadership = changed_leadership(leadership, change)
     dice = 2 + change.extra_dice
@@ -42,7 +42,7 @@ def go_to_ground(referee: Referee, squad: Squad) -> None:
     squad.gain("gone_to_ground", referee.clock.end_of_next_turn(squad.lead.side))
 
 
-def _less(squad: Squad, penalty: int, why: str) -> tuple[int, str]:
+def _with_penalty(squad: Squad, penalty: int, why: str) -> tuple[int, str]:
     """Returns the Leadership that is tested, and why. Stubborn ignores a penalty, but not a bonus."""
     if not penalty or (penalty > 0 and squad.anyone("stubborn")):
         return squad.leadership, why
@@ -51,14 +51,14 @@ def _less(squad: Squad, penalty: int, why: str) -> tuple[int, str]:
 
 def pinning_test(referee: Referee, squad: Squad, penalty: int = 0) -> None:
     if can_be_pinned(squad) and not leadership_test(
-        referee, "pinning", squad, *_less(squad, penalty, f"Pinning of {squad.name}")
+        referee, "pinning", squad, *_with_penalty(squad, penalty, f"Pinning of {squad.name}")
     ):
         go_to_ground(referee, squad)
         referee.tell("pinned", squad.lead, f"{squad.name} is pinned, and goes to ground")
 
 
 def fear_test(referee: Referee, squad: Squad, enemies: Sequence[Squad]) -> None:
-    """Once a round, if any of these enemies causes Fear."""
+    """Rolls its Fear test, once a round, if any of these enemies causes Fear."""
     feared = next((enemy for enemy in enemies if fears(squad, enemy)), None)
     if feared is None or squad.has("faced_fear"):
         return
@@ -69,10 +69,10 @@ def fear_test(referee: Referee, squad: Squad, enemies: Sequence[Squad]) -> None:
 
 
 def holds(referee: Referee, squad: Squad, why: str, penalty: int = 0, enemy: Squad | None = None) -> bool:
-    """A Morale test."""
+    """Returns whether it passes a Morale test."""
     if never_tests_morale(squad):
         return True
-    return leadership_test(referee, "morale", squad, *_less(squad, penalty, why), enemy)
+    return leadership_test(referee, "morale", squad, *_with_penalty(squad, penalty, why), enemy)
 
 
 def fall_back(referee: Referee, squad: Squad) -> None:
@@ -85,7 +85,7 @@ def fall_back(referee: Referee, squad: Squad) -> None:
 
 
 def check_losses(referee: Referee, squad: Squad, lost: int) -> None:
-    """At the end of a phase in which it lost so many models, outside a combat."""
+    """Rolls any Morale test that is due for losing so many models in a phase, outside a combat."""
     if owes_test(squad, lost) and not holds(referee, squad, f"Morale of {squad.name}, for losing a quarter"):
         fall_back(referee, squad)
 
@@ -96,7 +96,7 @@ def regroups(referee: Referee, squad: Squad) -> bool:
 
 
 def try_to_regroup(referee: Referee, squad: Squad) -> None:
-    """At the start of its turn. A unit that fails falls back again."""
+    """Rolls its test at the start of its turn. A unit that fails falls back again."""
     if regroups(referee, squad):
         squad.lose("falling_back")
         if is_slowed_by_regrouping(squad):

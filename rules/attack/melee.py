@@ -11,12 +11,21 @@ from ..revisions import Fix
 from ..rulebook import Rulebook
 from ..special.changes import Changes
 from ..special.conditions import Circumstances
-from ..special.notes import Bearing, Note
+from ..special.notes import AttackKind, Note
 from ..system.matchup import Defence, Matchup
 from ..system.squads import Squad
 from ..system.table_units import Figure
 from .firing import with_changes
-from .volley import Engagement, Exposure, Shots, Volley, gathered, noted, unplayed_rules, within_limits
+from .volley import (
+    Engagement,
+    Exposure,
+    Shots,
+    Volley,
+    attacker_notes,
+    grouped_into_volleys,
+    unplayed_rules,
+    within_limits,
+)
 
 HAMMER_STEP = 11
 ATTACKS_PER_SWEEP = 3
@@ -55,16 +64,16 @@ class Round(NamedTuple):
 
     def notes(self, figure: Figure, changes: Changes) -> tuple[Note, ...]:
         vehicle = self.matchup is not None and self.matchup.target.is_vehicle
-        return noted(figure, changes, Bearing(True, vehicle, self.has_impetus, self.first))
+        return attacker_notes(figure, changes, AttackKind(True, vehicle, self.has_charge_bonus, self.first))
 
     @property
-    def has_impetus(self) -> bool:
+    def has_charge_bonus(self) -> bool:
         """Whether the charge gives its Attack and Furious Charge. Hammer of Wrath needs only the charge."""
         return self.charged and not self.disordered
 
 
 def _is_grenade(figure: Figure, weapon: Weapon) -> bool:
-    """One that is placed by hand, as a Blast is not."""
+    """Whether it is a grenade that can be used in melee, which a Blast cannot."""
     traits = figure.special.traits_of(weapon.rules)
     return traits.grenade and not traits.blast and figure.unit.rulebook.has(Fix.MELEE_GRENADES)
 
@@ -80,7 +89,7 @@ def takes_grenades(target: Squad) -> bool:
 
 
 def grenades_misused(squad: Squad, names: Sequence[str], target: Squad) -> str:
-    """A complaint, or nothing."""
+    """Returns why the chosen grenades cannot strike this target, or ""."""
     for figure in squad.living if names and not takes_grenades(target) else ():
         if figure.special.traits_of((weapon := weapon_in_hand(figure, names)).rules).grenade:
             return (
@@ -98,7 +107,7 @@ def weapon_in_hand(figure: Figure, preferred: Sequence[str] = ()) -> Weapon:
 
 
 def weapons_lacked(squad: Squad, names: Sequence[str]) -> str:
-    """A complaint, or nothing."""
+    """Returns a message if no model has one of these weapons, or ""."""
     held = {
         weapon.name.casefold() for figure in squad.living for weapon in (*melee_weapons(figure), BARE_HANDS)
     }
@@ -107,7 +116,7 @@ def weapons_lacked(squad: Squad, names: Sequence[str]) -> str:
 
 
 def _wielding(figure: Figure, weapon: Weapon) -> Traits:
-    """A rule counts for a blow whether the model or its weapon lists it."""
+    """Returns the traits of the model's rules and the weapon's together."""
     return figure.changes_with(weapon).traits
 
 
@@ -117,7 +126,7 @@ def may_sweep(figure: Figure) -> bool:
 
 
 def _has_second_weapon(figure: Figure, weapon: Weapon) -> bool:
-    """A weapon in each hand, pistols included. Specialist Weapons pair only with each other."""
+    """Whether it has two melee weapons or pistols. Specialist Weapons pair only with each other."""
     used = figure.special.traits_of(weapon.rules)
     if used.two_handed:
         return False
@@ -137,7 +146,7 @@ def attacks_of(figure: Figure, weapon: Weapon, this_round: Round) -> Amount:
         return Amount(1)
     changes = this_round.use(figure, weapon)[0]
     bonus, traits = int(_has_second_weapon(figure, weapon)), changes.traits
-    if this_round.has_impetus:
+    if this_round.has_charge_bonus:
         bonus += 2 if traits.rage else 1
     elif this_round.was_charged and traits.counter_attack:
         bonus += 1
@@ -159,7 +168,7 @@ def _step(figure: Figure, changes: Changes, this_round: Round) -> int:
 
 
 def _weapon_names(figure: Figure) -> tuple[str, ...]:
-    """Lists give assault grenades as a weapon as often as a rule."""
+    """Returns its weapons' names, since lists often give assault grenades as a weapon."""
     return tuple(weapon.name for weapon in figure.model.weapons)
 
 
@@ -167,7 +176,9 @@ def blow(figure: Figure, weapon: Weapon, this_round: Round, rulebook: Rulebook) 
     """What one hit from this model is, with no shots yet."""
     changes, defence = this_round.use(figure, weapon)
     traits, listed = changes.attack_traits, parse_strength(weapon.s or 0)
-    furious = this_round.has_impetus and changes.traits.furious_charge and not _is_grenade(figure, weapon)
+    furious = (
+        this_round.has_charge_bonus and changes.traits.furious_charge and not _is_grenade(figure, weapon)
+    )
     strength = listed.of(figure.stat("s", changes), bonus=int(furious))
     if "weapon_s" in changes.stats:
         strength = min(MAX_STRENGTH, changes.stat("weapon_s", listed.of(figure.stat("s", changes))) + furious)
@@ -185,8 +196,8 @@ def blow(figure: Figure, weapon: Weapon, this_round: Round, rulebook: Rulebook) 
         listed.amount._replace(plus=0),
         facing="rear",
         step=_step(figure, changes, this_round),
-        edge=(pen, monstrous) if listed.amount.dice else None,
-    ).under(changes, defence)
+        pen_inputs=(pen, monstrous) if listed.amount.dice else None,
+    ).with_effects(changes, defence)
 
 
 def can_strike(figure: Figure) -> bool:
@@ -233,12 +244,12 @@ def hammer_of_wrath(
             felt = {one.source for one in changes.own if one.effect.stat == "s" or one.effect.roll == "wound"}
             notes = tuple(note for note in this_round.notes(figure, changes) if note.rule in felt)
             automatic = Shots((), Amount(1), "automatic", why="Hammer of Wrath", notes=notes)
-            parts.append((volley.under(changes, defence), automatic, [figure]))
-    return gathered(parts)
+            parts.append((volley.with_effects(changes, defence), automatic, [figure]))
+    return grouped_into_volleys(parts)
 
 
-def _lot_of(figure: Figure) -> object:
-    """The same for models that strike alike: those of one entry, unless something may have befallen one."""
+def _kind_of(figure: Figure) -> object:
+    """The same for models that strike alike: those of one entry, unless their unit has effects."""
     return figure if figure.unit.effects else (figure.unit, id(figure.model))
 
 
@@ -248,10 +259,12 @@ def plan_strike(
     """All of a unit's blows on one target, with none back and no Sweep."""
     this_round = this_round if this_round.matchup else this_round.against(attacker, target.crew())
     fighters = [figure for figure in attacker.living if can_strike(figure)]
-    lots = [_lot_of(figure) for figure in fighters]
-    samples = dict(zip(lots, fighters, strict=True))
-    alike = {lot: blows_of(figure, this_round, rulebook)[:2] for lot, figure in samples.items()}
-    blows = gathered([(*alike[lot], [figure]) for lot, figure in zip(lots, fighters, strict=True)])
+    kinds = [_kind_of(figure) for figure in fighters]
+    samples = dict(zip(kinds, fighters, strict=True))
+    alike = {kind: blows_of(figure, this_round, rulebook)[:2] for kind, figure in samples.items()}
+    blows = grouped_into_volleys(
+        [(*alike[kind], [figure]) for kind, figure in zip(kinds, fighters, strict=True)]
+    )
     hammers = (
         hammer_of_wrath(attacker.living, this_round, touched=exposure.facing) if this_round.charged else []
     )

@@ -27,7 +27,7 @@ class Needed(NamedTuple):
 
 
 def to_hit(volley: Volley, shots: Shots, target: Squad) -> Needed | None:
-    """None is no roll: an automatic hit, or a marker."""
+    """Returns the roll to hit, or None for an automatic hit or a marker."""
     if shots.aim == "bs":
         return Needed(shots.change.of(ladder(shots.skill)._replace(reroll=shots.reroll)), shots.why)
     if shots.aim != "ws":
@@ -101,7 +101,7 @@ def to_save(figure: Figure, volley: Volley, wound: Wound, exposure: Exposure, ev
         return Save(0, "A Destroyer's 6")
     traits = volley.traits
     covered = volley.kind in ("shooting", "other") and not ignores_cover(traits)
-    changes, named = volley.meeting(figure), exposure.named_av
+    changes, named = volley.changes_of(figure), exposure.named_av
     protection = Protection(
         figure.listed,
         volley.kind,
@@ -117,23 +117,23 @@ def to_save(figure: Figure, volley: Volley, wound: Wound, exposure: Exposure, ev
     return save._replace(change=changes.roll("save")) if changes.rolls else save
 
 
-def _overwhelms(figure: Figure, volley: Volley) -> bool:
+def _causes_instant_death(figure: Figure, volley: Volley) -> bool:
     traits = volley.traits
     by_strength = not traits.destroyer and is_instant_death(volley.strength, volley.stat_of(figure, "t") or 1)
     return traits.instant_death or by_strength
 
 
 def slays_outright(figure: Figure, volley: Volley) -> bool:
-    return _overwhelms(figure, volley) and not volley.meeting(figure).traits.eternal_warrior
+    return _causes_instant_death(figure, volley) and not volley.changes_of(figure).traits.eternal_warrior
 
 
 def to_feel_no_pain(figure: Figure, volley: Volley) -> Need:
-    """The better of Feel No Pain and any other shrug."""
-    changes = volley.meeting(figure)
+    """Returns the better roll of Feel No Pain and any other rule that ignores a wound."""
+    changes = volley.changes_of(figure)
     pain, shrug = changes.traits.feel_no_pain, changes.traits.shrug
     if min(pain, shrug) > 6 or volley.traits.destroyer:
         return Need(7)
-    number = min(7, shrug + 1) if _overwhelms(figure, volley) else min(pain, shrug)
+    number = min(7, shrug + 1) if _causes_instant_death(figure, volley) else min(pain, shrug)
     return changes.roll("feel_no_pain").of(Need(number))
 
 
@@ -144,7 +144,7 @@ def facing_struck(vehicle: Figure, volley: Volley, exposure: Exposure) -> Facing
 
 
 def to_penetrate(vehicle: Figure, volley: Volley, exposure: Exposure) -> Penetration:
-    """Not for a Destroyer, which rolls as it does to wound."""
+    """Returns the roll to penetrate. A Destroyer does not use it, but rolls as it does to wound."""
     traits = volley.traits
     armour = volley.stat_of(vehicle, facing_struck(vehicle, volley, exposure))
     if traits.haywire or traits.graviton:
@@ -164,7 +164,7 @@ def to_penetrate(vehicle: Figure, volley: Volley, exposure: Exposure) -> Penetra
 def table_modifier(vehicle: Figure, volley: Volley, margin: int) -> int:
     if margin == GLANCE:
         return 0
-    open_topped = volley.meeting(vehicle).traits.open_topped
+    open_topped = volley.changes_of(vehicle).traits.open_topped
     hit = PenetratingHit(margin, volley.pen, open_topped, volley.traits.haywire, volley.damage_bonus)
     return vehicle.unit.system.damage_modifier(hit, vehicle.unit.rulebook)
 

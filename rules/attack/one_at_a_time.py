@@ -87,17 +87,19 @@ class OneAtATime:
     def _ask(
         self, most: int, counted: Literal["", "passed", "failed"], limit: int | None = None
     ) -> tuple[NeedRoll, Answer]:
-        real = self.referee.rulebook.has(Fix.COUNTS_ARE_OF_DICE)
-        numbers = [str(needed.need) for needed in self.needs if needed.need.possible or not real]
-        told = [needed for needed in self.needs if needed.need.possible or self.step == "save" or not real]
+        counts_dice = self.referee.rulebook.has(Fix.COUNTS_ARE_OF_DICE)
+        numbers = [str(needed.need) for needed in self.needs if needed.need.possible or not counts_dice]
+        told = [
+            needed for needed in self.needs if needed.need.possible or self.step == "save" or not counts_dice
+        ]
         lines = "; ".join(describe(self.step, *needed) for needed in told)
-        if real and self.step == "save" and len(numbers) < len(self.needs):
+        if counts_dice and self.step == "save" and len(numbers) < len(self.needs):
             lines += ". Roll no die for a wound with no save."
         question = NeedRoll(
             step=self.step,
             side=self.unit.side,
             unit=self.unit.id,
-            text=f"{'Nearest' if real else 'One at a time, nearest'} model first: {lines}",
+            text=f"{'Nearest' if counts_dice else 'One at a time, nearest'} model first: {lines}",
             weapon=self.weapon,
             dice=most,
             need=" or ".join(dict.fromkeys(numbers)),

@@ -97,7 +97,7 @@ def faces_not_given(need: NeedRoll, entry: Entry) -> list[str]:
 
 
 def typed_roll(need: NeedRoll, entry: Entry) -> Answer:
-    """Refuses what the dice could not have shown."""
+    """Returns the entry as an answer, or raises BadInput if the dice could not have shown it."""
     what = f"the {need.step.replace('_', ' ')} roll{f' for {need.weapon}' if need.weapon else ''}"
     if need.count_only:
         if entry.count is None or entry.count not in need.possible_counts:

@@ -10,7 +10,7 @@ from ..system.vehicles import DAMAGE_TABLE, GLANCE, Harm
 from .hull import penetration_in_words
 from .needs import damage_rows, slays_outright, to_hit, to_penetrate, to_wound
 from .vehicle_damage import harm_to
-from .volley import MAX_HITS, Exposure, Volley, dealing, ordinary_wound, wound_on_a_six
+from .volley import MAX_HITS, Exposure, Volley, ordinary_wound, with_wound, wound_on_a_six
 
 
 class Claim(NamedTuple):
@@ -85,7 +85,7 @@ class _Weapon:
                     found.add(figure.full)
                 elif not figure.is_vehicle or volley.traits.destroyer:
                     if not figure.is_vehicle and slays_outright(
-                        figure, dealing(volley, wound_on_a_six(volley))
+                        figure, with_wound(volley, wound_on_a_six(volley))
                     ):
                         found.add(figure.full)
                     found |= {

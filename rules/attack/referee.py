@@ -109,7 +109,7 @@ class Referee:
         return None
 
     def _checked(self, need: NeedRoll | NeedChoice, read: Callable[[], Answer]) -> Answer:
-        """Once the server has rolled, an error would give away its dice: commit them, and ask again."""
+        """Returns the answer. If it is bad after the server has rolled, it pauses, to keep those dice."""
         try:
             return read()
         except BadInput as error:
@@ -119,7 +119,7 @@ class Referee:
             raise Paused(need, error.message) from None
 
     def check_all_used(self) -> None:
-        """Dice that were entered ahead, for a roll that never came."""
+        """Raises BadInput if dice were entered ahead for a roll that never came."""
         for entry in self.entries:
             if (entry.count or entry.faces) and entry.step != "under_marker":
                 step = entry.step.replace("_", " ") or "further"
@@ -227,7 +227,7 @@ class Referee:
         step: str = "outcome",
         weapon: str = "",
     ) -> None:
-        """A turn of events, in a form that a program can read back."""
+        """Adds a step that says what happened, in a form that a program can read back."""
         self.working.append(
             Step(
                 step=step,
@@ -241,7 +241,7 @@ class Referee:
         )
 
     def faces(self, step: str, unit: TableUnit, dice: int, text: str, weapon: str = "") -> tuple[int, ...]:
-        """Dice whose faces matter, written into the working."""
+        """Returns the faces of so many dice, and writes them into the working."""
         if not dice:
             return ()
         question = NeedRoll(step=step, side=unit.side, unit=unit.id, text=text, weapon=weapon, dice=dice)
@@ -260,7 +260,7 @@ class Referee:
         return sum(sorted(self.faces(step, unit, rolled, f"{text}: the best {dice} of {rolled}D6"))[-dice:])
 
     def name_rules(self, unit: TableUnit, notes: Iterable[Note], weapon: str = "") -> None:
-        """A line for the special rules that change the dice that follow."""
+        """Adds a line for the special rules that change the dice that follow."""
         if named := sentences(notes):
             text = "; ".join(named.values())
             self.working.append(
@@ -338,7 +338,7 @@ class Referee:
                 return int(pick)
 
     def roll_again(self, first: NeedRoll, answer: Answer, dice: int, why: str) -> tuple[int, ...]:
-        """Second dice come from wherever the first did."""
+        """Returns second dice. The server rolls them if it rolled the first."""
         if not dice:
             return ()
         need = NeedRoll(

@@ -93,7 +93,7 @@ def resolve_volley(
             hull = VehicleHits(referee, volley, target, exposure)
             hull.take(hits)
             figures.update(
-                wounds=hull.telling, unsaved=hull.unsaved, score=hull.score, results=tuple(hull.results)
+                wounds=hull.harming, unsaved=hull.unsaved, score=hull.score, results=tuple(hull.results)
             )
         else:
             living = target.living
@@ -150,8 +150,8 @@ def _wound(
         kinds[special] = list(tested.sixes)
     unsaved = 0
     for wound, dice in kinds.items():
-        pinned = None if struck is None else [struck[die] for die in dice]
-        unsaved += Allocation(referee, volley, wound, len(dice), target, exposure, pinned).resolve()
+        assigned = None if struck is None else [struck[die] for die in dice]
+        unsaved += Allocation(referee, volley, wound, len(dice), target, exposure, assigned).resolve()
     return tested.passed, unsaved
 
 

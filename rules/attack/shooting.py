@@ -9,7 +9,7 @@ from ..core.weapons import parse_strength
 from ..revisions import Fix
 from ..special.changes import Changes
 from ..special.conditions import Circumstances
-from ..special.notes import Bearing
+from ..special.notes import AttackKind
 from ..system.cover import Cover, Shelter
 from ..system.matchup import Defence, Matchup
 from ..system.squads import Squad
@@ -20,9 +20,9 @@ from .volley import (
     Exposure,
     Shots,
     Volley,
-    gathered,
+    attacker_notes,
+    grouped_into_volleys,
     ignores_cover,
-    noted,
     unplayed_rules,
     within_limits,
 )
@@ -51,7 +51,7 @@ class Situation(NamedTuple):
 def exposure_of(
     target: Squad, visual: int, protective: int, facing: Facing = "front", *, night: bool = False
 ) -> Exposure:
-    """From the terrain's full values, and whether the target has gone to ground or is jinking."""
+    """Returns the target's exposure, from the terrain's full values and its own reactions."""
     hidden, down = (target.anyone("stealth"), target.anyone("shrouded")), target.has("gone_to_ground")
     cover = target.lead.system.cover_of(Shelter(visual, protective, _NO_CHANGES, *hidden, night, down))
     return Exposure(
@@ -69,7 +69,7 @@ def bars_charge(gun: Gun) -> bool:
 
 
 def _moved(bearer: Figure, situation: Situation) -> int:
-    """A squadron leaves the immobilised behind, so they fire as still."""
+    """Returns the inches that it moved: none, for an immobilised vehicle that its squadron left."""
     left_behind = bearer.has("immobilised") and any(not f.has("immobilised") for f in bearer.unit.living)
     return 0 if left_behind or bearer.unit.id in situation.still else situation.moved
 
@@ -100,8 +100,10 @@ def _among(gun: Gun, guns: list[Gun]) -> bool:
     return any(gun is one for one in guns)
 
 
-def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situation: Situation) -> str:
-    """Why this weapon snap fires, or "". `mates` are all that its bearer fires, Ordnance first."""
+def _snap_cause(
+    gun: Gun, bearers_guns: list[Gun], attacker: Squad, target: Squad, situation: Situation
+) -> str:
+    """Why this weapon snap fires, or "". `bearers_guns` are all that its bearer fires, Ordnance first."""
     bearer = gun.bearer
     if situation.overwatch:
         return "Overwatch"
@@ -120,13 +122,13 @@ def _snap_cause(gun: Gun, mates: list[Gun], attacker: Squad, target: Squad, situ
         return "Heavy, after moving"
     if bearer.is_vehicle:
         if (
-            mates[0].type.kind == "Ordnance"
+            bearers_guns[0].type.kind == "Ordnance"
             and not bearer.traits.super_heavy
-            and not _among(gun, mates[: 1 + bearer.traits.machine_spirit])
+            and not _among(gun, bearers_guns[: 1 + bearer.traits.machine_spirit])
         ):
             return "beside Ordnance"
         allowed = full_speed_weapons(bearer, _moved(bearer, situation))
-        if allowed is not None and not _among(gun, mates[:allowed]):
+        if allowed is not None and not _among(gun, bearers_guns[:allowed]):
             return f'after moving {situation.moved}"'
     return ""
 
@@ -210,11 +212,11 @@ def volley_of(gun: Gun, situation: Situation) -> Volley:
         "sum" if melts else "higher" if gun.type.kind == "Ordnance" else "one",
         situation.under_marker,
         "side" if traits.barrage else None,
-    ).under(gun.changes, gun.defence)
+    ).with_effects(gun.changes, gun.defence)
 
 
 def _cover(matchup: Matchup, defence: Defence, exposure: Exposure) -> Cover:
-    """An effect on cover counts for the whole unit if any of its models has it, as Stealth does."""
+    """Returns the target's cover. An effect on any of its models counts for all, as Stealth does."""
     target = Changes(one for figure in matchup.targets for one in defence.changes(figure).own)
     down, (visual, protective) = matchup.target.has("gone_to_ground"), exposure.terrain
     night = exposure.night and not (matchup.attacker.anyone("night_vision") or target.traits.illuminated)
@@ -290,19 +292,19 @@ def plan_shooting(
             notes[f"{group[0].weapon.name} {cause}."] = None
         else:
             able.append(group)
-    mates: dict[Figure, list[Gun]] = {}
+    bearers_guns: dict[Figure, list[Gun]] = {}
     # A weapon that must snap fire at a flyer anyway does not use up a moving vehicle's full BS.
     for gun in sorted(
         (group[0] for group in able),
         key=lambda gun: (gun.type.kind != "Ordnance", target.zooming and not gun.traits.skyfire),
     ):
-        mates.setdefault(gun.bearer, []).append(gun)
+        bearers_guns.setdefault(gun.bearer, []).append(gun)
     parts, fired = [], []
     for group in able:
         gun = group[0]
-        snap = _snap_cause(gun, mates[gun.bearer], attacker, target, situation)
+        snap = _snap_cause(gun, bearers_guns[gun.bearer], attacker, target, situation)
         if shots := _shots(gun, snap, situation, exposure):
-            if named := noted(gun.bearer, gun.changes, Bearing(False, target.is_vehicle)):
+            if named := attacker_notes(gun.bearer, gun.changes, AttackKind(False, target.is_vehicle)):
                 shots = shots._replace(notes=named)
             parts.append((volley_of(gun, situation), shots, [one.bearer for one in group]))
             fired += group
@@ -314,5 +316,5 @@ def plan_shooting(
     unplayed = unplayed_rules(firers, [rule for gun in fired for rule in gun.weapon.rules], target)
     # A named weapon is finished before the next, even where its bearers' rules make two volleys of it.
     names = [volley.weapon for volley, _, _ in parts]
-    volleys = sorted(gathered(parts), key=lambda volley: names.index(volley.weapon))
+    volleys = sorted(grouped_into_volleys(parts), key=lambda volley: names.index(volley.weapon))
     return Engagement(within_limits(volleys), target, exposure, unplayed, tuple(notes)), fired

@@ -1,4 +1,4 @@
-"""Rules that roll by themselves: the fallen get up, wounds heal, and harm goes on."""
+"""Rules that roll at a set time: to bring back fallen models, to regain wounds, or to take hits."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -74,14 +74,14 @@ def is_due(squad: Squad, when: TimedAt) -> bool:
 def play_timed(referee: Referee, squad: Squad, when: TimedAt) -> None:
     if when == "phase_end":
         _return_models(referee, squad)
-    burning: dict[SpecialRule, Timed] = {}
+    harmful: dict[SpecialRule, Timed] = {}
     for unit in squad.units:
         for rule, timed in _rules_at(unit, when):
             if timed.does == "regain_wounds":
                 _regain_wounds(referee, Squad([unit]), rule, timed)
             else:
-                burning[rule] = timed
-    for rule, timed in burning.items():
+                harmful[rule] = timed
+    for rule, timed in harmful.items():
         _take_hits(referee, squad, rule, timed)
 
 
@@ -145,20 +145,20 @@ def inflict(referee: Referee) -> None:
             how
             and rule
             and squad.living
-            and not (how.initiative_test and _averts(referee, squad, cause.name))
+            and not (how.initiative_test and _passes_initiative_test(referee, squad, cause.name))
         ):
             squad.put_in_force(rule, referee.clock.end_of(how.lasts, squad.lead.side))
             referee.tell("afflicted", squad.lead, f"{squad.name} is {rule.name}", weapon=cause.name)
 
 
-def _averts(referee: Referee, squad: Squad, rule: str) -> bool:
+def _passes_initiative_test(referee: Referee, squad: Squad, rule: str) -> bool:
     most = initiative_test_up_to(squad)
     text = f"{rule}: {squad.name} needs a D6 at or under {most}"
     return not most or referee.faces("initiative", squad.lead, 1, text, rule)[0] <= most
 
 
 def end_of_phase(referee: Referee, squad: Squad, *, ends_its_turn: bool) -> None:
-    """For a simulated fight, in which a player turn has one phase that matters."""
+    """Plays the timed rules of a simulated fight, in which a player turn has one phase."""
     inflict(referee)
     if squad.rulebook.special.has_timed_rules and (squad.lead.is_timed or squad.has("ability")):
         own: tuple[TimedAt, ...] = ("turn_end", "turn_start") if ends_its_turn else ()

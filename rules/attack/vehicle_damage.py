@@ -14,7 +14,7 @@ def harm_to(vehicle: Figure, result: int) -> Harm:
 
 
 def apply_result(referee: Referee, vehicle: Figure, result: int, roller: TableUnit, weapon: str = "") -> int:
-    """One row of the damage table. Returns the row that it turned out to be."""
+    """Applies one row of the damage table, and returns the row that it turned out to be."""
     unit = vehicle.unit
     mounts = {vehicle.mount(position): (position, w) for position, w in reversed(vehicle.weapons())}
     harm = harm_to(vehicle, result)
@@ -65,7 +65,7 @@ def lose_hull_points(referee: Referee, vehicle: Figure, points: int) -> None:
 
 
 def wreck(referee: Referee, vehicle: Figure, result: int) -> None:
-    """Of several ends, the worst applies once."""
+    """Destroys the vehicle. If it is destroyed more than once, only the worst result counts."""
     vehicle.wounds = 0
     for place, earlier in enumerate(referee.wrecks):
         if earlier.vehicle is vehicle:

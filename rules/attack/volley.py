@@ -14,7 +14,7 @@ from ..errors import Impossible
 from ..revisions import Fix
 from ..rulebook import Rulebook
 from ..special.changes import Changes
-from ..special.notes import Bearing, Note, notes_of
+from ..special.notes import AttackKind, Note, notes_of
 from ..system.matchup import Defence, kinds_in
 from ..system.squads import Squad, majority
 from ..system.stages import system_in
@@ -65,7 +65,7 @@ class Volley(NamedTuple):
     """Set where the attack itself decides, as Barrage does."""
     step: int = 0
     """Initiative step of a melee; Hammer of Wrath is 11, ahead of every blow."""
-    edge: tuple[int, bool] | None = None
+    pen_inputs: tuple[int, bool] | None = None
     """For a blow whose Strength is still to be rolled: its weapon's Pen, and whether it is a monster's."""
     wounding: RollChange = UNCHANGED
     penetration: RollChange = UNCHANGED
@@ -74,8 +74,8 @@ class Volley(NamedTuple):
     defence: Defence | None = None
     """None where neither unit has effects, so the target's models stand as they are."""
 
-    def under(self, changes: Changes, defence: Defence | None) -> "Volley":
-        """With what the attacker's effects do to its rolls, and the target's defence."""
+    def with_effects(self, changes: Changes, defence: Defence | None) -> "Volley":
+        """Returns it with the attacker's changes to its rolls, and the target's defence."""
         if defence is None and not (changes.rolls or changes.inflicting):
             return self
         return self._replace(
@@ -86,13 +86,13 @@ class Volley(NamedTuple):
             defence=defence,
         )
 
-    def meeting(self, figure: Figure) -> Changes:
-        """What a model's rules come to against this volley."""
+    def changes_of(self, figure: Figure) -> Changes:
+        """Returns the effects on a model of the target against this volley."""
         return figure.changes if self.defence is None else self.defence.changes(figure)
 
     def stat_of(self, figure: Figure, name: str) -> int:
-        """A target's stat, as this volley meets it."""
-        return figure.stat(name, self.meeting(figure))
+        """Returns a stat of a model of the target, after the effects against this volley."""
+        return figure.stat(name, self.changes_of(figure))
 
     def majority(self, figures: Sequence[Figure], name: str) -> int:
         if self.defence is None:
@@ -109,8 +109,12 @@ class Volley(NamedTuple):
     def with_rolled_strength(self, rolled: int, rulebook: Rulebook) -> "Volley":
         strength = min(MAX_STRENGTH, self.strength + rolled)
         melee_pen = system_in(rulebook).melee_pen
-        pen = melee_pen(self.edge[0], strength, self.edge[1], rulebook) if self.edge else self.pen
-        return self._replace(strength=strength, pen=pen, strength_dice=Amount(), edge=None)
+        pen = (
+            melee_pen(self.pen_inputs[0], strength, self.pen_inputs[1], rulebook)
+            if self.pen_inputs
+            else self.pen
+        )
+        return self._replace(strength=strength, pen=pen, strength_dice=Amount(), pen_inputs=None)
 
     @property
     def most_per_hit(self) -> int:
@@ -124,7 +128,7 @@ class Volley(NamedTuple):
 
 
 class Exposure(NamedTuple):
-    """How the target stands. Cover is what counts, after any halving."""
+    """The target's cover, facing and reactions. Cover is what counts, after any halving."""
 
     visual: int = 0
     protective: int = 0
@@ -166,15 +170,15 @@ def notes_on(volley: Volley, target: Squad) -> list[Note]:
     """Each rule of either unit that changes a number of this volley."""
     if not target.rulebook.has(Fix.RULES_IN_THE_WORKING):
         return []
-    bearing = Bearing(volley.kind != "shooting", target.is_vehicle)
-    theirs = (notes_of(volley.meeting(figure), bearing, True) for figure in kinds_in(target.living))
+    kind = AttackKind(volley.kind != "shooting", target.is_vehicle)
+    theirs = (notes_of(volley.changes_of(figure), kind, True) for figure in kinds_in(target.living))
     return [note for notes in (*(shots.notes for shots in volley.shots), *theirs) for note in notes]
 
 
-def noted(figure: Figure, changes: Changes, bearing: Bearing) -> tuple[Note, ...]:
+def attacker_notes(figure: Figure, changes: Changes, kind: AttackKind) -> tuple[Note, ...]:
     """An attacker's notes, for its `Shots`."""
     named = changes.own and figure.unit.rulebook.has(Fix.RULES_IN_THE_WORKING)
-    return notes_of(changes, bearing, False) if named else ()
+    return notes_of(changes, kind, False) if named else ()
 
 
 class Wound(NamedTuple):
@@ -202,13 +206,13 @@ def wound_on_a_six(volley: Volley) -> Wound:
     )
 
 
-def dealing(volley: Volley, wound: Wound) -> Volley:
-    """The volley as a wound of this kind meets a model."""
+def with_wound(volley: Volley, wound: Wound) -> Volley:
+    """Returns the volley, with Instant Death if this kind of wound has it."""
     return volley._replace(traits=volley.traits.with_(instant_death=True)) if wound.slays else volley
 
 
 class FollowUp(NamedTuple):
-    """For each wound that a volley takes, a D6 of `on` or more gives `each` more hits of this one."""
+    """For each wound lost to a volley, a D6 of `on` or more gives `each` more hits of this one."""
 
     volley: Volley
     on: int
@@ -234,8 +238,8 @@ def unplayed_rules(
     )
 
 
-def gathered(parts: Sequence[tuple[Volley, Shots, Sequence[Figure]]]) -> list[Volley]:
-    """Like weapons as one volley, in order of first appearance, and like shots as one pool."""
+def grouped_into_volleys(parts: Sequence[tuple[Volley, Shots, Sequence[Figure]]]) -> list[Volley]:
+    """Returns one volley for like weapons, in order of first appearance, with like shots pooled."""
     pools: dict[Volley, dict[tuple[Shots, object], list[Figure]]] = {}
     for place, (volley, shots, bearers) in enumerate(parts):
         pool = pools.setdefault(volley, {})

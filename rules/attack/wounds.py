@@ -13,11 +13,11 @@ from .counts import Rolls
 from .needs import Needed, evasion_of, slays_outright, to_feel_no_pain, to_save
 from .one_at_a_time import OneAtATime
 from .referee import Referee
-from .volley import Exposure, Volley, Wound, dealing
+from .volley import Exposure, Volley, Wound, with_wound
 
 
 class Allocation:
-    """`count` wounds of one kind. `pinned` names a model for each, where hits stay on their models."""
+    """`count` wounds of one kind. `assigned` names a model for each, where hits stay on their models."""
 
     def __init__(
         self,
@@ -27,14 +27,14 @@ class Allocation:
         count: int,
         target: Squad,
         exposure: Exposure,
-        pinned: Sequence[Figure] | None = None,
+        assigned: Sequence[Figure] | None = None,
     ) -> None:
-        self.referee, self.volley, self.wound, self.count = referee, dealing(volley, wound), wound, count
-        self.target, self.exposure, self.pinned = target, exposure, pinned
+        self.referee, self.volley, self.wound, self.count = referee, with_wound(volley, wound), wound, count
+        self.target, self.exposure, self.assigned = target, exposure, assigned
         self.queue = deque(target.living)
         self.per_unit = referee.rulebook.ruleset.evasion == "per_unit"
         self.allocated: dict[Figure, None] = {}
-        self.looks_out = exposure.look_out and pinned is None and target.champion is None
+        self.looks_out = exposure.look_out and assigned is None and target.champion is None
         self.counts_dice = referee.rulebook.has(Fix.COUNTS_ARE_OF_DICE)
 
     def _evasion(self, figure: Figure) -> int:
@@ -51,8 +51,8 @@ class Allocation:
 
     def _in_reach(self, wounds: int) -> list[Figure]:
         """The models that so many wounds could come to."""
-        if self.pinned is not None:
-            return list(dict.fromkeys(self.pinned))
+        if self.assigned is not None:
+            return list(dict.fromkeys(self.assigned))
         reached, left = [], wounds
         for figure in self.queue:
             reached.append(figure)
@@ -134,8 +134,8 @@ class Allocation:
         return {number for number, passed in enumerate(saved) if passed or next(shrugged, False)}
 
     def _nearest(self, number: int) -> Figure | None:
-        if self.pinned is not None:
-            return self.pinned[number] if self.pinned[number].wounds else None
+        if self.assigned is not None:
+            return self.assigned[number] if self.assigned[number].wounds else None
         while self.queue and not self.queue[0].wounds:
             self.queue.popleft()
         return self.queue[0] if self.queue else None

@@ -20,7 +20,7 @@ _USUAL_SAVES: dict[str, OldSave] = {
 
 
 class Wearer(NamedTuple):
-    """A model entry, as far as an override cares."""
+    """What an armour override needs to know of a model entry."""
 
     label: str
     armour: str | None

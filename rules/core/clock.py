@@ -1,4 +1,4 @@
-"""Where a battle stands in time. Effects expire by it."""
+"""The turn and phase of a battle, by which effects expire."""
 
 from typing import Literal, NamedTuple
 
@@ -45,7 +45,7 @@ class Clock(NamedTuple):
         return self.end_of_turn + (6 if side == self.side else 3)
 
     def end_of(self, lasts: str, side: int) -> int | None:
-        """The last tick of something that lasts so long, by that side's turns. None is the whole battle."""
+        """Returns the last tick of an effect of this duration on that side, or None if it never ends."""
         own_next = self.end_of_next_turn(side)
         ends = {"phase": self.tick, "turn": self.end_of_turn, "until_next_turn": own_next - 3}
         return (ends | {"through_next_turn": own_next}).get(lasts)

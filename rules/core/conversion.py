@@ -1,4 +1,4 @@
-"""Old saves and AP into AV, IV and Pen, and a ruleset's say over a unit's numbers."""
+"""Converting old saves and AP to AV, IV and Pen, and applying a ruleset's tables to a unit."""
 
 from collections.abc import Mapping
 from operator import attrgetter
@@ -23,7 +23,7 @@ _tables = attrgetter(*STAT_OF_TABLE)
 
 
 def name_key(name: str | None) -> str:
-    """Names with one key match the same armour or weapon."""
+    """Returns a key that is the same for every spelling of one armour or weapon."""
     spelt = (name or "").casefold().replace("armor", "armour").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     return " ".join(spelt.split())
 
@@ -58,7 +58,7 @@ def converted_pen(weapon: Weapon, ruleset: Ruleset = STANDARD) -> int | None:
 
 
 def under_ruleset(unit: Unit, ruleset: Ruleset) -> Unit:
-    """The unit as it fights. A value that still equals the standard conversion is one that nobody edited."""
+    """Returns the unit under these tables. A value that differs from the standard conversion is kept."""
     if _tables(ruleset) == _tables(STANDARD):
         return unit
     return replace(unit, models=tuple(_model_under(model, ruleset) for model in unit.models))

@@ -13,7 +13,7 @@ _AMOUNT = re.compile(r"(?:(\d{1,3})\+)?(\d{0,3})D([36])(?:\+(\d{1,3}))?|(\d{1,3}
 
 
 def half(value: int) -> int:
-    """Fractions round up."""
+    """Returns half, rounded up."""
     return -(-value // 2)
 
 

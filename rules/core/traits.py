@@ -1,4 +1,4 @@
-"""What special rules come to. The engine reads traits, and never a rule's name."""
+"""The engine's side of special rules. It reads traits, and never a rule's name."""
 
 from typing import Self
 
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 
 class AttackTraits(Struct, frozen=True, kw_only=True):
-    """The traits that travel with a shot or a blow."""
+    """The traits of a shot or a blow."""
 
     # Firing
     blast: bool = False
@@ -66,7 +66,7 @@ class AttackTraits(Struct, frozen=True, kw_only=True):
 
 
 class Traits(AttackTraits, frozen=True, kw_only=True):
-    """What a set of special rules comes to. Where two rules set a number, the better one stands."""
+    """The traits that a set of special rules gives. Where two rules set a number, the better one stands."""
 
     # Surviving
     stealth: bool = False
@@ -137,7 +137,7 @@ class Traits(AttackTraits, frozen=True, kw_only=True):
     drop_pod: bool = False
     outflank: bool = False
     rerolls_outflank: bool = False
-    # Nerve
+    # Morale
     fearless: bool = False
     stubborn: bool = False
     knows_no_fear: bool = False
@@ -167,7 +167,7 @@ class Traits(AttackTraits, frozen=True, kw_only=True):
     unshaken: bool = False
     """Weapon Damaged has no effect."""
     steady_on: int = 7
-    """What it needs to shrug off Weapon Damaged or Drive Damaged."""
+    """What it needs to ignore Weapon Damaged or Drive Damaged."""
     super_heavy: bool = False
     # Psykers
     mastery_level: int = 0

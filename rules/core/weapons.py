@@ -58,7 +58,7 @@ class Strength(NamedTuple):
     destroyer: bool = False
 
     def of(self, bearer: int, bonus: int = 0) -> int:
-        """Before any dice. A bonus is added after doubling."""
+        """Returns the Strength before any dice. A bonus is added after doubling."""
         return max(0, min(MAX_STRENGTH, bearer * self.times + self.amount.plus + bonus))
 
 
@@ -87,7 +87,7 @@ def is_melee(weapon: Weapon) -> bool:
 
 
 def missing_cells(weapon: Weapon) -> list[str]:
-    """A weapon with any gap stays on the profile, but is not used."""
+    """Returns the stats that it lacks. A weapon that lacks any stays on the profile, but is not used."""
     needs_range = weapon.type is None or parse_type(weapon.type).kind not in ("Melee", "Bomb")
     cells = ("type", "range", "s", "pen") if needs_range else ("s", "pen")
     return [cell for cell in cells if getattr(weapon, cell) is None]

@@ -20,7 +20,7 @@ from ..scenario import MAX_ROUNDS, UnderMarker, whole_inches
 from ..system.baseline import ruleset_notes
 from .army_fight.assault import AssaultTrials, Tactics
 from .army_fight.drawn import Drawn
-from .army_fight.plans import CHARGED, INCH, Field, blows_of, fire_of
+from .army_fight.plans import CHARGED, INCH, Setting, blows_of, fire_of
 from .army_fight.rolled import Rolled
 from .army_fight.targeting import POLICIES, PolicyName
 from .army_fight.trials import Armies, Trials
@@ -78,9 +78,9 @@ class ArmyFight:
     Inputs = ArmyFightInputs
     is_exact = False
 
-    def __init__(self, inputs: dict[str, Any], umpire: type[Rolled] = Drawn) -> None:
+    def __init__(self, inputs: dict[str, Any], roller: type[Rolled] = Drawn) -> None:
         """With `Rolled` as its umpire it rolls every die, for tests and benchmarks to compare."""
-        self._umpire = umpire
+        self._roller = roller
         data = whole_inches({key: value for key, value in inputs.items() if value is not None})
         self.armies = [_army(data, side) for side in SIDES]
         # The armies are read already, and may carry an import's warnings.
@@ -90,7 +90,7 @@ class ArmyFight:
         self.units = [[unit for unit in army.units if not unit.missing_stats()] for army in self.armies]
         self.title = " against ".join(army.name for army in self.armies)
         self.in_points = all((unit.points or 0) > 0 for units in self.units for unit in units)
-        self.field = Field(
+        self.setting = Setting(
             Rulebook.of(ruleset),
             asked.range,
             asked.under_marker,
@@ -113,7 +113,7 @@ class ArmyFight:
 
     def _new_tables(self) -> Armies:
         return Armies(
-            self.field, self.units, self.asked.policy, in_points=self.in_points, umpire=self._umpire
+            self.setting, self.units, self.asked.policy, in_points=self.in_points, roller=self._roller
         )
 
     def _survey(self) -> None:
@@ -121,7 +121,7 @@ class ArmyFight:
 
         It is never timed, so every machine cuts the same chunks.
         """
-        tables, field, turn = self._tables, self.field, 0
+        tables, setting, turn = self._tables, self.setting, 0
         self.silent: list[str] = []
         self.not_automated: dict[str, None] = {}
         for side, named in enumerate(self.names):
@@ -131,15 +131,17 @@ class ArmyFight:
             for unit, name in zip(tables.units[tables.sides[side]], named.units, strict=True):
                 try:
                     attacks = [
-                        fire_of(field, unit.squad, mark, (1 if field.assault else field.inches) * INCH)[0]
+                        fire_of(setting, unit.squad, mark, (1 if setting.assault else setting.inches) * INCH)[
+                            0
+                        ]
                     ]
-                    attacks += [blows_of(field, unit.squad, mark, CHARGED)] if field.assault else []
+                    attacks += [blows_of(setting, unit.squad, mark, CHARGED)] if setting.assault else []
                 except BadInput as error:
                     raise error.inside(SIDES[side]) from None
                 for attack in attacks:
                     turn += 20 + 4 * len(unit.entries) + sum(45 + 3 * v.most_hits for v in attack.volleys)
                     self.not_automated |= dict.fromkeys(attack.not_automated)
-                if not (field.assault or attacks[0].volleys):
+                if not (setting.assault or attacks[0].volleys):
                     self.silent.append(f"{name} ({named.army})")
         cost = 100 + turn * self.asked.rounds
         self.chunk = max(1, min(MAX_CHUNK, CHUNK_COST // cost))
@@ -205,12 +207,12 @@ class ArmyFight:
         yield f"Targeting: {policy.label.lower()}. {policy.says}"
         if self.asked.visual_cover or self.asked.night_fighting:
             closest = 1 if self.asked.assault else self.asked.range
-            yield from too_close_to_hide(self.field.rulebook.ruleset, closest)
+            yield from too_close_to_hide(self.setting.rulebook.ruleset, closest)
         if not self.in_points:
             yield "Not every unit has points, so each wound or hull point counts as one instead."
         yield from unusable_weapons(unit for units in self.units for unit in units)
         fielded = (unit for army in self.armies for unit in army.units)
-        yield from ruleset_notes(self.field.rulebook.ruleset, wearers_in(fielded))
+        yield from ruleset_notes(self.setting.rulebook.ruleset, wearers_in(fielded))
         if self.silent:
             yield f'Nothing to fire at {self.asked.range}": {", ".join(self.silent)}.'
         for army, named in zip(self.armies, self.names, strict=True):

@@ -16,7 +16,7 @@ Totals = dict[str, Any]
 HEADINGS = ["Army", "Unit", "Game turn"]
 WINS, DRAWS, AHEAD, LEVEL = "Chance to win", "Chance of a draw", "Chance to end ahead", "Chance to end level"
 MODELS_LEFT, SURVIVES = "Models left", "Chance to survive"
-WORTH_LEFT = {True: "Points left", False: "Wounds left"}
+PRICE_LEFT = {True: "Points left", False: "Wounds left"}
 DEALT = {True: "Points destroyed", False: "Wounds dealt"}
 
 
@@ -52,15 +52,15 @@ def record_turn(totals: Totals, trials: Trials, turn: int, ended: Flags) -> None
     for side, rows in zip(totals["sides"], trials.armies.sides, strict=True):
         states = trials.now[rows][:, ended]
         _add(side["models"][turn], trials.states.models(states).sum(axis=0))
-        _add(side["worth"][turn], trials.states.worth(states).sum(axis=0))
+        _add(side["worth"][turn], trials.states.price_left(states).sum(axis=0))
 
 
 def record_end(totals: Totals, trials: Trials) -> None:
     totals["trials"] += trials.now.shape[1]
-    alive, worth, sides = trials.wounds > 0, trials.states.worth(trials.now), trials.armies.sides
+    alive, price_left, sides = trials.wounds > 0, trials.states.price_left(trials.now), trials.armies.sides
     for side, own, enemy in zip(totals["sides"], sides, reversed(sides), strict=True):
         side["wins"] += int((alive[own].any(axis=0) & ~alive[enemy].any(axis=0)).sum())
-        side["ahead"] += int((worth[own].sum(axis=0) > worth[enemy].sum(axis=0)).sum())
+        side["ahead"] += int((price_left[own].sum(axis=0) > price_left[enemy].sum(axis=0)).sum())
         side["survived"] = alive[own].sum(axis=1).tolist()
         for sums, dealt in zip(side["dealt"], trials.dealt[own], strict=True):
             _add(sums, dealt)
@@ -85,7 +85,7 @@ def figures(totals: Totals, names: Sequence[ArmyNames], armies: Armies, *, in_po
     for named, side, force, enemy in zip(names, totals["sides"], fresh, reversed(fresh), strict=True):
         for key, measure, start, scale in (
             ("models", MODELS_LEFT, int(armies.states.models(force).sum()), 1),
-            ("worth", WORTH_LEFT[in_points], int(armies.states.worth(force).sum()), SCALE),
+            ("worth", PRICE_LEFT[in_points], int(armies.states.price_left(force).sum()), SCALE),
         ):
             found.append(figure([named.army, "", "0"], measure, start / scale))
             for turn, sums in enumerate(side[key], 1):
@@ -93,7 +93,11 @@ def figures(totals: Totals, names: Sequence[ArmyNames], armies: Armies, *, in_po
         for name, survived, dealt in zip(named.units, side["survived"], side["dealt"], strict=True):
             chance(SURVIVES, survived, named.army, name)
             mean(
-                DEALT[in_points], [named.army, name, ""], dealt, int(armies.states.worth(enemy).sum()), SCALE
+                DEALT[in_points],
+                [named.army, name, ""],
+                dealt,
+                int(armies.states.price_left(enemy).sum()),
+                SCALE,
             )
     return found
 

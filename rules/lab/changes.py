@@ -17,14 +17,14 @@ Verdict = Literal["changes", "none", "hidden", "unsure", "untested"]
 
 
 def changes_between(before: dict[str, Any], after: dict[str, Any]) -> list[Figure]:
-    """Of two results, largest first."""
+    """Returns the change in each figure between two results, largest first."""
     old, new = ({(*f["labels"], f["measure"]): f for f in r["figures"]} for r in (before, after))
     figures = [_change(old.get(key), new.get(key)) for key in old | new]
     return sorted(figures, key=lambda one: (not one["changed"], -abs(one["value"] or 0)))
 
 
 def effect_in(changes: list[Figure], trials: int | None) -> Verdict:
-    """Some of many sampled figures pass their 95% interval by chance, so the bar rises with their number."""
+    """Returns whether anything changed. With more sampled figures, a change must be larger to count."""
     changed = [one for one in changes if one["changed"]]
     if not changed:
         return "none"

@@ -125,7 +125,7 @@ def set_aside(difference: Difference, inputs: dict[str, Any]) -> Reason | None:
 
 
 def already_so(difference: Difference, units: list[Unit], pair: tuple[Ruleset, Ruleset]) -> Reason | None:
-    """For a row of a table that matches these units, and yet leaves their numbers as they were."""
+    """Returns why a row of a table changes no result although it matches these units."""
     if difference.field not in STAT_OF_TABLE or not units:
         return None
     before, after = pair

@@ -18,7 +18,7 @@ def reversals(inputs: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _scenarios(scenario: dict[str, Any]) -> list[dict[str, Any]]:
-    """The second is for a new target that cannot react as the old one did."""
+    """Returns it swapped, and then swapped without reactions, in case the new target cannot make them."""
     attack = {key: value for key, value in scenario["attack"].items() if key != "weapons"}
     for key in ("modifiers", "switches"):
         if own := attack.get(key):

@@ -22,7 +22,7 @@ FORWARD, REVERSE = "", "reverse_"
 WHY = {
     "hidden": "Alone it would change the figures, but it adds nothing to the other changes.",
     "unsure": "Any change is within sampling error.",
-    "untested": "It could not be tried alone within the limit of work. Compare fewer changes at once.",
+    "untested": "There was too much to work out to try it alone. Compare fewer changes at once.",
 }
 NOT_YET = "It has not been tried yet."
 OTHER_WAY = "It matters only with the sides the other way round."
@@ -80,7 +80,7 @@ class SingleRuleTries:
         return found or set_aside(difference, self.directions[FORWARD].inputs)
 
     def _tries(self) -> list[_Try]:
-        """Those with no reason to be idle go first."""
+        """Returns the tries that fit in the limit, starting with the rules most likely to matter."""
         doubtful = [n for n, reason in self.reasons.items() if not (reason and reason.is_proof)]
         doubtful.sort(key=lambda n: self.reasons[n] is not None)
         affordable = min(MAX_TRIED, MAX_CHUNKS // (2 * len(self.directions) * self.depth))
@@ -155,5 +155,5 @@ class SingleRuleTries:
         reason = self.reasons.get(place) or self._already_so(place)
         if reason and (self.is_exact or reason.is_proof):
             return reason.text
-        tried = "" if self.is_exact else "With the same dice, the trials tried came out the same."
+        tried = "" if self.is_exact else "With the same dice, a sample of trials came out the same."
         return f"{reason.text} {tried}" if reason else tried

@@ -28,10 +28,10 @@ def read_mission(data: Any, slug: str) -> Mission:
     if not isinstance(data, dict):
         raise BadInput("", "expected a mission, as an object with a name")
     data = data | {"slug": slug}
-    if faults := list(_of_shape(data)):
+    if faults := list(_shape_faults(data)):
         raise BadInput.of_all(faults)
     mission = read(data, Mission)
-    if faults := [*_of_names(mission), *_of_rules(mission)]:
+    if faults := [*_name_faults(mission), *_rule_faults(mission)]:
         raise BadInput.of_all(faults)
     return mission
 
@@ -43,16 +43,16 @@ def mission_data(mission: Mission) -> dict[str, Any]:
     return data
 
 
-def _of_shape(data: dict[str, Any]) -> Iterator[BadInput]:
+def _shape_faults(data: dict[str, Any]) -> Iterator[BadInput]:
     """Each field is read by itself, so that one fault does not hide the next."""
     sound = {"slug": data["slug"], "name": "?", "attacker_and_defender": True}
     if "name" not in data:
         yield BadInput("name", "is required")
     for key, value in list(data.items())[:_MOST_LOOKED_AT]:
-        yield from list(_of_parts(data, key)) or _faults(sound | {key: value}, Mission)
+        yield from list(_part_faults(data, key)) or _faults(sound | {key: value}, Mission)
 
 
-def _of_parts(data: dict[str, Any], key: str) -> Iterator[BadInput]:
+def _part_faults(data: dict[str, Any], key: str) -> Iterator[BadInput]:
     parts = data[key] if key in _PARTS and isinstance(data[key], list) else []
     for position, part in enumerate(parts[:_MOST_LOOKED_AT]):
         faults, role = _faults(part, _PARTS[key]), _ROLES.get(key)
@@ -69,7 +69,7 @@ def _faults(data: Any, shape: type[msgspec.Struct]) -> list[BadInput]:
     return []
 
 
-def _of_names(mission: Mission) -> Iterator[BadInput]:
+def _name_faults(mission: Mission) -> Iterator[BadInput]:
     if not mission.name.strip():
         yield BadInput("name", "is required")
     names = [objective.name.strip().casefold() for objective in mission.objectives]
@@ -82,7 +82,7 @@ def _of_names(mission: Mission) -> Iterator[BadInput]:
         yield BadInput("scored_from_turn", f"is after turn {last}, the last that can be played")
 
 
-def _of_rules(mission: Mission) -> Iterator[BadInput]:
+def _rule_faults(mission: Mission) -> Iterator[BadInput]:
     library = library_of(REVISION, mission.special_rules)
     try:
         check_taught(mission.special_rules, library)

@@ -18,7 +18,7 @@ from .rolls import mean, passes_on_six, totals
 from .target import Aim, Played, Target, aim_at
 
 
-class Hull(NamedTuple):
+class HullState(NamedTuple):
     place: int
     """Of the nearest vehicle left. One past the last is a unit destroyed."""
     hull_points: int = 0
@@ -27,17 +27,17 @@ class Hull(NamedTuple):
     immobilised: bool = False
     weapon_damaged: bool = False
     crew_compromised: bool = False
-    fate: int = 0
+    final_result: int = 0
     """The worst result that destroys, on a lone vehicle."""
 
 
 class Move(NamedTuple):
-    end: Hull
+    end: HullState
     chance: float
     result: int = 0
 
 
-class Blow(NamedTuple):
+class HitOdds(NamedTuple):
     """What one hit does to one vehicle, whatever state it is in."""
 
     harms: float
@@ -59,7 +59,7 @@ class Hulls(Target):
         self.system = self.squad.lead.system
         self.lone = len(self.living) == 1
         self.zooming = self.squad.zooming
-        self.fresh: dict[int, Hull] = {len(self.living): Hull(len(self.living))}
+        self.fresh: dict[int, HullState] = {len(self.living): HullState(len(self.living))}
         self.states = [self._next(-1)]
         self.numbers = {self.states[0]: 0}
 
@@ -79,33 +79,37 @@ class Hulls(Target):
         chances = {
             result: max(0.0, float((mass[0] - mass[result]).sum())) for result in self.system.damage_table
         }
-        for fate in (
+        for final_result in (
             result
             for result in self.system.damage_table
             if self.lone and result >= self.system.destroys_from and not self.living[0].traits.super_heavy
         ):
-            chances[fate] = float(mass[0] @ [hull.fate == fate for hull in self.states])
+            chances[final_result] = float(
+                mass[0] @ [hull.final_result == final_result for hull in self.states]
+            )
         return chances
 
-    def _next(self, place: int) -> Hull:
+    def _next(self, place: int) -> HullState:
         place += 1
         if place not in self.fresh:
             figure = self.living[place]
             self.budget.spend(CALL * (2 + len(figure.model.weapons)))
             mounts = {figure.mount(position): position for position, _ in figure.weapons()}
-            self.fresh[place] = Hull(place, figure.wounds, tuple(mounts.values()), figure.has("immobilised"))
+            self.fresh[place] = HullState(
+                place, figure.wounds, tuple(mounts.values()), figure.has("immobilised")
+            )
         return self.fresh[place]
 
-    def _lose(self, hull: Hull, hull_points: int) -> Hull:
+    def _lose(self, hull: HullState, hull_points: int) -> HullState:
         left = hull.hull_points - hull_points
         return hull._replace(hull_points=left) if left > 0 else self._next(hull.place)
 
-    def suffer(self, hull: Hull, result: int) -> list[Move]:
+    def suffer(self, hull: HullState, result: int) -> list[Move]:
         traits = self.living[min(hull.place, len(self.living) - 1)].traits
         condition = VehicleCondition(bool(hull.weapons), self.zooming, hull.immobilised)
         harm = self.system.harm_of(result, traits, condition, self.rulebook)
         if harm.destroys and self.lone and not self.lasting:
-            return [Move(Hull(1, fate=max(result, hull.fate)), 1, result)]
+            return [Move(HullState(1, final_result=max(result, hull.final_result)), 1, result)]
         if not hull.hull_points:
             return [Move(hull, 1)]
         if harm.destroys:
@@ -115,7 +119,7 @@ class Hulls(Target):
             ends = [(ends[0][0], 1 - CRASHES_UP_TO / 6), (hull._replace(hull_points=0), CRASHES_UP_TO / 6)]
         return [Move(self._lose(end, harm.hull_points), chance, harm.result) for end, chance in ends]
 
-    def _gaining(self, hull: Hull, effect: EffectName | None) -> list[tuple[Hull, float]]:
+    def _gaining(self, hull: HullState, effect: EffectName | None) -> list[tuple[HullState, float]]:
         """The states that the effect can leave, as far as these odds tell states apart."""
         if effect == "weapon_destroyed":
             picks = range(len(hull.weapons) if self.lasting else 1)
@@ -129,26 +133,26 @@ class Hulls(Target):
             hull = hull._replace(crew_compromised=True)
         return [(hull, 1.0)]
 
-    def _blow(self, vehicle: Figure, volley: Volley, wound: Wound) -> Blow:
+    def _hit_odds(self, vehicle: Figure, volley: Volley, wound: Wound) -> HitOdds:
         self.budget.spend(100 * CALL)
         unsaved = 1 - to_save(vehicle, volley, wound, self.exposure).need.chance
         if volley.traits.destroyer:
-            return Blow(1, {}, {lost: chance * unsaved for lost, chance in totals(wound.damage)})
+            return HitOdds(1, {}, {lost: chance * unsaved for lost, chance in totals(wound.damage)})
         chances = damage_odds(vehicle, volley, self.exposure)
         results: dict[int, float] = {}
         for (result, _), chance in chances.items():
             results[result] = results.get(result, 0) + chance * unsaved
-        return Blow(sum(chances.values()), results, {})
+        return HitOdds(sum(chances.values()), results, {})
 
-    def _moves(self, hull: Hull, blow: Blow) -> list[Move]:
+    def _moves(self, hull: HullState, hit: HitOdds) -> list[Move]:
         """Every way in which an unsaved hit goes."""
         if not hull.hull_points and not self.lone:
             return []
         moves = [
             Move(self._lose(hull, lost) if hull.hull_points else hull, chance)
-            for lost, chance in blow.hull_points.items()
+            for lost, chance in hit.hull_points.items()
         ]
-        for result, chance in blow.results.items():
+        for result, chance in hit.results.items():
             moves += [Move(end, chance * p, rolled) for end, p, rolled in self.suffer(hull, result)]
         self.budget.spend(CALL * (2 + 2 * len(moves)))
         return moves
@@ -158,16 +162,16 @@ class Hulls(Target):
     ) -> tuple[list[dict[int, list[Move]]], float]:
         """For each kind of wound, the moves from all states in reach; and the nearest's chance of harm."""
         moves: list[dict[int, list[Move]]] = [{} for _ in wounds]
-        blows: dict[int, list[Blow]] = {}
+        hit_odds: dict[int, list[HitOdds]] = {}
         for _ in range(max(1, depth)):
             found: dict[int, None] = {}
             for state in starts:
                 hull = self.states[state]
                 vehicle = self.living[min(hull.place, len(self.living) - 1)]
-                if id(vehicle.model) not in blows:
-                    blows[id(vehicle.model)] = [self._blow(vehicle, volley, wound) for wound in wounds]
-                for known, blow in zip(moves, blows[id(vehicle.model)], strict=True):
-                    known[state] = self._moves(hull, blow)
+                if id(vehicle.model) not in hit_odds:
+                    hit_odds[id(vehicle.model)] = [self._hit_odds(vehicle, volley, wound) for wound in wounds]
+                for known, hit in zip(moves, hit_odds[id(vehicle.model)], strict=True):
+                    known[state] = self._moves(hull, hit)
                     for move in known[state]:
                         if move.end not in self.numbers:
                             self.numbers[move.end] = len(self.states)
@@ -176,7 +180,7 @@ class Hulls(Target):
             starts = [state for state in found if state not in moves[0]]
             if not starts:
                 break
-        return moves, next(iter(blows.values()))[0].harms
+        return moves, next(iter(hit_odds.values()))[0].harms
 
     def _chains(self, moves: dict[int, list[Move]], rows: int) -> list[Chain]:
         size = len(self.states)
@@ -189,8 +193,8 @@ class Hulls(Target):
         source, end, chance, result = map(np.array, zip(*edges, strict=True))
         return [Chain(source, end, chance * (result != (row or -1)), size) for row in range(rows)]
 
-    def _aim(self, volley: Volley, hull: Hull) -> Aim:
-        """Only blows depend on the damage: they hit an immobilised vehicle automatically."""
+    def _aim(self, volley: Volley, hull: HullState) -> Aim:
+        """Returns the rolls to hit. Only blows depend on damage: they always hit an immobilised vehicle."""
         if all(shots.aim != "ws" for shots in volley.shots):
             return aim_at(volley, self.squad)
         left = self.living[hull.place :]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..attack.needs import damage_rows, slays_outright, to_feel_no_pain, to_penetrate, to_save
-from ..attack.volley import Exposure, Volley, Wound, dealing, ordinary_wound, wound_on_a_six
+from ..attack.volley import Exposure, Volley, Wound, ordinary_wound, with_wound, wound_on_a_six
 from ..core.dice import FACES, Need
 from ..system.table_units import Figure
 from ..system.vehicles import GLANCE
@@ -25,7 +25,7 @@ def wound_odds(
     figure: Figure, volley: Volley, wound: Wound, exposure: Exposure, evasion: int = 0
 ) -> WoundOdds:
     """Returns the odds of this wound on a model whose evasion has this rating."""
-    volley = dealing(volley, wound)
+    volley = with_wound(volley, wound)
     felt = 1 - to_feel_no_pain(figure, volley).chance
     unsaved = evading = (1 - to_save(figure, volley, wound, exposure).need.chance) * felt
     if evasion:

@@ -1,4 +1,4 @@
-"""A target that is no vehicle. Wounds go to the nearest model, so a state is how many have been lost.
+"""A target that is not a vehicle. Wounds go to the nearest model, so a state is how many have been lost.
 
 Where anyone can evade, each state is two: the nearest model's evasion (or the unit's) unspent, and spent.
 """

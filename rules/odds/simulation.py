@@ -30,7 +30,7 @@ DRAWS_PER_CHUNK = 20_000_000
 ROLLED_CHUNK_COST = 500_000
 MAX_ROLLED_COST = 3_600_000_000
 """About an hour, in the units of `resolver_cost`."""
-ROLLED_NOTE = "Exact tables cannot hold these units, so every die was rolled."
+ROLLED_NOTE = "These units are too complex for the quick method, so every die was rolled."
 _FIGHT_TABLES = {"firefight": firefight_tables, "melee": melee_tables}
 
 
@@ -63,12 +63,12 @@ def check(scenario: Scenario, trials: int, seed: int) -> None:
         if type(value) is not int or not least <= value <= most:
             raise BadInput(name, f"must be a whole number from {least} to {most:,}")
     if trials > (limit := _method(scenario).limit):
-        cause = "exact tables cannot hold these units, so every die has to be rolled"
+        cause = "these units are too complex for the quick method, so every die has to be rolled"
         raise BadInput("trials", f"is past the limit of {limit:,} for this scenario: {cause}")
 
 
 def usual_trials(scenario: Scenario) -> int:
-    """As many as take a few seconds at most."""
+    """Returns as many trials as take a few seconds at most."""
     tables, chunk, limit = _method(scenario)
     return 1_000_000 if tables else min(limit, int(float(f"{40 * chunk:.0e}")))
 

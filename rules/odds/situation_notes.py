@@ -21,7 +21,7 @@ def too_close_to_hide(ruleset: Ruleset, inches: int) -> tuple[str, ...]:
 
 
 def situation_notes(scenario: Scenario, engagement: Engagement) -> tuple[str, ...]:
-    """Of visual cover that is too close to count, and of the armour that a melee really strikes."""
+    """Returns notes on visual cover that is too close to count, and on the armour struck in melee."""
     attack, target = scenario.attack, engagement.target
     if attack.kind in ("shoot", "firefight"):
         return too_close_to_hide(scenario.ruleset, attack.range or 0) if engagement.exposure.visual else ()

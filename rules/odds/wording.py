@@ -40,8 +40,12 @@ def missing_stat(unit: Unit) -> str:
 
 
 def unusable_weapons(units: Iterable[Unit]) -> tuple[str, ...]:
-    """A note, if any weapon has a gap: the rules pass over those without a word."""
+    """Returns a note that names any incomplete weapons, which the rules silently leave out."""
     names = {
         w.name: None for unit in units for model in unit.models for w in model.weapons if missing_cells(w)
     }
-    return (f"Left out, for a gap in the profile: {', '.join(names)}.",) if names else ()
+    return (
+        (f"These weapons are left out because their profiles are incomplete: {', '.join(names)}.",)
+        if names
+        else ()
+    )

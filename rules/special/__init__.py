@@ -1,1 +1,1 @@
-"""Special rules: their shape, and the built-in ones."""
+"""Special rules: the built-in ones, finding one by name, and their effects on a model."""

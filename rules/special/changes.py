@@ -1,4 +1,4 @@
-"""What one model's rules come to: its traits, and the changes to its stats and rolls."""
+"""The sum of one model's rules: its traits, and the changes to its stats and rolls."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,7 +25,7 @@ class Applied(NamedTuple):
     place: int
     effect: RuleEffect
     imposed: bool = False
-    """By the other unit, which has settled its conditions."""
+    """It comes from the other unit, and its conditions have been checked there."""
 
 
 def applied(source: str, effects: Sequence[RuleEffect]) -> tuple[Applied, ...]:
@@ -33,7 +33,7 @@ def applied(source: str, effects: Sequence[RuleEffect]) -> tuple[Applied, ...]:
 
 
 class Changes:
-    """Shared and never changed, so each is equal only to itself."""
+    """The effects on one model. These are cached and never changed, so they are compared by identity."""
 
     def __init__(self, effects: Iterable[Applied], rules: Iterable[SpecialRule] = ()) -> None:
         held = tuple(dict.fromkeys(effects))
@@ -56,7 +56,7 @@ class Changes:
         """The rule by which its bearer may get up again."""
 
     def stat(self, name: str, listed: int) -> int:
-        """`set` comes first, then `at_least`, then every `add`."""
+        """Returns the stat after `set`, then `at_least`, then every `add`."""
         if name not in self.stats:
             return listed
         value = self.before_adding(name, listed) + self.added(name)
@@ -72,7 +72,7 @@ class Changes:
         return sum(one.effect.add or 0 for one in self.own if one.effect.stat == name)
 
     def amount(self, name: str, listed: Amount) -> Amount:
-        """For Attacks and shots, which may be dice. Those keep their dice, unless a number is set."""
+        """Returns changed Attacks or shots. A rolled amount keeps its dice, unless a number is set."""
         if name not in self.stats:
             return listed
         if not listed.dice or self.stat(name, 0) == self.stat(name, listed.most) != 0:
@@ -111,7 +111,7 @@ def changes_of(
     now: Circumstances | None = None,
     attacking: bool = True,
 ) -> Changes:
-    """For a bearer of the `listed` rules and the `extra` effects, with the rules named in `switched` on.
+    """Returns the changes from the `listed` rules and `extra` effects, with the `switched` rules on.
 
     With no circumstances, only effects that have no condition hold.
     """
@@ -165,7 +165,7 @@ def _gathered(
         if rule is None or rule in rules or library.name_of(spelling) in denied:
             return
         rules[rule] = None
-        for one in _borne(rule, switched):
+        for one in _bearer_effects(rule, switched):
             take(one)
 
     for spelling in listed:
@@ -175,10 +175,10 @@ def _gathered(
     return Changes(effects, rules)
 
 
-def _borne(rule: SpecialRule, switched: frozenset[str]) -> tuple[Applied, ...]:
+def _bearer_effects(rule: SpecialRule, switched: frozenset[str]) -> tuple[Applied, ...]:
     """The effects that a rule gives whoever lists it."""
     if rule.aura:
-        return reaching(rule) if rule.aura == "friends" else ()
+        return aura_effects(rule) if rule.aura == "friends" else ()
     return (
         ()
         if rule.ability or (rule.question and rule.name not in switched)
@@ -186,6 +186,6 @@ def _borne(rule: SpecialRule, switched: frozenset[str]) -> tuple[Applied, ...]:
     )
 
 
-def reaching(rule: SpecialRule) -> tuple[Applied, ...]:
+def aura_effects(rule: SpecialRule) -> tuple[Applied, ...]:
     """An aura's effects on a unit that is in its reach."""
     return applied(rule.name, [replace(effect, unit_wide=True) for effect in rule.effects])

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from .library import Library
 
 
-class Party(NamedTuple):
-    """One of the two units, as far as a condition can ask about it."""
+class UnitFacts(NamedTuple):
+    """What a condition can ask about one of the two units."""
 
     type: str = ""
     listed: frozenset[str] = frozenset()
@@ -32,8 +32,8 @@ class Circumstances(NamedTuple):
     night: bool = False
     facing: Facing | None = None
     weapon: Weapon | None = None
-    attacker: Party = Party()
-    target: Party = Party()
+    attacker: UnitFacts = UnitFacts()
+    target: UnitFacts = UnitFacts()
 
 
 _AS_GIVEN = ("attack", "charged", "moved", "overwatch", "first_round", "duel", "night", "facing")

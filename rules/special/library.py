@@ -14,7 +14,7 @@ from .changes import Changes, changes_if, changes_of, conditions_in
 MAX_GRANT_DEPTH = 8
 _REMEMBERED = 4096
 _MOST_STEPS = 20
-"""Of making a spelling plainer, or of following one rule's name to another's."""
+"""How often a spelling may be simplified, or one rule's name followed to another's."""
 
 Status = Literal["played", "reminder", "no_effect", "unknown"]
 
@@ -92,7 +92,7 @@ class Library:
         return None
 
     def _name_of(self, spelling: str) -> str:
-        """The same for every spelling and number of one rule, known or not."""
+        """Returns a key that is the same for every spelling and number of one rule, known or not."""
         rule = self.find(spelling)
         return spelt.key_of(rule.name if rule else spelling)
 
@@ -126,7 +126,7 @@ class Library:
         )
 
     def status_of(self, spelling: str) -> Status:
-        """A rule that only grants others is as good as the best of them, unless one of those is unknown."""
+        """Returns how far it is played. One that only grants others has the best status among them."""
         if self._unknown(spelling):
             return "unknown"
         rules = [rule for rule in self.reachable((spelling,)) if not _only_grants(rule)]

@@ -16,7 +16,7 @@ class Note(NamedTuple):
     on_target: bool
 
 
-class Bearing(NamedTuple):
+class AttackKind(NamedTuple):
     """What decides which stats, rolls and traits an attack reads."""
 
     melee: bool
@@ -25,41 +25,39 @@ class Bearing(NamedTuple):
     first_round: bool = False
 
 
-def _read_from_attacker(bearing: Bearing) -> str:
+def _read_from_attacker(kind: AttackKind) -> str:
     names = "hit weapon_s weapon_pen master_crafted rerolls_ones extra_hits_on_six destroyer no_armour_save"
     names += " no_invulnerable_save graviton sniper"
-    if bearing.vehicle:
+    if kind.vehicle:
         names += (
             " penetrate damage haywire melta armourbane lance six_adds_d3 six_glances rerolls_penetration"
         )
     else:
         names += " wound wounds_on rerolls_wounds six_wounds six_pen instant_death six_slays"
         names += " wounds_each deflagrate severing crushes entangles"
-    if not bearing.melee:
+    if not kind.melee:
         return (
             f"{names} bs weapon_range weapon_shots twin_linked ignores_cover night_vision snap_bs snap_fires"
         )
     return (
         f"{names} ws s i a smash unwieldy rampage"
-        + " furious_charge rage" * bearing.charged
-        + " hatred" * bearing.first_round
+        + " furious_charge rage" * kind.charged
+        + " hatred" * kind.first_round
     )
 
 
-def _read_from_target(bearing: Bearing) -> str:
+def _read_from_target(kind: AttackKind) -> str:
     names = "save iv " + (
         "front side rear extra_armour unshaken super_heavy"
-        if bearing.vehicle
+        if kind.vehicle
         else "t av feel_no_pain shrug eternal_warrior"
     )
-    return names + (
-        " ws" if bearing.melee else " i visual_cover protective_cover stealth shrouded illuminated"
-    )
+    return names + (" ws" if kind.melee else " i visual_cover protective_cover stealth shrouded illuminated")
 
 
 @lru_cache(maxsize=4096)
-def notes_of(changes: Changes, bearing: Bearing, on_target: bool) -> tuple[Note, ...]:
-    read = set((_read_from_target if on_target else _read_from_attacker)(bearing).split())
+def notes_of(changes: Changes, kind: AttackKind, on_target: bool) -> tuple[Note, ...]:
+    read = set((_read_from_target if on_target else _read_from_attacker)(kind).split())
     felt = [one for one in changes.own if (one.effect.stat or one.effect.roll or one.effect.trait) in read]
     # A rule that grants one of those is named too, and so on back to the one that is listed.
     for one in felt:
@@ -74,7 +72,7 @@ def notes_of(changes: Changes, bearing: Bearing, on_target: bool) -> tuple[Note,
 
 
 def notes_on_roll(changes: Changes, roll: str) -> list[Note]:
-    """For a roll that is no part of an attack."""
+    """Returns the notes for a roll that is not part of an attack."""
     read = (roll, "leadership", "ld") if roll in LEADERSHIP_TESTS else (roll,)
     return [
         Note(one.source, in_words(one.effect), False)
@@ -84,7 +82,7 @@ def notes_on_roll(changes: Changes, roll: str) -> list[Note]:
 
 
 def sentences(notes: Iterable[Note]) -> dict[str, str]:
-    """By rule, such as "Big Game Hunter: re-rolls failed rolls to wound"."""
+    """Returns a line for each rule, such as "Big Game Hunter: re-rolls failed rolls to wound"."""
     changes: dict[str, dict[str, None]] = {}
     for rule, change, on_target in notes:
         said = changes.setdefault(rule, {})

@@ -31,12 +31,12 @@ _JOINT = re.compile(r"\s*(?:,|;|/|\s\+\s|&|\band\b|\bwith\b|\bw/)\s*(?![^(]*\))"
 
 
 def key_of(name: str) -> str:
-    """The same for spellings that differ only in case, spaces and punctuation."""
+    """Returns a key that is the same for spellings that differ only in case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", name.casefold().replace("&", "and"))
 
 
 def loose_key_of(name: str) -> str:
-    """The same also for plurals, accents and American spellings."""
+    """Returns a key that is also the same for plurals, accents and American spellings."""
     plain = (
         unicodedata.normalize("NFKD", name.casefold()).replace("armor", "armour").replace("defens", "defenc")
     )
@@ -50,7 +50,7 @@ def bracketed(spelling: str) -> tuple[str, str] | None:
 
 
 def bare(spelling: str) -> str:
-    """Without the count, label or buyer that a list puts round it, as in "1-3x Camo Netting for Squad"."""
+    """Returns the name without what a list puts round it, as in "1-3x Camo Netting for Squad"."""
     return _AROUND.sub("", spelling.strip()).strip()
 
 

@@ -1,1 +1,1 @@
-"""The pages of the rulebook: squads, saves, cover, wounding, vehicles, movement and unit types."""
+"""The basic rules: squads, saves, cover, wounding, vehicles, movement and unit types."""

@@ -1,4 +1,4 @@
-"""What a result says of the ruleset behind it, above all when that is the baseline."""
+"""A result's notes about its ruleset, such as that it is the baseline."""
 
 from collections.abc import Iterable
 
@@ -9,8 +9,8 @@ from .systems import is_baseline
 BASELINE_NOTE = (
     "Stock 7th edition is played as a baseline, not in full. The rules reference says what it simplifies."
 )
-_READ = ("system", "terrain", "distances", "special_rules")
-_MEANS = {
+_USED_BY_STOCK = ("system", "terrain", "distances", "special_rules")
+_STOCK_MEANINGS = {
     "av": "In stock 7th edition AV 1 to 3 is a save of 6+ to 4+, AV 4 and 5 are 3+, and more is 2+.",
     "iv": "In stock 7th edition IV 1 to 4 is an invulnerable save of 6+ to 3+. "
     "Terminator armour always has its 5+.",
@@ -23,16 +23,16 @@ _MEANS = {
 
 def is_idle(ruleset: Ruleset, option: str) -> bool:
     """Whether this option or table does nothing in the ruleset's game system."""
-    return is_baseline(ruleset) and option not in _READ
+    return is_baseline(ruleset) and option not in _USED_BY_STOCK
 
 
 def stock_meaning(stat: str) -> str | None:
     """Returns how the baseline reads one of Fluffhammer's numbers, if it is one of those."""
-    return _MEANS.get(stat)
+    return _STOCK_MEANINGS.get(stat)
 
 
 def ruleset_notes(ruleset: Ruleset, wearers: Iterable[Wearer], where: str = "here") -> tuple[str, ...]:
-    """Returns whom its armour overrides miss; or, of a baseline, that it is one and what it passes over."""
+    """Returns notes on the models that armour overrides miss, or on what the baseline ignores."""
     if not is_baseline(ruleset):
         return override_notes(ruleset, wearers, where)
     idle = ", ".join(
@@ -40,5 +40,5 @@ def ruleset_notes(ruleset: Ruleset, wearers: Iterable[Wearer], where: str = "her
         for name in Ruleset.__struct_fields__
         if is_idle(ruleset, name) and getattr(ruleset, name) != getattr(STANDARD, name)
     )
-    passed_over = f"This ruleset sets what does nothing in stock 7th edition: {idle}."
+    passed_over = f"These settings of the ruleset do nothing in stock 7th edition: {idle}."
     return (BASELINE_NOTE, passed_over) if idle else (BASELINE_NOTE,)

@@ -32,7 +32,7 @@ def _share(value: int, gone_to_ground: bool) -> int:
 
 
 def visual_cover(terrain: int, *, stealthy: bool, night: bool, gone_to_ground: bool) -> int:
-    """The sum is halved once."""
+    """Returns the visual cover that counts. Its sources are added up before they are halved."""
     return _share(terrain + stealthy + night, gone_to_ground)
 
 
@@ -50,5 +50,5 @@ def cover_of(shelter: Shelter) -> Cover:
 
 
 def skill_through_cover(bs: int, visual: int, inches: int) -> int:
-    """Never below BS 1, and no loss at 12" or less."""
+    """Returns the BS after visual cover, which is never below 1. Nothing is lost at 12" or less."""
     return bs if inches <= POINT_BLANK else max(min(bs, 1), bs - visual)

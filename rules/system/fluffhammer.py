@@ -1,4 +1,4 @@
-"""Fluffhammer's own pages of the rulebook, as a game system."""
+"""Fluffhammer's rules as a game system."""
 
 from ..core.conversion import under_ruleset
 from ..core.dice import half

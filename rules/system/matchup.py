@@ -1,4 +1,4 @@
-"""Two squads' special rules, held against each other for one attack or one roll."""
+"""The effects of two squads' special rules on each other, for one attack or one roll."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, get_args
@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 from ..core.profiles import Facing, Weapon
 from ..core.rule_shapes import UnitIs
 from ..special.changes import Applied, Changes
-from ..special.conditions import Circumstances, Party
+from ..special.conditions import Circumstances, UnitFacts
 from .cover import Cover
 from .squads import Squad
 from .table_units import Figure
@@ -17,7 +17,7 @@ Effects = tuple[Applied, ...]
 
 
 class Defence(NamedTuple):
-    """How the target's models stand against one weapon."""
+    """The effects on the target's models against one weapon."""
 
     now: Circumstances
     imposed: Effects
@@ -36,16 +36,16 @@ class Defence(NamedTuple):
         return changes
 
 
-def _party(squad: Squad) -> Party:
+def _facts_of(squad: Squad) -> UnitFacts:
     if not squad.figures:
-        return Party()
+        return UnitFacts()
     listed = frozenset().union(*(unit.listed_rules() for unit in squad.units))
     states = {e.name for e in squad.lead.effects if e.name in _STATES and (e.name != "moved" or e.value)}
-    return Party(squad.lead.profile.type, listed, frozenset(states))
+    return UnitFacts(squad.lead.profile.type, listed, frozenset(states))
 
 
 def kinds_in(figures: Iterable[Figure]) -> list[Figure]:
-    """One of each lot of models whose rules come to the same."""
+    """Returns one model for each different set of effects among these."""
     return list({(figure.unit, figure.changes): figure for figure in figures}.values())
 
 
@@ -57,13 +57,13 @@ def _split(changes: Iterable[Changes]) -> tuple[Effects, Effects]:
 
 
 class Matchup:
-    """Whoever is alive as it is made gives their effects to the whole of the attack."""
+    """The models that are alive when it is made give their effects for the whole attack."""
 
     def __init__(self, attacker: Squad, target: Squad, now: Circumstances) -> None:
         self.attacker, self.target, self.now = attacker, target, now
         self.varies = any(unit.varies for unit in (*attacker.units, *target.units))
         if self.varies:
-            self.now = now._replace(attacker=_party(attacker), target=_party(target))
+            self.now = now._replace(attacker=_facts_of(attacker), target=_facts_of(target))
             self.attackers, self.targets = kinds_in(attacker.living), kinds_in(target.living)
             self._settled: dict[Circumstances, tuple[Effects, Defence]] = {}
 
@@ -99,7 +99,7 @@ class Matchup:
 
 
 def together(squad: Squad, other: Squad | None = None) -> Changes:
-    """What its living models have between them, for a roll that it makes as one."""
+    """Returns the effects of all its living models, for a roll that the squad makes as one."""
     if not any(unit.varies for one in (squad, other or squad) for unit in one.units):
         return _NOTHING
     matchup = Matchup(squad, other or squad.only([]), Circumstances())

@@ -15,7 +15,7 @@ AFRAID = "Afraid"
 
 
 def passes(total: int, leadership: int) -> bool:
-    """2D6 at or under. A double 1 always passes."""
+    """Returns whether this total of 2D6 passes. A double 1 always does."""
     return total <= max(leadership, DOUBLE_ONE)
 
 
@@ -31,7 +31,7 @@ def chance_to_pass(leadership: int, extra_dice: int = 0) -> float:
 
 
 def never_tests_morale(squad: Squad) -> bool:
-    """It takes no Morale or Pinning test."""
+    """Whether it takes no Morale or Pinning test."""
     return squad.is_vehicle or squad.anyone("fearless")
 
 
@@ -58,7 +58,7 @@ def combat_bonus(squad: Squad) -> int:
 
 
 def regroups_on(squad: Squad) -> int:
-    """Under a quarter of the strength that it began the battle with, a unit needs a double 1."""
+    """Returns the Leadership that it regroups on: a double 1, under a quarter of its starting strength."""
     began_with = len(squad.figures) - sum(unit.absent + len(unit.away) for unit in squad.units)
     few = 4 * len(squad.living) < began_with and not squad.anyone("regroups_when_few")
     return DOUBLE_ONE if few else squad.leadership
@@ -87,14 +87,13 @@ def fears(squad: Squad, enemy: Squad) -> bool:
 
 
 def chance_to_pass_fear(squad: Squad, enemy: Squad) -> float:
-    """Of passing that test."""
     change = together(squad, enemy).roll("fear")
     fails = 1 - chance_to_pass(changed_leadership(squad.leadership, change), change.extra_dice)
     return 1 - (fails * fails if change.reroll == "fails" else fails)
 
 
 def changed_leadership(leadership: int, change: RollChange) -> int:
-    """A test that needs a double 1 still does."""
+    """Returns the Leadership after this change. A test that needs a double 1 still does."""
     return min(10, leadership + change.add) if leadership > DOUBLE_ONE else leadership
 
 

@@ -80,7 +80,7 @@ def _model(figure: Figure, rulebook: Rulebook, pack: bool, hover: bool) -> MoveL
 
 
 def allowance(squad: Squad, rulebook: Rulebook, *, pack: bool = False, hover: bool = False) -> MoveLimit:
-    """A unit goes at the pace of its slowest model. A squadron leaves the immobilised behind."""
+    """Returns how far its slowest model may move. A squadron leaves immobilised vehicles behind."""
     if squad.has("regrouped"):
         return MoveLimit(REGROUP_MOVE, "after regrouping")
     mobile = [figure for figure in squad.living if not figure.has("immobilised")] or squad.living
@@ -95,7 +95,7 @@ def pack_of(squad: Squad) -> str:
 
 
 def goes_flat_out(squad: Squad) -> bool:
-    """In place of a Run."""
+    """Whether it goes Flat Out in place of a Run."""
     return squad.lead.profile.type in ("vehicle", "flyer")
 
 
@@ -105,7 +105,7 @@ def run_dice(squad: Squad, rulebook: Rulebook) -> int:
 
 
 class Way(Struct, frozen=True, kw_only=True):
-    """What its type and its damage allow, whatever it has already done this turn."""
+    """One way to move that its type and its damage allow, whatever it has already done this turn."""
 
     phase: Phase
     pack: bool
@@ -146,7 +146,7 @@ class ChargeRoll(NamedTuple):
     """One die, where it does not roll both again."""
 
     def reach(self, rolled: int) -> int:
-        """In inches, for this total of 2D6."""
+        """Returns the inches charged for this total of 2D6."""
         inches = rolled + self.change.add - DIFFICULT_TERRAIN * self.slowed
         return third(inches) if self.drive_damaged else inches
 

@@ -27,7 +27,7 @@ PERILS = {
 
 
 def denies_on(casters_level: int, targets_level: int) -> Need:
-    """A psyker in the target helps by 1, and by 2 if it is the stronger. With no target, both are 0."""
+    """Returns the roll to deny: 1 easier if the target has a psyker, or 2 if that psyker is stronger."""
     return Need(6 - (targets_level > 0) - (targets_level > casters_level))
 
 
@@ -45,6 +45,6 @@ def chance_of_at_least(successes: int, dice: int, each: float) -> float:
 
 
 def chance_of_perils(dice: int, need: Need = HARNESS) -> float:
-    """A re-rolled die has a second chance of a 6."""
+    """Returns the chance of two or more 6s, counting those on re-rolled dice."""
     rerolled = {"none": 0, "ones": 1, "fails": need.first - 1}[need.reroll]
     return chance_of_at_least(PERILS_SIXES, dice, (1 + rerolled / 6) / 6)

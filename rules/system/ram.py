@@ -1,4 +1,4 @@
-"""The force of a ram."""
+"""The Strength and Pen of a ram."""
 
 from ..core.dice import third
 

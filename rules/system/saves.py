@@ -36,7 +36,7 @@ def best_save(protection: Protection, pen: int) -> tuple[int, str]:
 
 
 def save_rating(av: int, iv: int, pen: int, protective_cover: int = 0) -> int:
-    """Pen comes off AV and cover. IV is added afterwards, whole."""
+    """Returns the rating. Pen comes off AV and cover, and IV is added afterwards."""
     return min(MAX_RATING, iv + max(0, av + protective_cover - pen))
 
 
@@ -49,7 +49,7 @@ def explain_rating(av: int, iv: int, pen: int, protective_cover: int = 0) -> str
 
 
 def evasion_rating(initiative: int, av: int, rulebook: Rulebook) -> int:
-    """Against a model's first shooting wound of a game turn; 0 unless it is quicker than it is armoured."""
+    """Returns the rating against a game turn's first shooting wound: 0 unless Initiative is above AV."""
     return (
         min(initiative, rulebook.ruleset.evasion_cap)
         if initiative > av and rulebook.ruleset.evasion != "off"

@@ -1,6 +1,6 @@
 """Stock 7th edition, the lab's baseline.
 
-It speaks the engine's terms. A rating of 1 to 5 is a save of 6+ to 2+, and Pen 1 to 6 is AP 6 to 1.
+It uses Fluffhammer's numbers. A rating of 1 to 5 is a save of 6+ to 2+, and Pen 1 to 6 is AP 6 to 1.
 A `Cover` holds the terrain's cover save as `protective`, and whatever improves that save as `visual`.
 """
 

@@ -16,7 +16,7 @@ def majority(values: Iterable[int]) -> int:
 
 
 class Squad:
-    """What an attack meets: a unit with any characters who have joined it, nearest model first."""
+    """The target or the attacker: a unit with any characters who have joined it, nearest model first."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class Squad:
         return Squad(self.units, figures)
 
     def crew(self) -> "Squad":
-        """Melee never strikes an artillery gun."""
+        """Returns the squad without its artillery guns, which melee never strikes."""
         return Squad(self.units, [f for f in self.figures if not f.is_gun], self.champion)
 
     def has(self, name: EffectName) -> bool:

@@ -9,7 +9,7 @@ from ..core.effects import Effect, EffectName
 from ..core.profiles import Facing, Model, Unit, Weapon
 from ..core.rule_shapes import RuleEffect, SpecialRule
 from ..rulebook import Rulebook
-from ..special.changes import Applied, Changes, applied, reaching
+from ..special.changes import Applied, Changes, applied, aura_effects
 from ..special.conditions import Circumstances
 from ..special.library import Library
 from .stages import system_in
@@ -51,7 +51,7 @@ class Figure:
         self.is_gun: bool = self.traits.gun and unit.profile.type == "artillery"
 
     def stat(self, name: str, changes: Changes) -> int:
-        """As these changes leave it. Of several sources of IV, the best one counts."""
+        """Returns the stat after these changes. Of several sources of IV, the best one counts."""
         if name == "iv":
             return changes.stat(name, max(self.listed.iv, changes.traits.iv))
         listed: int | None = getattr(self.listed, name)
@@ -65,7 +65,7 @@ class Figure:
         *,
         shooting: bool = False,
     ) -> Changes:
-        """What its rules come to as it attacks with this weapon."""
+        """Returns the effects on it as it attacks with this weapon."""
         unit, special = self.unit, self.special
         rules = special.for_shots(self.rules) if shooting else self.rules
         changes: Changes = special.changes(
@@ -137,7 +137,7 @@ class Figure:
         return [(position, w) for position, w in enumerate(listed) if self.mount(position) not in mounts]
 
     def mount(self, position: int) -> tuple[str, int]:
-        """The same for all profiles of one weapon, and different for a second copy of it."""
+        """Returns a key that all profiles of one weapon share, and a second copy of it does not."""
         listed = self.model.weapons
         weapon = listed[position]
         if weapon.profile_of is None:
@@ -220,7 +220,7 @@ class TableUnit:
                 and rule.aura
                 and (self._auras is None or rule.name in self._auras)
             ):
-                extra += reaching(rule)
+                extra += aura_effects(rule)
         self.extra, self.varies = tuple(extra), self.varies or bool(extra)
         for first in self.entries():
             changes = special.changes(first.rules, self.extra, self.switched)
@@ -255,7 +255,7 @@ class TableUnit:
         return frozenset(map(self.rulebook.special.name_of, listed))
 
     def rules_in_force(self, *, weapons: bool = False) -> list[SpecialRule]:
-        """Of its living models; with `weapons`, of their weapons too."""
+        """Returns the rules of its living models; with `weapons`, those of their weapons too."""
         kinds = {id(figure.model): figure for figure in self.figures if figure.wounds}.values()
         carried = {w.rules: 0 for figure in kinds for _, w in figure.weapons() if w.rules} if weapons else ()
         changes = [*(figure.changes for figure in kinds), *map(self.rulebook.special.changes, carried)]
@@ -275,7 +275,7 @@ class TableUnit:
         return [figure for figure in self.figures if figure.index not in self.away]
 
     def has(self, name: EffectName) -> bool:
-        """On the unit as a whole."""
+        """Whether the unit as a whole has this effect."""
         return bool(self.effects) and any(e.name == name and e.model is None for e in self.effects)
 
     def value(self, name: EffectName) -> int:
@@ -289,7 +289,7 @@ class TableUnit:
         model: int | None = None,
         rule: str | None = None,
     ) -> None:
-        """A repeated effect does not compound: it lasts to the later of its two ends."""
+        """Adds an effect. If the unit has it already, it lasts to the later of the two ends."""
         for position, old in enumerate(self.effects):
             if (old.name, old.model, old.value, old.rule) == (name, model, value, rule):
                 later = None if None in (old.until, until) else max(old.until or 0, until or 0)
@@ -313,7 +313,7 @@ class TableUnit:
         self.gain(name, until, total)
 
     def abandon_guns(self) -> None:
-        """Artillery's guns are lost with the last crewman."""
+        """Removes an artillery unit's guns if its last crewman is dead."""
         if self.profile.type != "artillery" or all(figure.is_gun for figure in self.figures):
             return
         if all(figure.is_gun for figure in self.living):

@@ -111,7 +111,7 @@ def table_modifier(hit: PenetratingHit, rulebook: Rulebook) -> int:
 
 
 def glance_result(face: int) -> int:
-    """A D3 gives result 1, 3 or 5, unmodified."""
+    """Returns result 1, 3 or 5, by a D3 with no modifiers."""
     return 2 * half(face) - 1
 
 
@@ -124,7 +124,7 @@ def damage_row(margin: int, face: int, modifier: int) -> int:
 
 
 def hull_points_lost(result: int, rulebook: Rulebook) -> int:
-    """For results 1-5. The rest destroy the vehicle under every option."""
+    """Returns the hull points that a result of 1-5 costs. The rest destroy the vehicle."""
     table = DAMAGE_TABLE[result].hull_points
     return {"table": table, "every_hit": 1, "both": 1 + table}[rulebook.ruleset.hull_points]
 
@@ -157,7 +157,7 @@ _EFFECTS: dict[int, EffectName] = {
 
 
 class VehicleCondition(NamedTuple):
-    """How a vehicle stands as a result strikes it."""
+    """The state of a vehicle just before a damage result."""
 
     armed: bool
     zooming: bool
@@ -165,7 +165,7 @@ class VehicleCondition(NamedTuple):
 
 
 def harm_of(result: int, traits: Traits, condition: VehicleCondition, rulebook: Rulebook) -> Harm:
-    """One row of the table, for the resolver and the odds alike."""
+    """Returns what one row of the table does, for both the resolver and the odds."""
     if traits.super_heavy:
         return Harm(
             result, SUPER_HEAVY_BLOW if result >= WRECKED else hull_points_lost(result, rulebook), None

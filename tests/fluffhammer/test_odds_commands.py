@@ -52,7 +52,7 @@ def test_odds_read_as_tables(run):
 @pytest.mark.parametrize("command", ["odds", "simulate"])
 def test_a_weapon_with_a_gap_is_never_passed_over_in_silence(run, command):
     out = run(command, document(marine(1, LASCANNON | {"s": None}), tank()))[1]
-    assert "Left out, for a gap in the profile: Lascannon." in out
+    assert "These weapons are left out because their profiles are incomplete: Lascannon." in out
 
 
 def test_a_name_cannot_steer_the_terminal(run):

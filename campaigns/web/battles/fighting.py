@@ -13,7 +13,7 @@ from rules.attack.melee import (
     may_sweep,
     melee_weapons,
 )
-from rules.attack.volley import Engagement, Exposure, gathered, unplayed_rules
+from rules.attack.volley import Engagement, Exposure, grouped_into_volleys, unplayed_rules
 from rules.battle.actions.blows import fighters_of
 from rules.battle.actions.charge import facing_touched
 from rules.battle.actions.combat import REFUSE, combat_of, round_of
@@ -156,7 +156,7 @@ def _blows(page: BattlePage, table: Table, squad: Squad, orders: Orders) -> dict
     models = [figure for unit in squad.units for figure in unit.living]
     fighters = [f for f in fighters_of(squad)[: orders.fighters] if not f.has("blows_struck")]
     this_round = round_of(squad, orders.weapons).against(squad, enemy)
-    volleys = gathered([blows_of(figure, this_round, table.rulebook) for figure in fighters])
+    volleys = grouped_into_volleys([blows_of(figure, this_round, table.rulebook) for figure in fighters])
     if squad.has("charged") and not squad.has("hammered"):
         volleys += hammer_of_wrath(models[: orders.touching], this_round, facing_touched(squad))
     if not (volleys and enemy.living):

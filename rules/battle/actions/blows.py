@@ -14,7 +14,7 @@ from ...attack.melee import (
     weapon_in_hand,
 )
 from ...attack.resolve import resolve_volley
-from ...attack.volley import Exposure, Shots, Volley, gathered, within_limits
+from ...attack.volley import Exposure, Shots, Volley, grouped_into_volleys, within_limits
 from ...system.squads import Squad
 from ...system.table_units import Figure
 from ..victory.downfalls import note_downfalls
@@ -61,7 +61,9 @@ class Melee:
         for squad in self.strikers:
             this_round = self.combat.round_now(squad)
             fighters = [figure for figure in self.waiting if figure.unit in squad.units]
-            within_limits(gathered([blows_of(f, this_round, self.play.rulebook) for f in fighters]))
+            within_limits(
+                grouped_into_volleys([blows_of(f, this_round, self.play.rulebook) for f in fighters])
+            )
 
     def _fighters(self, squad: Squad) -> list[Figure]:
         able = [figure for figure in fighters_of(squad) if figure is not self.combat.shirker]
@@ -164,10 +166,12 @@ class Melee:
             if shots.each.most <= 0:
                 continue
             if figure.has("duelling"):
-                due += [Blows(squad, one, figure) for one in gathered([(volley, shots, [figure])])]
+                due += [
+                    Blows(squad, one, figure) for one in grouped_into_volleys([(volley, shots, [figure])])
+                ]
             else:
                 ranks.append((volley, shots, [figure]))
-        return due + [Blows(squad, volley) for volley in gathered(ranks)]
+        return due + [Blows(squad, volley) for volley in grouped_into_volleys(ranks)]
 
     def target_of(self, blows: Blows) -> Squad | None:
         """Returns whom the blows hit. A duellist hits its rival first, and others hit a duellist last."""

@@ -21,7 +21,7 @@ MIRROR_SHARE = 0.1
 """A unit against its namesake makes a confusing example, so it must be far the best to be chosen."""
 
 
-class Attack(NamedTuple):
+class ValuedAttack(NamedTuple):
     attacker: Unit
     target: Unit
     encounter: Encounter
@@ -35,7 +35,7 @@ class Stages:
         self._valuers = {cause: self.stock.at_stage(ruleset, cause) for cause in CAUSES}
         self.last = self._valuers[list(CAUSES)[-1]]
 
-    def history(self, unit: Unit, field: Sequence[Enemy]) -> "History":
+    def results(self, unit: Unit, field: Sequence[Enemy]) -> "StageResults":
         stages = [meetings_of(self.stock, unit, field)]
         for name, cause in CAUSES.items():
             valuer = self._valuers[name]
@@ -49,7 +49,7 @@ class Stages:
                     for enemy, dealt, taken in stages[-1]
                 ]
             )
-        return History(unit, stages)
+        return StageResults(unit, stages)
 
 
 def _again(
@@ -64,7 +64,7 @@ def _again(
     )
 
 
-class History(NamedTuple):
+class StageResults(NamedTuple):
     unit: Unit
     stages: list[list[Meeting]]
     """Under stock rules, and then after each of `CAUSES`."""
@@ -73,7 +73,7 @@ class History(NamedTuple):
         """Returns its offence or its durability at each stage."""
         return [one.offence if way == "kills" else one.durability for one in map(value_of, self.stages)]
 
-    def example(self, way: Way, cause: str) -> Attack | None:
+    def example(self, way: Way, cause: str) -> ValuedAttack | None:
         """Returns an attack that the cause changes much, and the same way as the whole; best if alone."""
         place = list(CAUSES).index(cause)
         attacks = list(self._attacks(way))
@@ -89,7 +89,7 @@ class History(NamedTuple):
                 best, found = score, attack
         return found
 
-    def _attacks(self, way: Way) -> Iterator[tuple[Attack, float, list[float]]]:
+    def _attacks(self, way: Way) -> Iterator[tuple[ValuedAttack, float, list[float]]]:
         """Each attack, how much it counts, and what each cause adds to the target's loss."""
         for meetings in zip(*self.stages, strict=True):
             enemy, weight = meetings[0].enemy
@@ -98,7 +98,7 @@ class History(NamedTuple):
             for place, encounter in enumerate(ENCOUNTERS):
                 losses = [(one.dealt if way == "kills" else one.taken)[place].loss for one in meetings]
                 steps = [after - before for before, after in pairwise(losses)]
-                yield Attack(attacker, target, encounter), weight * encounter.weight, steps
+                yield ValuedAttack(attacker, target, encounter), weight * encounter.weight, steps
 
 
 def shares(values: Sequence[float]) -> dict[str, float]:

@@ -23,18 +23,20 @@ CAUSES = {
         "Glances and penetrations both roll on a new damage table, in place of each costing a hull point.",
         models=False,
     ),
-    "armour": Cause("Armour and Pen", "Pen strips armour bit by bit, where AP took all of it or none."),
+    "armour": Cause("Armour and Pen", "Pen worsens a save point by point. AP took all of it or none."),
     "force_fields": Cause(
         "Force fields", "A force field adds to armour, and there is no separate invulnerable save."
     ),
-    "cover": Cause("Cover", "Cover spoils the aim or adds to armour, and is no longer a save.", blows=False),
+    "cover": Cause("Cover", "Cover lowers BS or adds to armour, and is no longer a save.", blows=False),
     "evasion": Cause(
         "Evasion",
-        "A model that is quicker than it is armoured can evade its first shooting wound of a turn.",
+        "A model whose Initiative is above its AV can evade its first shooting wound of a turn.",
         blows=False,
         vehicles=False,
     ),
-    "melee": Cause("Strength in melee", "Strength gives Pen in melee, where it gave no AP.", shots=False),
+    "melee": Cause(
+        "Strength in melee", "Strength gives Pen in melee. Under stock rules it gave no AP.", shots=False
+    ),
     "unit_type": Cause(
         "Unit types",
         "Bikes and cavalry gain Furious Charge, beasts gain Momentum, and monsters lose Hammer of Wrath.",

@@ -7,11 +7,11 @@ from ...attack.volley import ordinary_wound
 from ...core.dice import Need, ladder
 from ...core.profiles import Unit
 from ..values.encounters import Encounter
-from ..values.means import Part, Valuer
-from .attribution import Attack
+from ..values.means import Valuer, VolleyMeans
+from .attribution import ValuedAttack
 
 
-def example_of(attack: Attack, stock: Valuer, now: Valuer) -> str:
+def example_of(attack: ValuedAttack, stock: Valuer, now: Valuer) -> str:
     """Returns the rolls that differ for the weapon that changes most, and then what the attack removes."""
     before, after = (valuer.attack(*attack).loss for valuer in (stock, now))
     old, new = (_by_name(valuer.parts(*attack)) for valuer in (stock, now))
@@ -52,18 +52,18 @@ def _where(encounter: Encounter, target: Unit) -> str:
     return f'at {encounter.inches}" in {ground}' + f", on the {encounter.facing}" * target.is_vehicle
 
 
-def _by_name(parts: list[Part]) -> dict[str, list[Part]]:
+def _by_name(parts: list[VolleyMeans]) -> dict[str, list[VolleyMeans]]:
     named = defaultdict(list)
     for part in parts:
         named[part.volley.weapon].append(part)
     return named
 
 
-def _loss(parts: list[Part]) -> float:
+def _loss(parts: list[VolleyMeans]) -> float:
     return sum(part.hits * part.each.loss for part in parts)
 
 
-def _differences(old: Part, new: Part) -> list[str]:
+def _differences(old: VolleyMeans, new: VolleyMeans) -> list[str]:
     was, now = _rolls(old), _rolls(new)
     found = [words.format(roll, was[words]) for words, roll in now.items() if was.get(words, roll) != roll]
     old_save, new_save = (_save(part)[0] for part in (old, new))
@@ -78,7 +78,7 @@ def _differences(old: Part, new: Part) -> list[str]:
     return found
 
 
-def _rolls(part: Part) -> dict[str, str]:
+def _rolls(part: VolleyMeans) -> dict[str, str]:
     """Returns its numbers, by the words that set one beside another."""
     volley, rolls = part.volley, {}
     if aim := to_hit(volley, max(volley.shots, key=lambda shots: len(shots.bearers)), part.target):
@@ -93,7 +93,7 @@ def _rolls(part: Part) -> dict[str, str]:
     return rolls
 
 
-def _save(part: Part) -> tuple[Need, Need]:
+def _save(part: VolleyMeans) -> tuple[Need, Need]:
     """Returns the save and the evasion of the target's commonest model."""
     figures, volley = part.target.figures, part.volley
     commonest = Counter(id(figure.listed) for figure in figures).most_common(1)[0][0]

@@ -21,7 +21,7 @@ from ..grid import told_apart
 from ..inputs import ArmyInput, RulesetInput, limited_army_in, ruleset_in
 from ..values.encounters import ENCOUNTERS, Encounter
 from ..values.field import cannot_fight, field_of
-from .attribution import PLACES, History, Stages, Way, shares
+from .attribution import PLACES, StageResults, Stages, Way, shares
 from .causes import CAUSES
 from .examples import example_of
 
@@ -87,9 +87,9 @@ class ArmyChanges:
         if self._unfit[unit]:
             return [row | {"note": self._unfit[unit]}]
         # Means are remembered by identity, so the field's copy of a unit has half of its work done.
-        history = self._stages.history(self._in_field.get(unit, unit), self._field)
-        row |= {way: self._change(history, way) for way in MEASURES}
-        return [row | {"note": self._unarmed(unit), "attacks": self._attacks(history)}]
+        results = self._stages.results(self._in_field.get(unit, unit), self._field)
+        row |= {way: self._change(results, way) for way in MEASURES}
+        return [row | {"note": self._unarmed(unit), "attacks": self._attacks(results)}]
 
     def merge(self, tally: list[Any], output: list[Any]) -> list[Any]:
         return tally + output
@@ -109,8 +109,8 @@ class ArmyChanges:
             "not_automated": sorted(special.not_automated(listed)),
         }
 
-    def _change(self, history: History, way: Way) -> dict[str, Any]:
-        values = history.values(way)
+    def _change(self, results: StageResults, way: Way) -> dict[str, Any]:
+        values = results.values(way)
         stock, now = (value if math.isfinite(value) else None for value in (values[0], values[-1]))
         found: dict[str, Any] = {"stock": stock, "now": now, "change": None, "causes": {}, "reasons": []}
         if not (values[0] and all(map(math.isfinite, values))):
@@ -121,20 +121,20 @@ class ArmyChanges:
         main, against = ordered[0], ordered[-1]
         named = [main] * bool(causes[main])
         named += [against] * (abs(causes[against]) >= NOTABLE and causes[against] * causes[main] < 0)
-        reasons = [self._reason(history, way, cause, causes[cause]) for cause in named]
+        reasons = [self._reason(results, way, cause, causes[cause]) for cause in named]
         return found | {"change": change, "causes": causes, "reasons": reasons}
 
-    def _reason(self, history: History, way: Way, cause: str, share: float) -> dict[str, Any]:
-        attack = history.example(way, cause)
+    def _reason(self, results: StageResults, way: Way, cause: str, share: float) -> dict[str, Any]:
+        attack = results.example(way, cause)
         example = example_of(attack, self._stages.stock, self._stages.last) if attack else ""
         return {"cause": cause, "share": share, "says": CAUSES[cause].says, "example": example}
 
-    def _attacks(self, history: History) -> list[dict[str, Any]]:
+    def _attacks(self, results: StageResults) -> list[dict[str, Any]]:
         names = told_apart(enemy.unit.name for enemy in self._field)
         return [
             {"enemy": name, "models": stock.enemy.unit.size, "vehicle": stock.enemy.unit.is_vehicle}
             | {kind: [stock.dealt[place].loss, now.dealt[place].loss] for kind, place in TYPICAL.items()}
-            for name, stock, now in zip(names, history.stages[0], history.stages[-1], strict=True)
+            for name, stock, now in zip(names, results.stages[0], results.stages[-1], strict=True)
         ]
 
     def _unarmed(self, unit: Unit) -> str:

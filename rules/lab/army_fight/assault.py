@@ -23,16 +23,16 @@ from ...system.squads import Squad
 from . import steps
 from .lookups import Flags, Memo, Numbers, rolls
 from .plans import CHARGED, INCH, MOVED, OVERWATCH, THEN_CHARGES, WAS_CHARGED
-from .rolled import ASSAULT, Moment
+from .rolled import ASSAULT, Timing
 from .trials import Armies, Trials
 
 _FREE = -1
 _NEARER = 1e13
-"""An inch outweighs any appeal."""
-_MOST_TELLING_MARGIN = 12
+"""Large enough that being an inch nearer outweighs any priority."""
+_MAX_MARGIN = 12
 _CLOSE_RANGES = np.array([6, POINT_BLANK])
 """Where a unit's fire is set against its blows. At the first, a Template reaches."""
-OURS, THEIRS = Moment(ASSAULT, 0), Moment(ASSAULT, 1)
+OURS, THEIRS = Timing(ASSAULT, 0), Timing(ASSAULT, 1)
 
 
 def _is_free(squad: Squad) -> bool:
@@ -40,7 +40,7 @@ def _is_free(squad: Squad) -> bool:
 
 
 def _pace(squad: Squad) -> int:
-    """A vehicle keeps to combat speed, as it comes to shoot. A flyer is in range wherever it is."""
+    """Returns the inches that it moves. A vehicle keeps to combat speed, and a flyer needs no move."""
     if not _is_free(squad) or squad.zooming:
         return 0
     inches = allowance(squad, squad.rulebook, pack=pack_of(squad) == "jump").inches
@@ -63,14 +63,16 @@ def _may_overwatch(squad: Squad) -> bool:
 
 def _ranges(squad: Squad, enemies: list[Squad]) -> list[int]:
     """Returns, for each distance, the longest at which the unit's fire is the same."""
-    telling = {POINT_BLANK, MAX_INCHES}
+    breakpoints = {POINT_BLANK, MAX_INCHES}
     for weapon in (gun.weapon for figure in squad.lead.entries() for gun in guns_of(figure)):
         if weapon.range is not None:
-            telling |= {weapon.min_range - 1, half(reach(weapon)), reach(weapon)}
+            breakpoints |= {weapon.min_range - 1, half(reach(weapon)), reach(weapon)}
     rules = [rule for one in (squad, *enemies) for rule in one.lead.possible_rules()]
     conditions = [effect.when for rule in rules for effect in rule.effects if effect.when]
-    telling |= {inches for when in conditions for inches in (when.within, when.beyond) if inches is not None}
-    ends = sorted(min(inches, MAX_INCHES) for inches in telling)
+    breakpoints |= {
+        inches for when in conditions for inches in (when.within, when.beyond) if inches is not None
+    }
+    ends = sorted(min(inches, MAX_INCHES) for inches in breakpoints)
     return [ends[bisect_left(ends, inches)] for inches in range(MAX_INCHES + 1)]
 
 
@@ -82,37 +84,34 @@ class Tactics:
         self.pace, self.run_dice = states.reading(_pace), states.reading(_run_dice)
         self.may_charge, self.may_overwatch = states.reading(_may_charge), states.reading(_may_overwatch)
         self.locks = states.reading(lambda squad: locks(squad.lead))
-        self.flight = states.reading(lambda squad: 7 * squad.lead.type.fall_back_dice // 2)
+        self.fall_back_inches = states.reading(lambda squad: 7 * squad.lead.type.fall_back_dice // 2)
         self.causes_fear = states.reading(lambda squad: squad.anyone("fear"))
         self.knows_no_fear = states.reading(lambda squad: squad.anyone("knows_no_fear"))
         self.may_pursue = states.reading(lambda squad: squad.may_pursue)
-        self.speed = states.reading(
+        self.pursuit_initiative = states.reading(
             lambda squad: max(0, squad.initiative + together(squad).roll("pursuit").add)
         )
-        self.standard = states.reading(combat_bonus)
+        self.combat_bonus = states.reading(combat_bonus)
         self.charge_limit = Memo(self._charge_limit)
         self.ranges: list[Numbers] = []
         self.blows: list[Numbers] = []
-        """For each unit, a row for each enemy: what it expects of a charge."""
-        self.closes: list[bool] = []
-        """Whether a unit is better at fighting than at shooting."""
+        """For each unit, a row for each enemy: what it expects of a charge, or 0 if it shoots better."""
         for side in (0, 1):
             for unit in armies.numbers(side):
-                self._weigh(armies, unit, armies.sides[1 - side])
+                self._add_unit(armies, unit, armies.sides[1 - side])
 
-    def _weigh(self, armies: Armies, unit: int, enemies: slice) -> None:
+    def _add_unit(self, armies: Armies, unit: int, enemies: slice) -> None:
         ours, theirs = armies.fresh[[[unit]]], armies.fresh[enemies, None]
         squads = [self.states.squad(state) for state in theirs.ravel().tolist()]
         self.ranges.append(np.array(_ranges(self.states.squad(ours.item()), squads)))
         reachable = np.array([[not squad.zooming] for squad in squads]) * self.may_charge(ours)
         blows, fire = (
-            int((expected * armies.worth_of_a_wound[enemies]).sum().round())
+            int((expected * armies.price_of_a_wound[enemies]).sum().round())
             for expected in (
                 armies.expected.of_blows(ours, theirs, 0) * reachable,
                 armies.expected.of_fire(ours, theirs, _CLOSE_RANGES * INCH).max(axis=1, keepdims=True),
             )
         )
-        self.closes.append(blows > fire)
         self.blows.append(
             armies.expected.of_blows(ours, theirs, CHARGED) * reachable if blows > fire else 0 * theirs
         )
@@ -137,8 +136,8 @@ class AssaultTrials(Trials):
         self.tactics, self.bits = tactics, bits
         self.places = np.zeros_like(self.now)
         """Inches from the first army's line."""
-        self.places[armies.sides[1]] = self.field.inches
-        self.foes = np.full_like(self.now, _FREE)
+        self.places[armies.sides[1]] = self.setting.inches
+        self.opponents = np.full_like(self.now, _FREE)
         """The unit that each is fighting."""
 
     def player_turn(self, side: int, playing: Flags) -> None:
@@ -153,9 +152,9 @@ class AssaultTrials(Trials):
         self._fight(side, playing, charged)
         self.each_unit(steps.end_phase, side, standing, OURS)
         self.each_unit(steps.end_turn, side, playing & (self.wounds > 0), OURS)
-        units, at = np.nonzero(self.foes != _FREE)
-        over = self.wounds[units, at] * self.wounds[self.foes[units, at], at] == 0
-        self.foes[units[over], at[over]] = _FREE
+        units, at = np.nonzero(self.opponents != _FREE)
+        over = self.wounds[units, at] * self.wounds[self.opponents[units, at], at] == 0
+        self.opponents[units[over], at[over]] = _FREE
 
     def _dice(self, count: int) -> Numbers:
         return (rolls(self.bits, count) * len(FACES) >> BITS) + 1
@@ -175,27 +174,27 @@ class AssaultTrials(Trials):
     def _move_and_shoot(self, unit: int, side: int, playing: Flags, claimed: Flags) -> _Charge:
         """Returns the charges that it means to make. `claimed` marks the enemies that others will charge."""
         tactics, enemies = self.tactics, self.armies.sides[1 - side]
-        exposed = (self.wounds[enemies] > 0) & (self.foes[enemies] == _FREE)
+        exposed = (self.wounds[enemies] > 0) & (self.opponents[enemies] == _FREE)
         at = np.flatnonzero(
-            playing & (self.wounds[unit] > 0) & (self.foes[unit] == _FREE) & exposed.any(axis=0)
+            playing & (self.wounds[unit] > 0) & (self.opponents[unit] == _FREE) & exposed.any(axis=0)
         )
         states, exposed, each = self.now[unit, at], exposed[:, at], np.arange(len(at))
         fleeing = self.armies.is_falling_back(states)
-        self.places[unit, at] += (2 * side - 1) * fleeing * tactics.flight(states)
+        self.places[unit, at] += (2 * side - 1) * fleeing * tactics.fall_back_inches(states)
         distances, ranges = self._distances(unit, enemies, at), tactics.ranges[unit] * INCH
-        prey = exposed & ~claimed[:, at] & (tactics.blows[unit] > 0)
-        hunts = prey.any(axis=0)
-        appeal = self.appeal(tactics.blows[unit], enemies, np.where(hunts, prey, exposed), at)
-        goals = (appeal - _NEARER * distances).argmax(axis=0)
+        chargeable = exposed & ~claimed[:, at] & (tactics.blows[unit] > 0)
+        wants_melee = chargeable.any(axis=0)
+        priority = self.priority(tactics.blows[unit], enemies, np.where(wants_melee, chargeable, exposed), at)
+        goals = (priority - _NEARER * distances).argmax(axis=0)
         can_harm = self.expected_fire(unit, enemies, ranges[1]) > 0
         in_range = (exposed & (self.expected_fire(unit, enemies, ranges[distances]) > 0)).any(axis=0)
-        advances = hunts | (~in_range & (exposed & can_harm).any(axis=0))
+        advances = wants_melee | (~in_range & (exposed & can_harm).any(axis=0))
         moved = self._advance(unit, enemies.start + goals, at, tactics.pace(states) * advances)
         distances = self._distances(unit, enemies, at)
-        charges = hunts & (distances[goals, each] <= MAX_CHARGE) & (tactics.may_charge(states) > 0)
+        charges = wants_melee & (distances[goals, each] <= MAX_CHARGE) & (tactics.may_charge(states) > 0)
         claimed[goals[charges], at[charges]] = True
         expected = self.expected_fire(unit, enemies, ranges[distances])
-        targets = np.where(charges, goals, self.appeal(expected, enemies, exposed, at).argmax(axis=0))
+        targets = np.where(charges, goals, self.priority(expected, enemies, exposed, at).argmax(axis=0))
         fires = expected[targets, each] > 0
         ways = ranges[distances[targets, each]] + MOVED * moved + THEN_CHARGES * charges
         self.shoot(unit, enemies.start + targets[fires], at[fires], ways[fires])
@@ -220,58 +219,61 @@ class AssaultTrials(Trials):
             self.shoot(defender, np.full(fires.sum(), unit), at[fires], ways, OURS)
         targets, at = able()
         inches = np.maximum(1, np.abs(self.places[targets, at] - self.places[unit, at]))
-        limits = tactics.charge_limit(self.states.arms(self.now[unit, at]), inches)
+        limits = tactics.charge_limit(self.states.alike_attacking(self.now[unit, at]), inches)
         reaches = rolls(self.bits, len(at)) < limits
         targets, at = targets[reaches], at[reaches]
         self.places[unit, at] = self.places[targets, at]
-        states = self.umpire.step(steps.stand_up, self.now[targets, at], THEIRS)
+        states = self.roller.step(steps.stand_up, self.now[targets, at], THEIRS)
         for step in (steps.rally, steps.cut_down):
             fleeing = np.flatnonzero(self.armies.is_falling_back(states))
-            states[fleeing] = self.umpire.step(step, states[fleeing], THEIRS)
+            states[fleeing] = self.roller.step(step, states[fleeing], THEIRS)
         self.harm(unit, targets, at, states)
-        self.foes[unit, at], self.foes[targets, at], charged[unit, at] = targets, unit, True
+        self.opponents[unit, at], self.opponents[targets, at], charged[unit, at] = targets, unit, True
 
     def _fight(self, side: int, playing: Flags, charged: Flags) -> None:
         """A round of every combat in every trial. Each list here has our side first."""
         own, tactics = self.armies.sides[side], self.tactics
-        ours, at = np.nonzero(playing & (self.foes[own] != _FREE))
+        ours, at = np.nonzero(playing & (self.opponents[own] != _FREE))
         ours += own.start
-        units, moments = (ours, self.foes[ours, at]), (OURS, THEIRS)
+        units, timings = (ours, self.opponents[ours, at]), (OURS, THEIRS)
         ways = CHARGED * charged[ours, at], WAS_CHARGED * charged[ours, at]
         states = [self.now[one, at] for one in units]
         for one in (0, 1):
             tests = np.flatnonzero(tactics.causes_fear(states[1 - one]))
-            enemy = self.states.outline(states[1 - one][tests])
-            states[one][tests] = self.umpire.step(tactics.check_fear, states[one][tests], moments[one], enemy)
+            enemy = self.states.alike_to_aim_at(states[1 - one][tests])
+            states[one][tests] = self.roller.step(tactics.check_fear, states[one][tests], timings[one], enemy)
         scores = [np.zeros_like(at), np.zeros_like(at)]
         for step in range(HAMMER_STEP, 0, -1):
             plans = [self.armies.plans.blows(states[one], states[1 - one], ways[one], step) for one in (0, 1)]
             for one in (0, 1):
-                struck = self.umpire.attack(plans[one], states[one], states[1 - one], moments[1 - one])
+                struck = self.roller.attack(plans[one], states[one], states[1 - one], timings[1 - one])
                 states[1 - one], scores[one] = struck.targets, scores[one] + struck.score
         locked = tactics.locks(states[0]) * tactics.locks(states[1]) > 0
-        if self.field.morale:
-            lead = scores[0] + tactics.standard(states[0]) - scores[1] - tactics.standard(states[1])
+        if self.setting.morale:
+            lead = scores[0] + tactics.combat_bonus(states[0]) - scores[1] - tactics.combat_bonus(states[1])
             for one, margin in enumerate((-lead, lead)):
-                self._test(states[one], states[1 - one], margin * locked, moments[one])
+                self._test(states[one], states[1 - one], margin * locked, timings[one])
         for one in (0, 1):
             self.harm(units[1 - one], units[one], at, states[one])
             locked &= self.armies.is_falling_back(states[one]) == 0
         for parted in units:
-            self.foes[parted[~locked], at[~locked]] = _FREE
+            self.opponents[parted[~locked], at[~locked]] = _FREE
 
-    def _test(self, losers: Numbers, winners: Numbers, margin: Numbers, moment: Moment) -> None:
+    def _test(self, losers: Numbers, winners: Numbers, margin: Numbers, timing: Timing) -> None:
         """Morale and pursuit, wherever the margin is above 0. Changes `losers`."""
         tactics, wounds = self.tactics, self.states.wounds
         at = np.flatnonzero((margin > 0) & (wounds(losers) * wounds(winners) > 0))
         before, pursuers = losers[at], winners[at]
-        after = self.umpire.step(
-            steps.check_defeat, before, moment, np.minimum(margin[at], _MOST_TELLING_MARGIN)
+        after = self.roller.step(steps.check_defeat, before, timing, np.minimum(margin[at], _MAX_MARGIN))
+        gains = (
+            tactics.pursuit_initiative(pursuers)
+            + self._dice(len(at))
+            - tactics.pursuit_initiative(before)
+            - self._dice(len(at))
         )
-        gains = tactics.speed(pursuers) + self._dice(len(at)) - tactics.speed(before) - self._dice(len(at))
         caught = (self.armies.is_falling_back(after) * tactics.may_pursue(pursuers) > 0) & (gains >= 0)
         fights_on = caught & (tactics.knows_no_fear(before) > 0)
         after[fights_on] = before[fights_on]
         slain = caught & ~fights_on
-        after[slain] = self.umpire.step(steps.cut_down, after[slain], moment)
+        after[slain] = self.roller.step(steps.cut_down, after[slain], timing)
         losers[at] = after

@@ -31,12 +31,12 @@ from ...system.squads import Squad
 from .branching import TooManyWays, chances_of
 from .harms import PENETRATES, UNSAVED, harms_of, suffer
 from .lookups import Column, Draws, Flags, Memo, Numbered, Numbers
-from .rolled import Attacked, Moment, Rolled
+from .rolled import Attacked, Rolled, Timing
 from .states import States
-from .steps import ONES_EACH, Step, overheat
+from .steps import ONES_EACH, UnitStep, overheat
 
 _HALF = 1 << 20
-"""Two numbers travel as one, the second times this."""
+"""Two numbers are packed into one as the first, plus the second times this."""
 _NO_TABLE = -1
 PINS, ROLLS_STRENGTH, FOLLOWS_UP, INFLICTS = (1 << bit for bit in range(4))
 
@@ -84,7 +84,7 @@ class Drawn(Rolled):
         self._links = Numbered(_Link(0, 0, 0, 0))
         self._chances = Numbered(0.0)
         self._rules: Numbered[SpecialRule] = Numbered()
-        self._steps: dict[tuple[Step, Moment], Draws] = {}
+        self._steps: dict[tuple[UnitStep, Timing], Draws] = {}
         self._link = [Column(partial(self._field, place)) for place in range(len(_Link._fields))]
         self._features = Column(self._features_of)
         self._is_vehicle = states.reading(lambda squad: squad.is_vehicle)
@@ -179,25 +179,25 @@ class Drawn(Rolled):
         wound = wound_on_a_six(volley) if six else ordinary_wound(volley)
         return harms_of(self.states.squad(target), volley, wound, exposure)
 
-    def _ends_of(self, step: Step, moment: Moment, unit: int, number: int) -> dict[int, float]:
+    def _ends_of(self, step: UnitStep, timing: Timing, unit: int, number: int) -> dict[int, float]:
         def play(referee: Referee) -> int:
-            return self._played(step, referee, unit, number, moment.side)
+            return self._played(step, referee, unit, number, timing.side)
 
         try:
-            return chances_of(play, self.rulebook, moment.clock)
+            return chances_of(play, self.rulebook, timing.clock)
         except TooManyWays:
             return {_NO_TABLE: 1.0}
 
-    def step(self, step: Step, units: Numbers, moment: Moment, numbers: Numbers | int = 0) -> Numbers:
-        if (step, moment) not in self._steps:
-            self._steps[step, moment] = Draws(partial(self._ends_of, step, moment))
-        ends = self._steps[step, moment](self.bits, units, numbers)
+    def step(self, step: UnitStep, units: Numbers, timing: Timing, numbers: Numbers | int = 0) -> Numbers:
+        if (step, timing) not in self._steps:
+            self._steps[step, timing] = Draws(partial(self._ends_of, step, timing))
+        ends = self._steps[step, timing](self.bits, units, numbers)
         if (rolled := ends == _NO_TABLE).any():
             given = np.broadcast_to(numbers, units.shape)
-            ends[rolled] = super().step(step, units[rolled], moment, given[rolled])
+            ends[rolled] = super().step(step, units[rolled], timing, given[rolled])
         return ends
 
-    def attack(self, plans: Numbers, attackers: Numbers, targets: Numbers, moment: Moment) -> Attacked:
+    def attack(self, plans: Numbers, attackers: Numbers, targets: Numbers, timing: Timing) -> Attacked:
         count, (dice, bearer, weapon, following) = len(plans), self._link
         harmed = _Harmed(
             targets.copy(),
@@ -216,24 +216,24 @@ class Drawn(Rolled):
             hits %= _HALF
             weapons = weapon(links)
             lands = np.flatnonzero(weapons * hits)
-            self._land(harmed, at[lands], weapons[lands], hits[lands], moment)
+            self._land(harmed, at[lands], weapons[lands], hits[lands], timing)
             links = following(links)
             goes_on = np.flatnonzero(links * self.states.wounds(harmed.targets[at]))
             at, links, hits = at[goes_on], links[goes_on], (hits * (weapons == 0))[goes_on]
-        return self._aftermath(harmed, attackers.copy(), targets, ones, moment)
+        return self._aftermath(harmed, attackers.copy(), targets, ones, timing)
 
     def _aftermath(
-        self, harmed: _Harmed, attackers: Numbers, before: Numbers, ones: dict[int, Numbers], moment: Moment
+        self, harmed: _Harmed, attackers: Numbers, before: Numbers, ones: dict[int, Numbers], timing: Timing
     ) -> Attacked:
         # A casualty moves only the models ahead of it, so the places that follow stay right.
         for place in sorted(ones):
-            at, own = np.flatnonzero(ones[place]), moment._replace(side=1 - moment.side)
+            at, own = np.flatnonzero(ones[place]), timing._replace(side=1 - timing.side)
             which = place * ONES_EACH + np.minimum(ones[place][at], ONES_EACH - 1)
             attackers[at] = self.step(overheat, attackers[at], own, which)
         targets = harmed.targets
         for rule in sorted(harmed.afflicted, key=lambda rule: rule.name):
             at = np.flatnonzero(harmed.afflicted[rule])
-            targets[at] = self.step(self._afflict, targets[at], moment, self._rules.number(rule))
+            targets[at] = self.step(self._afflict, targets[at], timing, self._rules.number(rule))
         lost = self.states.wounds(before) - self.states.wounds(targets)
         return Attacked(
             attackers, targets, np.where(self._is_vehicle(before), harmed.hull_score, lost), harmed.pins
@@ -243,7 +243,7 @@ class Drawn(Rolled):
         referee.inflicted[squad.lead.id, self._rules.things[rule]] = squad
         inflict(referee)
 
-    def _land(self, harmed: _Harmed, at: Numbers, weapons: Numbers, hits: Numbers, moment: Moment) -> None:
+    def _land(self, harmed: _Harmed, at: Numbers, weapons: Numbers, hits: Numbers, timing: Timing) -> None:
         """One volley's hits, in these trials."""
         features, wounds = self._features(weapons), self.states.wounds
         present = int(np.bitwise_or.reduce(features))
@@ -251,12 +251,12 @@ class Drawn(Rolled):
             rolls = np.flatnonzero(features & ROLLS_STRENGTH)
             weapons[rolls] = self._strengths(self.bits, weapons[rolls])
         before = harmed.targets[at]
-        hurt = self._wound(harmed, at, weapons, hits, moment)
+        hurt = self._wound(harmed, at, weapons, hits, timing)
         if present & FOLLOWS_UP:
             left = wounds(harmed.targets[at])
             more = np.flatnonzero((features & FOLLOWS_UP) * left * (1 - self._is_vehicle(before)))
             again = self._follow_ups(self.bits, weapons[more], (wounds(before) - left)[more])
-            self._wound(harmed, at[more], self._follower(weapons[more]), again, moment)
+            self._wound(harmed, at[more], self._follower(weapons[more]), again, timing)
         if present & PINS:
             harmed.pins[at] |= hurt & (features & PINS > 0)
         for weapon in np.unique(weapons[features & INFLICTS > 0]).tolist() if present & INFLICTS else ():
@@ -264,9 +264,11 @@ class Drawn(Rolled):
                 on_a_hit = bool(rule.inflicts and rule.inflicts.after == "hit")
                 harmed.afflicted[rule][at] |= (weapons == weapon) & (hurt | on_a_hit)
 
-    def _wound(self, harmed: _Harmed, at: Numbers, weapons: Numbers, hits: Numbers, moment: Moment) -> Flags:
+    def _wound(self, harmed: _Harmed, at: Numbers, weapons: Numbers, hits: Numbers, timing: Timing) -> Flags:
         """Returns whether any went unsaved. Every six that counts waits until last."""
-        six, chance = np.divmod(self._wounding(weapons, self.states.body(harmed.targets[at])), _HALF)
+        six, chance = np.divmod(
+            self._wounding(weapons, self.states.alike_to_wound(harmed.targets[at])), _HALF
+        )
         wounds, sixes = self._successes(self.bits, chance, hits), np.zeros_like(hits)
         if len(apart := np.flatnonzero(six)):
             sixes[apart] = self._successes(self.bits, six[apart], wounds[apart])
@@ -275,8 +277,10 @@ class Drawn(Rolled):
         while len(taking):
             trials = at[taking]
             targets, left = harmed.targets[trials], wounds[taking]
-            harms = self._harms(self.bits, weapons[taking], self.states.front(targets), left <= sixes[taking])
-            harmed.targets[trials] = targets = self.step(suffer, targets, moment, harms)
+            harms = self._harms(
+                self.bits, weapons[taking], self.states.alike_to_save(targets), left <= sixes[taking]
+            )
+            harmed.targets[trials] = targets = self.step(suffer, targets, timing, harms)
             hurt[taking] |= harms & UNSAVED > 0
             harmed.hull_score[trials] += (harms & UNSAVED) + (harms & PENETRATES > 0)
             wounds[taking] = left = left - 1

@@ -1,4 +1,4 @@
-"""What one wound or hit can do to the nearest model, as a small number, and the doing of it."""
+"""What one wound or hit can do to the nearest model, coded as a small number, and applying that."""
 
 from ...attack.needs import evasion_of, to_save
 from ...attack.referee import Referee

@@ -1,4 +1,4 @@
-"""A unit's attack on another as both stand, planned once for all the trials in which they stand so."""
+"""One unit's attack on another, planned once for all trials in which both are in the same states."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ from ...errors import BadInput, Impossible
 from ...rulebook import Rulebook
 from ...system.squads import Squad
 from .lookups import Memo, Numbered, Numbers
-from .rolled import Attacked, Moment, Rolled
+from .rolled import Attacked, Rolled, Timing
 
 MOVED, OVERWATCH, THEN_CHARGES = (1 << bit for bit in range(3))
 INCH = 1 << 3
@@ -27,8 +27,8 @@ STEP = 4
 _SPENT = 1 << 32
 
 
-class Field(NamedTuple):
-    """How both armies stand, all fight long."""
+class Setting(NamedTuple):
+    """The rules, range and cover, which stay the same for the whole fight."""
 
     rulebook: Rulebook
     inches: int
@@ -49,33 +49,33 @@ def _refusals_of(squad: Squad) -> Iterator[None]:
         raise BadInput("", f"{squad.name}: {refusal.message}") from None
 
 
-def exposure_on(field: Field, target: Squad) -> Exposure:
-    return exposure_of(target, field.visual_cover, field.protective_cover, night=field.night_fighting)
+def exposure_on(setting: Setting, target: Squad) -> Exposure:
+    return exposure_of(target, setting.visual_cover, setting.protective_cover, night=setting.night_fighting)
 
 
-def fire_of(field: Field, firer: Squad, target: Squad, way: int) -> tuple[Engagement, list[Gun]]:
+def fire_of(setting: Setting, firer: Squad, target: Squad, way: int) -> tuple[Engagement, list[Gun]]:
     """Returns the attack, and the guns that fire in it."""
     inches, moved, overwatch = way // INCH, bool(way & MOVED), bool(way & OVERWATCH)
     guns = first_guns(firer, within=inches, moved=moved, overwatch=overwatch)
     guns = [gun for gun in guns if not (way & THEN_CHARGES and bars_charge(gun))]
-    situation = Situation(inches, COMBAT_SPEED * moved, overwatch, field.under_marker)
+    situation = Situation(inches, COMBAT_SPEED * moved, overwatch, setting.under_marker)
     with _refusals_of(firer):
-        return plan_shooting(firer, guns, target, situation, exposure_on(field, target))
+        return plan_shooting(firer, guns, target, situation, exposure_on(setting, target))
 
 
-def blows_of(field: Field, striker: Squad, target: Squad, way: int) -> Engagement:
+def blows_of(setting: Setting, striker: Squad, target: Squad, way: int) -> Engagement:
     """Returns its blows at every step."""
     charged, was_charged = bool(way & CHARGED), bool(way & WAS_CHARGED)
     this_round = Round(charged, was_charged, charged or was_charged).against(
         striker, target.crew(), moved=charged
     )
     with _refusals_of(striker):
-        return plan_strike(striker, target, this_round, field.rulebook, Exposure())
+        return plan_strike(striker, target, this_round, setting.rulebook, Exposure())
 
 
 class Plans:
-    def __init__(self, field: Field, umpire: Rolled) -> None:
-        self.field, self.umpire, self.states = field, umpire, umpire.states
+    def __init__(self, setting: Setting, roller: Rolled) -> None:
+        self.setting, self.roller, self.states = setting, roller, roller.states
         self._fire, self._blows, self._steps = (
             Memo(self._plan_fire),
             Memo(self._plan_blows),
@@ -87,18 +87,18 @@ class Plans:
 
     @property
     def size(self) -> int:
-        return self.umpire.size + 10 * len(self.states.all) + len(self._fire.known) + len(self._blows.known)
+        return self.roller.size + 10 * len(self.states.all) + len(self._fire.known) + len(self._blows.known)
 
     def _plan_fire(self, firer: int, target: int, way: int) -> int:
         ours, theirs = self.states.squad(firer), self.states.squad(target, 1)
         key: object = firer, target, way
         if not (ours.lead.varies or theirs.lead.varies):
             # With no effects to hold against each other, most targets are alike to aim at.
-            key = firer, way, exposure_on(self.field, theirs), theirs.is_vehicle, theirs.zooming
-        if key not in self._plain or not self.umpire.shares_plans:
-            engagement, fired = fire_of(self.field, ours, theirs, way)
+            key = firer, way, exposure_on(self.setting, theirs), theirs.is_vehicle, theirs.zooming
+        if key not in self._plain or not self.roller.shares_plans:
+            engagement, fired = fire_of(self.setting, ours, theirs, way)
             spent = tuple((gun.bearer.index, gun.position) for gun in fired if gun.traits.one_use)
-            plan = self.umpire.keep(engagement) if engagement.volleys else 0
+            plan = self.roller.keep(engagement) if engagement.volleys else 0
             self._plain[key] = plan + _SPENT * self._spent.number(spent)
         return self._plain[key]
 
@@ -106,20 +106,21 @@ class Plans:
         for place, position in self._spent.things[which]:
             squad.figures[place].gain("weapon_spent", value=position)
 
-    def fire(self, firers: Numbers, targets: Numbers, ways: Numbers | int, moment: Moment) -> Attacked:
-        """`moment` is the target's."""
+    def fire(self, firers: Numbers, targets: Numbers, ways: Numbers | int, timing: Timing) -> Attacked:
+        """`timing` is the target's."""
         spent, plans = np.divmod(
-            self._fire(self.states.arms(firers), self.states.outline(targets), ways), _SPENT
+            self._fire(self.states.alike_attacking(firers), self.states.alike_to_aim_at(targets), ways),
+            _SPENT,
         )
         if len(at := np.flatnonzero(spent)):
             firers = firers.copy()
-            firers[at] = self.umpire.step(
-                self._spend, firers[at], moment._replace(side=1 - moment.side), spent[at]
+            firers[at] = self.roller.step(
+                self._spend, firers[at], timing._replace(side=1 - timing.side), spent[at]
             )
-        return self.umpire.attack(plans, firers, targets, moment)
+        return self.roller.attack(plans, firers, targets, timing)
 
     def _plan_strike(self, striker: int, target: int, way: int) -> Engagement:
-        return blows_of(self.field, self.states.squad(striker), self.states.squad(target, 1), way)
+        return blows_of(self.setting, self.states.squad(striker), self.states.squad(target, 1), way)
 
     def _steps_of(self, striker: int, target: int, way: int) -> int:
         return sum({1 << volley.step for volley in self._all_blows(striker, target, way).volleys})
@@ -129,13 +130,17 @@ class Plans:
         engagement = self._all_blows(striker, target, way)
         self.states.squad(target, 1)
         volleys = tuple(volley for volley in engagement.volleys if volley.step == step)
-        return self.umpire.keep(engagement._replace(volleys=volleys))
+        return self.roller.keep(engagement._replace(volleys=volleys))
 
     def blows(self, strikers: Numbers, targets: Numbers, ways: Numbers, step: int) -> Numbers:
         """Returns the plan of their blows at this step, or 0."""
         plans = np.zeros_like(strikers)
         at = np.flatnonzero(self.states.wounds(strikers) * self.states.wounds(targets))
-        arms, bodies, ways = self.states.arms(strikers[at]), self.states.body(targets[at]), ways[at]
-        now = np.flatnonzero(self._steps(arms, bodies, ways) & 1 << step)
-        plans[at[now]] = self._blows(arms[now], bodies[now], ways[now] + STEP * step)
+        ours, theirs, ways = (
+            self.states.alike_attacking(strikers[at]),
+            self.states.alike_to_wound(targets[at]),
+            ways[at],
+        )
+        now = np.flatnonzero(self._steps(ours, theirs, ways) & 1 << step)
+        plans[at[now]] = self._blows(ours[now], theirs[now], ways[now] + STEP * step)
         return plans

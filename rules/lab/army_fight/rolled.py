@@ -13,12 +13,12 @@ from ...odds.randomness import faces
 from ...rulebook import Rulebook
 from .lookups import Flags, Numbers
 from .states import States
-from .steps import Step
+from .steps import UnitStep
 
 SHOOTING, ASSAULT = Clock(1), Clock(2)
 
 
-class Moment(NamedTuple):
+class Timing(NamedTuple):
     """When something happens to a unit. Its `side` is 0 in its own turn."""
 
     clock: Clock
@@ -58,16 +58,16 @@ class Rolled:
         self._engagements.append(engagement)
         return len(self._engagements)
 
-    def attack(self, plans: Numbers, attackers: Numbers, targets: Numbers, moment: Moment) -> Attacked:
-        """`moment` is the target's."""
+    def attack(self, plans: Numbers, attackers: Numbers, targets: Numbers, timing: Timing) -> Attacked:
+        """`timing` is the target's."""
         states, at = self.states, np.flatnonzero(plans)
         after = Attacked(
             attackers.copy(), targets.copy(), np.zeros_like(plans), np.zeros(len(plans), dtype=bool)
         )
         for trial, plan, *units in np.stack([at, plans[at], attackers[at], targets[at]], axis=1).tolist():
-            referee = Referee(self.rulebook, moment.clock, dice=self._dice)
-            states.squad(units[0], 1 - moment.side)
-            states.squad(units[1], moment.side)
+            referee = Referee(self.rulebook, timing.clock, dice=self._dice)
+            states.squad(units[0], 1 - timing.side)
+            states.squad(units[1], timing.side)
             after.pins[trial] = resolve(referee, self._engagements[plan - 1])
             inflict(referee)
             after.score[trial] = sum(tally.score for tally in referee.tallies)
@@ -76,14 +76,14 @@ class Rolled:
             )
         return after
 
-    def step(self, step: Step, units: Numbers, moment: Moment, numbers: Numbers | int = 0) -> Numbers:
-        referee = Referee(self.rulebook, moment.clock, dice=self._dice)
+    def step(self, step: UnitStep, units: Numbers, timing: Timing, numbers: Numbers | int = 0) -> Numbers:
+        referee = Referee(self.rulebook, timing.clock, dice=self._dice)
         given = np.broadcast_to(numbers, units.shape).tolist()
         ends = (
-            self._played(step, referee, *one, moment.side) for one in zip(units.tolist(), given, strict=True)
+            self._played(step, referee, *one, timing.side) for one in zip(units.tolist(), given, strict=True)
         )
         return np.fromiter(ends, np.int64, len(units))
 
-    def _played(self, step: Step, referee: Referee, unit: int, number: int, side: int) -> int:
+    def _played(self, step: UnitStep, referee: Referee, unit: int, number: int, side: int) -> int:
         referee.wrecks.clear()
         return self.states.after(unit, side, lambda squad: step(referee, squad, number))

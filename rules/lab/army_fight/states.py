@@ -15,7 +15,7 @@ from ...system.table_units import Figure, TableUnit
 from .lookups import Column, Numbered
 
 SCALE = 100
-"""Worth is counted in whole hundredths, so that two armies can be exactly level."""
+"""Prices are counted in whole hundredths, so that two armies can be exactly level."""
 
 
 class SimulatedUnit:
@@ -30,10 +30,10 @@ class SimulatedUnit:
         models = self.unit.profile.models
         self.entries = self.unit.profile.entry_of_each_model()
         targets: Numbered[object] = Numbered()
-        lots = [
+        kinds = [
             targets.number(replace(model, name="", count=1, weapons=(), bs=0, a=0, ld=0)) for model in models
         ]
-        self.lots = [lots[entry] for entry in self.entries]
+        self.kinds = [kinds[entry] for entry in self.entries]
         """For each figure, a number that is the same for those that meet an attack alike."""
 
 
@@ -41,13 +41,13 @@ class State(NamedTuple):
     simulated: SimulatedUnit
     wounds: tuple[int, ...]
     effects: tuple[Effect, ...]
-    """They end by a clock on which the player turn in hand is side 0's first."""
+    """Their `until` counts as if the current player turn were side 0's first."""
 
     @property
     def living(self) -> list[int]:
         return [index for index, left in enumerate(self.wounds) if left]
 
-    def marks(self, *, of: Sequence[int | None] | None = None, but: Sequence[str] = ()) -> Hashable:
+    def effect_keys(self, *, of: Sequence[int | None] | None = None, but: Sequence[str] = ()) -> Hashable:
         """Returns the effects on these models, or on all, whenever they end. None is the whole unit."""
         chosen = (e for e in self.effects if (of is None or e.model in of) and e.name not in but)
         return tuple((e.name, e.model, e.value, e.rule) for e in chosen)
@@ -58,7 +58,7 @@ def _in_order(effect: Effect) -> tuple[object, ...]:
 
 
 def _packed(state: State) -> State:
-    """Returns it with each entry's casualties first, since it is all one which of them have died."""
+    """Returns it with each entry's casualties first, since it does not matter which of them died."""
     simulated, wounds, effects = state
     fallen = {effect.model for effect in effects if effect.name == "fallen"}
     if not (fallen or any(wounds)):
@@ -69,28 +69,28 @@ def _packed(state: State) -> State:
     return State(simulated, tuple(wounds[n] for n in order), tuple(sorted(set(moved), key=_in_order)))
 
 
-def _arms(state: State) -> Hashable:
-    return state.simulated, tuple(map(bool, state.wounds)), state.marks(but=("evaded", "fallen"))
+def _attack_key(state: State) -> Hashable:
+    return state.simulated, tuple(map(bool, state.wounds)), state.effect_keys(but=("evaded", "fallen"))
 
 
-def _outline(state: State) -> Hashable:
-    lots = state.simulated.lots
-    farthest_first = dict.fromkeys(lots[index] for index in reversed(state.living))
-    return state.simulated, tuple(farthest_first), state.marks(of=(None,), but=("evaded",))
+def _aim_key(state: State) -> Hashable:
+    kinds = state.simulated.kinds
+    farthest_first = dict.fromkeys(kinds[index] for index in reversed(state.living))
+    return state.simulated, tuple(farthest_first), state.effect_keys(of=(None,), but=("evaded",))
 
 
-def _body(state: State) -> Hashable:
-    counts = Counter(state.simulated.lots[index] for index in state.living)
+def _wound_key(state: State) -> Hashable:
+    counts = Counter(state.simulated.kinds[index] for index in state.living)
     stuck = {effect.model for effect in state.effects if effect.name == "immobilised"}
-    return _outline(state), tuple(counts.items()) if len(counts) > 1 else (), stuck >= set(state.living)
+    return _aim_key(state), tuple(counts.items()) if len(counts) > 1 else (), stuck >= set(state.living)
 
 
-def _front(state: State) -> Hashable:
+def _save_key(state: State) -> Hashable:
     simulated, living = state.simulated, state.living
     nearest = living[:1] + [index for index in living if not simulated.unit.figures[index].is_gun][:1]
     marked = {(e.name, e.model) for e in state.effects}
-    own = tuple((simulated.lots[n], ("evaded", n) in marked, ("concussed", n) in marked) for n in nearest)
-    return simulated, own, state.marks(of=(None,))
+    own = tuple((simulated.kinds[n], ("evaded", n) in marked, ("concussed", n) in marked) for n in nearest)
+    return simulated, own, state.effect_keys(of=(None,))
 
 
 class States:
@@ -99,18 +99,18 @@ class States:
         self._numbers: dict[State, int] = {}
         self.wounds = Column(lambda number: sum(self.all[number].wounds))
         self.models = Column(lambda number: len(self.all[number].living))
-        self.worth = Column(self._worth)
+        self.price_left = Column(self._price_left)
         # Each gives one state to stand for all that are alike in some way, so that they share tables.
-        self.arms = self._alike(_arms)
+        self.alike_attacking = self._alike(_attack_key)
         """Alike in their attacks."""
-        self.outline = self._alike(_outline)
+        self.alike_to_aim_at = self._alike(_aim_key)
         """Alike to whoever aims at them."""
-        self.body = self._alike(_body)
+        self.alike_to_wound = self._alike(_wound_key)
         """Alike in their majorities too."""
-        self.front = self._alike(_front)
+        self.alike_to_save = self._alike(_save_key)
         """Alike in how they take the next wound."""
 
-    def _worth(self, number: int) -> int:
+    def _price_left(self, number: int) -> int:
         simulated, wounds, _ = self.all[number]
         return simulated.price * sum(wounds) // simulated.full
 

@@ -11,7 +11,7 @@ from ...attack.timed import play_timed
 from ...core.rule_shapes import TimedAt
 from ...system.squads import Squad
 
-Step = Callable[[Referee, Squad, int], None]
+UnitStep = Callable[[Referee, Squad, int], None]
 TICKS_A_TURN = 3
 ONES_EACH = 1024
 """`overheat` takes a firer's place times this, plus the 1s that it rolled."""
@@ -60,7 +60,7 @@ def end_phase(referee: Referee, squad: Squad, _: int) -> None:
 
 
 def end_turn(referee: Referee, squad: Squad, _: int) -> None:
-    """Also winds its effects on, since the next player turn is again side 0's first."""
+    """Plays timed rules, and ages its effects by a turn, since the clock starts again at each turn."""
     own: tuple[TimedAt, ...] = ("turn_end", "turn_start") if squad.lead.side == 0 else ()
     if squad.living:
         _timed(referee, squad, "each_turn_end", *own)

@@ -9,13 +9,13 @@ from ...odds.chain import Chances
 from . import steps
 from .drawn import Drawn
 from .lookups import Flags, Numbers
-from .plans import INCH, Field, Plans
-from .rolled import ASSAULT, SHOOTING, Moment, Rolled
+from .plans import INCH, Plans, Setting
+from .rolled import ASSAULT, SHOOTING, Rolled, Timing
 from .states import SimulatedUnit, States
 from .targeting import POLICIES, WOUND, Expectations, PolicyName
 
 _HARMABLE = 1e12
-_SHOT_AT = Moment(SHOOTING, 1)
+_SHOT_AT = Timing(SHOOTING, 1)
 
 
 class Armies:
@@ -23,25 +23,25 @@ class Armies:
 
     def __init__(
         self,
-        field: Field,
+        setting: Setting,
         armies: Sequence[Sequence[Unit]],
         policy: PolicyName,
         *,
         in_points: bool,
-        umpire: type[Rolled] = Drawn,
+        roller: type[Rolled] = Drawn,
     ) -> None:
-        self.field, self.policy, self.states = field, POLICIES[policy], States()
-        self.umpire = umpire(self.states, field.rulebook)
-        self.plans, self.expected = Plans(field, self.umpire), Expectations(field, self.states)
+        self.setting, self.policy, self.states = setting, POLICIES[policy], States()
+        self.roller = roller(self.states, setting.rulebook)
+        self.plans, self.expected = Plans(setting, self.roller), Expectations(setting, self.states)
         listed = [(side, unit) for side, units in enumerate(armies) for unit in units]
         copies = {
-            (side, unit): SimulatedUnit(str(number), unit, field.rulebook, in_points=in_points)
+            (side, unit): SimulatedUnit(str(number), unit, setting.rulebook, in_points=in_points)
             for number, (side, unit) in enumerate(dict.fromkeys(listed))
         }
         self.units = [copies[one] for one in listed]
         self.sides = slice(0, len(armies[0])), slice(len(armies[0]), len(listed))
         self.fresh = np.array([self.states.number(unit) for unit in self.units])
-        self.worth_of_a_wound = np.array([[unit.price / unit.full] for unit in self.units])
+        self.price_of_a_wound = np.array([[unit.price / unit.full] for unit in self.units])
         self.is_falling_back = self.states.reading(lambda squad: squad.has("falling_back"))
 
     def numbers(self, side: int) -> range:
@@ -52,12 +52,17 @@ class Trials:
     """Its arrays have a row for each unit, and a column for each trial."""
 
     def __init__(self, armies: Armies, count: int, bits: np.random.PCG64) -> None:
-        self.armies, self.field, self.states, self.umpire = armies, armies.field, armies.states, armies.umpire
-        self.umpire.start(bits)
+        self.armies, self.setting, self.states, self.roller = (
+            armies,
+            armies.setting,
+            armies.states,
+            armies.roller,
+        )
+        self.roller.start(bits)
         self.now: Numbers = armies.fresh[:, None].repeat(count, axis=1)
         self.wounds = self.states.wounds(self.now)
         self.dealt = np.zeros_like(self.now)
-        """The worth that each unit has destroyed."""
+        """The price of what each unit has destroyed."""
         self._last_harmed_by = np.full_like(self.now, -1)
 
     def play(self, turns: int, first: Numbers) -> Iterator[tuple[int, Flags]]:
@@ -77,39 +82,42 @@ class Trials:
     def player_turn(self, side: int, playing: Flags) -> None:
         self.rally(side, playing)
         began, enemies = self.states.models(self.now), self.armies.sides[1 - side]
-        way = self.field.inches * INCH
+        way = self.setting.inches * INCH
         for unit in self.armies.numbers(side):
             standing = self.wounds[enemies] > 0
             at = np.flatnonzero(playing & (self.wounds[unit] > 0) & standing.any(axis=0))
-            appeal = self.appeal(self.expected_fire(unit, enemies, way), enemies, standing)
-            self.shoot(unit, enemies.start + appeal.argmax(axis=0)[at], at, way)
+            priority = self.priority(self.expected_fire(unit, enemies, way), enemies, standing)
+            self.shoot(unit, enemies.start + priority.argmax(axis=0)[at], at, way)
         self.end_shooting(side, playing, began)
-        self.each_unit(steps.end_turn, side, playing & (self.wounds > 0), Moment(ASSAULT, 0))
+        self.each_unit(steps.end_turn, side, playing & (self.wounds > 0), Timing(ASSAULT, 0))
 
     def put(self, units: Numbers | int, at: Numbers, states: Numbers) -> None:
         self.now[units, at], self.wounds[units, at] = states, self.states.wounds(states)
 
     def harm(self, attackers: Numbers | int, targets: Numbers, at: Numbers, states: Numbers) -> None:
         """Puts the targets in these states, to the attackers' credit."""
-        lost = self.states.worth(self.now[targets, at]) - self.states.worth(states)
+        lost = self.states.price_left(self.now[targets, at]) - self.states.price_left(states)
         self.dealt[attackers, at] += lost
         self._last_harmed_by[targets, at] = np.where(lost > 0, attackers, self._last_harmed_by[targets, at])
         self.put(targets, at, states)
 
     def each_unit(
-        self, step: steps.Step, side: int, chosen: Flags, when: Moment, numbers: Numbers | None = None
+        self, step: steps.UnitStep, side: int, chosen: Flags, when: Timing, numbers: Numbers | None = None
     ) -> None:
         """Plays a step for the chosen units of both armies, in that side's turn."""
         for army, rows in enumerate(self.armies.sides):
             units, at = np.nonzero(chosen[rows])
             units += rows.start
             before, given = self.now[units, at], 0 if numbers is None else numbers[units, at]
-            after = self.umpire.step(step, before, when._replace(side=int(army != side)), given)
+            after = self.roller.step(step, before, when._replace(side=int(army != side)), given)
             changed = np.flatnonzero(after != before)
             units, at, before, after = (one[changed] for one in (units, at, before, after))
             self.put(units, at, after)
             # What got up again or healed comes off the credit of whoever last harmed it.
-            back, by = self.states.worth(after) - self.states.worth(before), self._last_harmed_by[units, at]
+            back, by = (
+                self.states.price_left(after) - self.states.price_left(before),
+                self._last_harmed_by[units, at],
+            )
             owed = np.flatnonzero((back > 0) & (by >= 0))
             np.subtract.at(self.dealt, (by[owed], at[owed]), back[owed])
         np.maximum(self.dealt, 0, out=self.dealt)
@@ -118,20 +126,20 @@ class Trials:
         fleeing = np.zeros(self.now.shape, dtype=bool)
         own = self.armies.sides[side]
         fleeing[own] = playing & (self.armies.is_falling_back(self.now[own]) > 0)
-        self.each_unit(steps.rally, side, fleeing, Moment(SHOOTING, 0))
+        self.each_unit(steps.rally, side, fleeing, Timing(SHOOTING, 0))
 
     def expected_fire(self, unit: int, enemies: slice, ways: Numbers | int) -> Numbers:
         """Returns a row for each enemy."""
         fresh = self.armies.fresh
         return self.armies.expected.of_fire(fresh[[[unit]]], fresh[enemies, None], ways)
 
-    def appeal(
+    def priority(
         self, expected: Numbers, enemies: slice, allowed: Flags, at: Numbers | slice = slice(None)
     ) -> Chances:
         """Returns a row for each enemy, in which those that can be harmed come above the rest."""
-        left, worth = self.wounds[enemies][:, at], self.armies.worth_of_a_wound[enemies]
-        appeal = self.armies.policy.appeal(expected / WOUND, left, worth) + _HARMABLE * (expected > 0)
-        return np.where(allowed, appeal, -np.inf)
+        left, price = self.wounds[enemies][:, at], self.armies.price_of_a_wound[enemies]
+        priority = self.armies.policy.priority(expected / WOUND, left, price) + _HARMABLE * (expected > 0)
+        return np.where(allowed, priority, -np.inf)
 
     def shoot(
         self,
@@ -139,18 +147,18 @@ class Trials:
         targets: Numbers,
         at: Numbers,
         ways: Numbers | int,
-        when: Moment = _SHOT_AT,
+        when: Timing = _SHOT_AT,
     ) -> None:
         """`when` is the targets' moment."""
         after = self.armies.plans.fire(self.now[firers, at], self.now[targets, at], ways, when)
-        if self.field.morale and len(pinned := np.flatnonzero(after.pins)):
-            after.targets[pinned] = self.umpire.step(steps.check_pinning, after.targets[pinned], when)
+        if self.setting.morale and len(pinned := np.flatnonzero(after.pins)):
+            after.targets[pinned] = self.roller.step(steps.check_pinning, after.targets[pinned], when)
         self.put(firers, at, after.attackers)
         self.harm(firers, targets, at, after.targets)
 
     def end_shooting(self, side: int, playing: Flags, began: Numbers) -> None:
         """There is one Morale test for the whole phase's losses, however many units caused them."""
-        lost, when = began - self.states.models(self.now), Moment(SHOOTING, 0)
-        if self.field.morale:
+        lost, when = began - self.states.models(self.now), Timing(SHOOTING, 0)
+        if self.setting.morale:
             self.each_unit(steps.check_losses, side, lost > 0, when, lost)
         self.each_unit(steps.end_phase, side, playing & (began > 0), when)

@@ -20,8 +20,8 @@ from ...system.squads import Squad
 from ...system.stages import system_in
 from ...system.table_units import TableUnit
 from .encounters import ENCOUNTERS, Encounter
-from .outlines import outline_of, rules_asked
-from .targets import Means, Target
+from .plan_keys import plan_key_of, rules_asked
+from .targets import Means, ValuedTarget
 
 UNDER_MARKER = 3
 """The models under a Blast or a Template, in a unit that has so many. It covers one vehicle."""
@@ -30,7 +30,7 @@ ONE_USE_SHARE = 0.2
 _NOTHING = Means()
 
 
-class Part(NamedTuple):
+class VolleyMeans(NamedTuple):
     """One volley of an attack: its mean hits, and what each comes to."""
 
     volley: Volley
@@ -49,7 +49,7 @@ class _Planned(NamedTuple):
 
 
 _Plans = dict[Hashable, dict[Hashable, list[_Planned]]]
-"""One unit's attacks, by what they take from the game system and then by the target's outline."""
+"""One unit's attacks, by what they take from the game system and then by the target's key."""
 
 
 def _planned_by(unit: TableUnit) -> dict[str, Hashable]:
@@ -63,21 +63,21 @@ def _planned_by(unit: TableUnit) -> dict[str, Hashable]:
     }
 
 
-class _Fighter:
+class _ValuedUnit:
     """A unit on the table, with what has been worked out about it."""
 
     def __init__(self, unit: Unit, rulebook: Rulebook, plans: _Plans) -> None:
         fielded = system_in(rulebook).fielded(unit, rulebook.ruleset)
         self.squad = squad = Squad([TableUnit("unit", 0, fielded, rulebook)])
-        self.shot, crew = Target(squad), squad.crew()
-        self.struck = None if squad.zooming or not crew.figures else Target(crew)
+        self.shot, crew = ValuedTarget(squad), squad.crew()
+        self.struck = None if squad.zooming or not crew.figures else ValuedTarget(crew)
         self.under_marker = 1 if squad.is_vehicle else min(UNDER_MARKER, unit.size)
         self.guns: dict[int, list[Gun]] = {}
         self.exposures: dict[Encounter, Exposure] = {}
         self.plans = {attack: plans.setdefault(key, {}) for attack, key in _planned_by(squad.lead).items()}
-        self.attacks: dict[_Fighter, tuple[Means, ...]] = {}
+        self.attacks: dict[_ValuedUnit, tuple[Means, ...]] = {}
         self.asked, self.listed = rules_asked(squad.lead), squad.lead.listed_rules()
-        self.outlines = {attack: outline_of(squad.lead, attack) for attack in ("shoot", "strike")}
+        self.target_keys = {attack: plan_key_of(squad.lead, attack) for attack in ("shoot", "strike")}
 
 
 class Valuer:
@@ -86,7 +86,7 @@ class Valuer:
     def __init__(self, ruleset: Ruleset) -> None:
         self.rulebook = Rulebook.of(ruleset)
         self._plans: dict[int, _Plans] = {}
-        self._fighters: dict[int, tuple[Unit, _Fighter]] = {}
+        self._valued_units: dict[int, tuple[Unit, _ValuedUnit]] = {}
         self._weapons: dict[Volley, int] = {}
         self._numbers = count()
         self._pools: dict[Hashable, float] = {}
@@ -100,7 +100,7 @@ class Valuer:
 
     def attacks(self, attacker: Unit, target: Unit) -> tuple[Means, ...]:
         """Returns the means in each of `ENCOUNTERS`."""
-        one, other = self._fighter(attacker), self._fighter(target)
+        one, other = self._valued(attacker), self._valued(target)
         if (means := one.attacks.get(other)) is None:
             means = one.attacks[other] = tuple(self._attack(one, other, each) for each in ENCOUNTERS)
         return means
@@ -108,42 +108,42 @@ class Valuer:
     def forget(self, unit: Unit) -> None:
         """Frees what is known of a unit that will not be asked about again."""
         self._plans.pop(id(unit), None)
-        if known := self._fighters.pop(id(unit), None):
-            for _, fighter in list(self._fighters.values()):
-                fighter.attacks.pop(known[1], None)
+        if known := self._valued_units.pop(id(unit), None):
+            for _, valued in list(self._valued_units.values()):
+                valued.attacks.pop(known[1], None)
 
     def attack(self, attacker: Unit, target: Unit, encounter: Encounter) -> Means:
-        return self._attack(self._fighter(attacker), self._fighter(target), encounter)
+        return self._attack(self._valued(attacker), self._valued(target), encounter)
 
-    def parts(self, attacker: Unit, target: Unit, encounter: Encounter) -> list[Part]:
+    def parts(self, attacker: Unit, target: Unit, encounter: Encounter) -> list[VolleyMeans]:
         """Returns the volleys of an attack that can be made. They are planned afresh, so ask seldom."""
-        enemy, parts = self._fighter(target), []
+        enemy, parts = self._valued(target), []
         if met := enemy.struck if encounter.inches is None else enemy.shot:
             exposure = self._exposure(enemy.squad, encounter)
-            for planned in self._plan(self._fighter(attacker), enemy.squad, encounter, exposure):
+            for planned in self._plan(self._valued(attacker), enemy.squad, encounter, exposure):
                 hits = self._hits(planned, met, enemy.under_marker)[0]
                 hits *= ONE_USE_SHARE if planned.volley.traits.one_use else 1
                 each = met.hit_by(planned.volley, planned.weapon, exposure)
-                parts.append(Part(planned.volley, met.squad, exposure, hits, each))
+                parts.append(VolleyMeans(planned.volley, met.squad, exposure, hits, each))
         return parts
 
-    def _fighter(self, unit: Unit) -> _Fighter:
+    def _valued(self, unit: Unit) -> _ValuedUnit:
         # By identity, as hashing a unit takes longer than an attack.
-        if (known := self._fighters.get(id(unit))) is None:
+        if (known := self._valued_units.get(id(unit))) is None:
             plans = self._plans.setdefault(id(unit), {})
-            known = self._fighters[id(unit)] = unit, _Fighter(unit, self.rulebook, plans)
+            known = self._valued_units[id(unit)] = unit, _ValuedUnit(unit, self.rulebook, plans)
         return known[1]
 
-    def _attack(self, attacker: _Fighter, enemy: _Fighter, encounter: Encounter) -> Means:
+    def _attack(self, attacker: _ValuedUnit, enemy: _ValuedUnit, encounter: Encounter) -> Means:
         target = enemy.struck if encounter.inches is None else enemy.shot
         if target is None:
             return _NOTHING
         if (exposure := enemy.exposures.get(encounter)) is None:
             exposure = enemy.exposures[encounter] = self._exposure(enemy.squad, encounter)
         attack = "strike" if encounter.inches is None else "shoot"
-        outline, plans = enemy.outlines[attack], attacker.plans[attack]
+        target_key, plans = enemy.target_keys[attack], attacker.plans[attack]
         varies = attacker.squad.lead.varies or enemy.squad.lead.varies
-        key = encounter, outline, varies, enemy.listed & attacker.asked
+        key = encounter, target_key, varies, enemy.listed & attacker.asked
         if (plan := plans.get(key)) is None:
             try:
                 plan = self._plan(attacker, enemy.squad, encounter, exposure)
@@ -159,7 +159,7 @@ class Valuer:
             total, dice = total.plus(each, hits), dice + most * bool(each.loss)
         if not total.loss:
             return total
-        return total._replace(loss=capped(total.unsaved, dice, total.unsaved / total.loss))
+        return total._replace(loss=mean_share_lost(total.unsaved, dice, total.unsaved / total.loss))
 
     def _exposure(self, target: Squad, encounter: Encounter) -> Exposure:
         if encounter.inches is None:
@@ -168,7 +168,7 @@ class Valuer:
         return exposure_of(target, cover.visual, cover.protective, encounter.facing)
 
     def _plan(
-        self, attacker: _Fighter, target: Squad, encounter: Encounter, exposure: Exposure
+        self, attacker: _ValuedUnit, target: Squad, encounter: Encounter, exposure: Exposure
     ) -> list[_Planned]:
         squad, inches = attacker.squad, encounter.inches
         engagement: Engagement
@@ -187,7 +187,7 @@ class Valuer:
         hit = volley._replace(weapon="", shots=(), step=0, defence=None)
         return self._weapons.setdefault(hit, next(self._numbers))
 
-    def _hits(self, planned: _Planned, target: Target, under_marker: int) -> tuple[float, int]:
+    def _hits(self, planned: _Planned, target: ValuedTarget, under_marker: int) -> tuple[float, int]:
         volley = planned.volley
         # Only a blow's roll to hit depends on who the target is.
         needs = (
@@ -208,7 +208,7 @@ class Valuer:
         return self._pools[key]
 
 
-def capped(unsaved: float, dice: int, enough: float) -> float:
+def mean_share_lost(unsaved: float, dice: int, enough: float) -> float:
     """Returns the mean share of a unit that is lost, when `enough` unsaved hits remove all of it.
 
     The hits are taken as binomial, with a mean of `unsaved` from this many dice.

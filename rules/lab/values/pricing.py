@@ -12,7 +12,7 @@ FLAGS = {
     "character": "What it does for the unit that it joins, its powers and its duels are not counted.",
     "transport": "What it does for its passengers is not counted.",
     "flyer": "Its late arrival, its speed and its choice of target are not counted.",
-    "unarmed": "It has no weapon that can be used, so its worth lies in what is not counted.",
+    "unarmed": "It has no weapon that can be used, so most of what it does is not counted.",
 }
 """The kinds of unit that are valued badly, and why."""
 

@@ -37,16 +37,16 @@ class Means(NamedTuple):
         )
 
 
-class Target:
+class ValuedTarget:
     """Its hits are spread over a whole unit's life, so the order of a mixed unit's models does not count."""
 
     def __init__(self, squad: Squad) -> None:
         self.squad = squad
         firsts: dict[Hashable, Figure] = {}
-        self._lots = Counter(firsts.setdefault(_body_of(figure), figure) for figure in squad.figures)
-        self._kinds = kinds_in(self._lots)
-        self._returns = {figure: chance_to_return(squad, figure) for figure in self._lots}
-        self._hulls = {figure: VehicleLife(figure) for figure in self._lots if figure.is_vehicle}
+        self._counts = Counter(firsts.setdefault(_kind_of(figure), figure) for figure in squad.figures)
+        self._kinds = kinds_in(self._counts)
+        self._returns = {figure: chance_to_return(squad, figure) for figure in self._counts}
+        self._hulls = {figure: VehicleLife(figure) for figure in self._counts if figure.is_vehicle}
         self._wounds = sum(figure.full for figure in squad.figures)
         self._known: dict[Hashable, Means] = {}
 
@@ -82,13 +82,13 @@ class Target:
                 return Means(1.0)
             sixes = share_of_sixes(volley, need)
         hits = wounds = unsaved = 0.0
-        for figure, count in self._lots.items():
+        for figure, count in self._counts.items():
             if self._hulls:
-                telling, takes, fails = self._hulls[figure].against(volley, exposure, sixes)
+                harming, takes, fails = self._hulls[figure].against(volley, exposure, sixes)
             else:
-                telling, (takes, fails) = 1.0, life_of(figure, volley, exposure, sixes, self._returns[figure])
-            if telling:
-                hits += count * takes / telling / wounding
+                harming, (takes, fails) = 1.0, life_of(figure, volley, exposure, sixes, self._returns[figure])
+            if harming:
+                hits += count * takes / harming / wounding
                 wounds += count * takes
                 unsaved += count * fails
             else:
@@ -96,7 +96,7 @@ class Target:
         return Means(1.0, wounds / hits, unsaved / hits, 1 / hits)
 
 
-def _body_of(figure: Figure) -> Hashable:
+def _kind_of(figure: Figure) -> Hashable:
     """Returns the same for models that meet every attack alike."""
     one = figure.listed
     if figure.is_vehicle:

@@ -38,13 +38,13 @@ class VehicleLife:
         self._harm, self._life = cache(self._harm_of), lru_cache(maxsize=512)(self._life_of)
 
     def against(self, volley: Volley, exposure: Exposure, sixes: float) -> tuple[float, float, float]:
-        """Returns the chance that a hit glances or penetrates, then the telling and unsaved hits it lasts.
+        """Returns the chance of a glance or penetration, then how many it lasts before and after saves.
 
         A Destroyer has rolled to wound already, and `sixes` is the share of those rolls that are a 6.
         """
         vehicle, results = self.vehicle, dict[int | Harm, float]()
         if volley.traits.destroyer:
-            telling = 1.0
+            harming = 1.0
             for wound, share in ((ordinary_wound(volley), 1 - sixes), (wound_on_a_six(volley), sixes)):
                 unsaved = share * (1 - to_save(vehicle, volley, wound, exposure).need.chance)
                 for lost, chance in totals(wound.damage):
@@ -53,14 +53,14 @@ class VehicleLife:
             unsaved = sum(results.values())
         else:
             rows = damage_odds(vehicle, volley, exposure)
-            if not (telling := sum(rows.values())):
+            if not (harming := sum(rows.values())):
                 return 0.0, 1.0, 0.0
             unsaved = 1 - to_save(vehicle, volley, ordinary_wound(volley), exposure).need.chance
             for (row, _), chance in rows.items():
                 results[row] = results.get(row, 0.0) + chance
         total = sum(results.values())
         life = self._life(tuple((result, chance / total) for result, chance in results.items()))
-        return telling, life / unsaved, life
+        return harming, life / unsaved, life
 
     def _harm_of(self, result: int | Harm, armed: bool, immobilised: bool) -> Harm:
         if isinstance(result, Harm):
@@ -77,7 +77,7 @@ class VehicleLife:
         return (1 - self.blows) * shots + self.blows * (not state.immobilised)
 
     def _life_of(self, results: tuple[tuple[int | Harm, float], ...]) -> float:
-        """A result that wears off is taken to last until the next hit."""
+        """Returns the unsaved hits that it lasts. A result that wears off counts until the next hit."""
         steady = Need(self.vehicle.traits.steady_on).chance
 
         @cache

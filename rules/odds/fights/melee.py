@@ -29,7 +29,7 @@ from ...system.squads import Squad
 
 IDS = (unit_id(0, 0), unit_id(1, 0))
 BOTH = Seat(id="lab", sides=(0, 1))
-PARTED_NOTE = "A vehicle is not held in a combat, so this melee ends after one round."
+ONE_ROUND_NOTE = "A vehicle is not held in a combat, so this melee ends after one round."
 
 
 class Flight(IntEnum):
@@ -91,7 +91,7 @@ class SimulatedMelee:
         except Refusal as refusal:
             raise BadInput(field, refusal.message) from None
         if not play.is_locked(attacker):
-            self.openings[0] = self.openings[0]._replace(notes=(PARTED_NOTE,))
+            self.openings[0] = self.openings[0]._replace(notes=(ONE_ROUND_NOTE,))
         self.battle = replace(self.battle, progress=Progress(seq=1, board=play.board()))
 
     def table(self) -> Play:
@@ -121,20 +121,20 @@ class SimulatedMelee:
         holds = None if self.attack.morale else True
         return self._fight(play, Fight(unit=IDS[0], orders=(orders,)), dice, holds)
 
-    def rout(self, play: Play, loser: int, dice: Callable[[], int]) -> Flight:
+    def flee(self, play: Play, loser: int, dice: Callable[[], int]) -> Flight:
         """Only the end of a round, which this side has lost, failing any Morale test."""
         play.unit(IDS[1 - loser]).tally("combat_score", 1, play.clock.end_of_turn)
         return self._fight(play, Fight(unit=IDS[0], losses=()), dice, False)
 
     def _fight(self, play: Play, action: Fight, dice: Callable[[], int], holds: bool | None) -> Flight:
-        play.referee = umpire = _MoraleReferee(self.rulebook, play.clock, dice=dice)
-        umpire.holds = holds
+        play.referee = referee = _MoraleReferee(self.rulebook, play.clock, dice=dice)
+        referee.holds = holds
         fight(play, action)
         play.tidy()
         for side, unit in enumerate(map(play.unit, IDS)):
             if unit.has("falling_back"):
                 return Flight(Flight.ATTACKER_FLED + side)
-            if not unit.living and any(step.step == "pursuit" for step in umpire.working):
+            if not unit.living and any(step.step == "pursuit" for step in referee.working):
                 return Flight(Flight.ATTACKER_CUT_DOWN + side)
         return Flight.NONE
 

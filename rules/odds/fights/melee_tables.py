@@ -35,8 +35,8 @@ def _two_dice() -> Iterator[Callable[[], int]]:
 
 class _Rounds:
     def __init__(self, scenario: Scenario, budget: Budget) -> None:
-        self.brawl, self.budget = SimulatedMelee(scenario), budget
-        self.units = [self.brawl.table().unit(key) for key in IDS]
+        self.melee, self.budget = SimulatedMelee(scenario), budget
+        self.units = [self.melee.table().unit(key) for key in IDS]
         self._check()
         self.dead = [
             [*(figure.index for figure in unit.figures for _ in range(figure.full)), len(unit.figures)]
@@ -49,11 +49,15 @@ class _Rounds:
             [next(g.index for g in unit.figures if g.model is f.model) for f in unit.figures]
             for unit in self.units
         ]
-        """The first figure of each one's profile. Nerve and speed go by the profiles left, not by numbers."""
-        self.steps, self.nerve, self.rout = cache(self._steps), cache(self._nerve), cache(self._rout)
+        """The first figure of each one's profile. Morale and pursuit depend on which profiles are left."""
+        self.steps, self.chance_to_hold, self.flee = (
+            cache(self._steps),
+            cache(self._chance_to_hold),
+            cache(self._flee),
+        )
 
     def _check(self) -> None:
-        for unit, blows in zip(self.units, reversed(self.brawl.openings), strict=True):
+        for unit, blows in zip(self.units, reversed(self.melee.openings), strict=True):
             check_tabular(unit)
             slows = any(volley.traits.concussive for volley in blows.volleys)
             slowed = slows and any(figure.full > 1 for figure in unit.figures)
@@ -63,7 +67,7 @@ class _Rounds:
 
     def _table(self, dead: dict[int, int]) -> Play:
         self.budget.spend(30 * CALL + 3 * CALL * self.models)
-        play = self.brawl.table()
+        play = self.melee.table()
         for side, casualties in dead.items():
             for figure in play.unit(IDS[side]).figures[:casualties]:
                 figure.wounds = 0
@@ -74,10 +78,10 @@ class _Rounds:
         play = self._table({side: dead})
         if not first:
             next_round(play)
-        blows = self.brawl.blows(play, side)
+        blows = self.melee.blows(play, side)
         moves: dict[int, Chances] = {}
         if blows.volleys:
-            ranks = Ranks(blows, self.brawl.rulebook, self.budget, whole=True)
+            ranks = Ranks(blows, self.melee.rulebook, self.budget, whole=True)
             for volley in blows.volleys:
                 moves[volley.step] = ranks.play(moves.get(volley.step, np.eye(ranks.size)), volley).mass
         return moves
@@ -93,7 +97,7 @@ class _Rounds:
         steps = sorted({step for side in blows for due in side.values() for step in due}, reverse=True)
         return [(moves(0, step), moves(1, step)) for step in steps]
 
-    def _nerve(self, side: int, dead: int, margin: int) -> float:
+    def _chance_to_hold(self, side: int, dead: int, margin: int) -> float:
         """The chance that this side holds."""
         play = self._table({side: dead})
         squad = play.squad(IDS[side])
@@ -101,9 +105,9 @@ class _Rounds:
         referees = (Referee(play.rulebook, play.clock, dice=dice) for dice in _two_dice())
         return sum(leadership.holds(referee, squad, "Morale", margin) for referee in referees) / 36
 
-    def _rout(self, loser: int, *dead: int) -> dict[Flight, float]:
+    def _flee(self, loser: int, *dead: int) -> dict[Flight, float]:
         ends = Counter(
-            self.brawl.rout(self._table(dict(enumerate(dead))), loser, dice) for dice in _two_dice()
+            self.melee.flee(self._table(dict(enumerate(dead))), loser, dice) for dice in _two_dice()
         )
         return {flight: count / 36 for flight, count in ends.items()}
 
@@ -130,13 +134,13 @@ class _Rounds:
     def _result(self, start: Position, end: Position) -> Iterator[tuple[Position, float]]:
         mine, theirs = end.lost
         loser, margin = combat_result((mine - start.lost[0], theirs - start.lost[1]))
-        if not (margin and self.brawl.attack.morale and self.left(end, 0) and self.left(end, 1)):
+        if not (margin and self.melee.attack.morale and self.left(end, 0) and self.left(end, 1)):
             yield end, 1.0
             return
         dead = [self.kind[side][self.dead[side][end.lost[side]]] for side in (0, 1)]
-        holds = self.nerve(loser, dead[loser], margin)
+        holds = self.chance_to_hold(loser, dead[loser], margin)
         yield end, holds
-        for flight, share in self.rout(loser, *dead).items() if holds < 1 else ():
+        for flight, share in self.flee(loser, *dead).items() if holds < 1 else ():
             lost = (
                 len(self.dead[0]) - 1 if flight == Flight.ATTACKER_CUT_DOWN else mine,
                 len(self.dead[1]) - 1 if flight == Flight.TARGET_CUT_DOWN else theirs,

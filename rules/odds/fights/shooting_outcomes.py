@@ -16,7 +16,7 @@ from ...system.squads import Squad
 from ...system.table_units import Figure
 from ...system.vehicles import VehicleCondition, glance_result
 from ..chain import CALL, Chances, TooLarge
-from ..hulls import Hull, Hulls
+from ..hulls import Hulls, HullState
 from ..one_hit import wound_odds
 from ..ranks import Ranks
 from ..rolls import NONE, add, either, pool_hits, volley_hits
@@ -64,7 +64,7 @@ class Fire:
         return self._known[struck]
 
     def _at_troops(self, engagement: Engagement, line: Line) -> None:
-        """Every later state of this line comes out of the same sums, so all are kept."""
+        """Records what the volley does to this line, and to every later state, which the same sums give."""
         ranks = Ranks(engagement, self.target.rulebook, self.target.budget, whole=True)
         self.target.budget.spend(ranks.size * (CALL + 200 * ranks.size))
         states = []
@@ -93,8 +93,8 @@ class Fire:
         self._known[Struck(self.target.number(line))] = ends
 
 
-def _damaged(model: ModelState, vehicle: Figure, hull: Hull, *, turns: int) -> ModelState:
-    """A damaged weapon snap fires until so many of the vehicle's own turns have ended."""
+def _damaged(model: ModelState, vehicle: Figure, hull: HullState, *, turns: int) -> ModelState:
+    """Returns its state after this damage. Weapon Damaged lasts for `turns` of its own turns."""
     mounts = {vehicle.mount(position) for position in hull.weapons}
     compromised = model.crew_compromised or hull.crew_compromised
     return ModelState(
@@ -103,12 +103,12 @@ def _damaged(model: ModelState, vehicle: Figure, hull: Hull, *, turns: int) -> M
         tuple(n for n in range(len(vehicle.model.weapons)) if vehicle.mount(n) not in mounts),
         0 if compromised else max(model.snap_turns, turns * hull.weapon_damaged),
         compromised,
-        hull.immobilised and _misses_its_drive(vehicle),
+        hull.immobilised and _immobility_matters(vehicle),
     )
 
 
-def _misses_its_drive(vehicle: Figure) -> bool:
-    """Standing still, it does so only to Jink, or if losing the drive a second time costs more."""
+def _immobility_matters(vehicle: Figure) -> bool:
+    """Whether it matters in a firefight: only for Jink, or if losing the drive again costs more."""
     system, rulebook = vehicle.unit.system, vehicle.unit.rulebook
     first, second = (
         system.harm_of(system.immobilises, vehicle.traits, VehicleCondition(True, False, lost), rulebook)
@@ -194,15 +194,17 @@ class ShootingOutcomes:
                         more = add(hits, rolled[start : start + per_one])
                         for burnt, chance in lines.items():
                             parts[burnt].append(more * chance)
-                        lines = self._burn(plan, bearer, before, lines)
+                        lines = self._after_a_roll_of_one(plan, bearer, before, lines)
                 cases = {burnt: either(ways) for burnt, ways in parts.items()}
         return cases
 
-    def _burn(self, plan: Plan, bearer: Figure, before: int, lines: dict[int, float]) -> dict[int, float]:
+    def _after_a_roll_of_one(
+        self, plan: Plan, bearer: Figure, before: int, lines: dict[int, float]
+    ) -> dict[int, float]:
         """One more roll of 1 by this firer."""
         place, planned, began = plan.places[bearer], self.firer.lines[plan.firers], self.firer.lines[before]
         if bearer.wounds == 1 and bearer.weapons_fired == 1:
-            # It is all one which of a run of like models dies, so the first left stands in, and cases merge.
+            # It does not matter which of several like models dies. Taking the first lets cases merge.
             while place and planned[place - 1] == planned[place]:
                 place -= 1
             while not began[place].wounds:
@@ -210,11 +212,11 @@ class ShootingOutcomes:
         after: dict[int, float] = defaultdict(float)
         for number, chance in lines.items():
             line = self.firer.lines[number]
-            for model, p in self._scorched(bearer, line[place]):
+            for model, p in self._after_gets_hot(bearer, line[place]):
                 after[self.firer.number((*line[:place], model, *line[place + 1 :]))] += chance * p
         return after
 
-    def _scorched(self, bearer: Figure, model: ModelState) -> list[tuple[ModelState, float]]:
+    def _after_gets_hot(self, bearer: Figure, model: ModelState) -> list[tuple[ModelState, float]]:
         if not model.wounds:
             return [(model, 1.0)]
         self.budget.spend(CALL * (30 if bearer.is_vehicle else 6))

@@ -92,7 +92,7 @@ class _Firefight:
     def __init__(self, scenario: Scenario, budget: Budget) -> None:
         self.attack, self.budget = scenario.attack, budget
         self.states = [
-            UnitStates(squad, scenario.rulebook, budget, tests_nerve=self.attack.morale)
+            UnitStates(squad, scenario.rulebook, budget, tests_morale=self.attack.morale)
             for squad in fresh_squads(scenario)
         ]
         self.shooting = [

@@ -43,7 +43,7 @@ def drawn(scenario: Scenario, tables: Tables, trials: int, bits: np.random.PCG64
 
 
 def rolled(scenario: Scenario, trials: int, bits: np.random.PCG64) -> Counts:
-    """Every die, through the resolver that battles use."""
+    """Returns the counts from rolling every die, through the resolver that battles use."""
     dice = faces(bits).__next__
     kind = scenario.attack.kind
     play: Callable[[Callable[[], int]], Iterator[tuple[int, ...]]] = (

@@ -39,9 +39,9 @@ FALLING_BACK: frozenset[EffectName] = frozenset({"falling_back"})
 
 
 class UnitStates:
-    def __init__(self, fresh: Squad, rulebook: Rulebook, budget: Budget, *, tests_nerve: bool) -> None:
+    def __init__(self, fresh: Squad, rulebook: Rulebook, budget: Budget, *, tests_morale: bool) -> None:
         self.unit, self.rulebook, self.budget = fresh.lead, rulebook, budget
-        self.tests_nerve = tests_nerve
+        self.tests_morale = tests_morale
         self.entries = self.unit.profile.entry_of_each_model()
         self.lines: list[Line] = []
         self._numbers: dict[Line, int] = {}
@@ -69,7 +69,7 @@ class UnitStates:
             figure.wounds = 0
             if left[entry]:
                 left[entry] -= 1
-                _dress(figure, next(waiting))
+                _set_state(figure, next(waiting))
         for name in sorted(standing.effects):
             unit.gain(name)
         return Squad([unit])
@@ -97,7 +97,7 @@ class UnitStates:
     def _after_fire(self, before: Standing, models: int, pins: bool) -> Ways:
         """Pinning, then Morale."""
         after, left = before._replace(models=models), len(self.lines[models])
-        if not left or not self.tests_nerve:
+        if not left or not self.tests_morale:
             return [(after if left else Standing(models), 1.0)]
         squad = self.view(after)
         self.budget.spend(10 * CALL + 1000 * left)
@@ -120,7 +120,7 @@ def _split(passed: Standing, failed: Standing, chance: float) -> Ways:
     return [(passed, chance), (failed, 1 - chance)] if chance < 1 else [(passed, 1.0)]
 
 
-def _dress(figure: Figure, model: ModelState) -> None:
+def _set_state(figure: Figure, model: ModelState) -> None:
     figure.wounds = model.wounds
     for position in model.lost_weapons:
         figure.gain("weapon_destroyed", value=position)

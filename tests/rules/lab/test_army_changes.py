@@ -51,8 +51,8 @@ def test_the_last_stage_comes_to_what_the_ruleset_does_in_one_go(options):
     stages, whole = Stages(ruleset), Valuer(ruleset)
     field = field_of([*first[::5], *second[4:6], second[8], second[10]])
     for unit in (first[0], first[1], first[6], first[9]):
-        history = stages.history(unit, field)
-        assert value_of(history.stages[-1]) == pytest.approx(value_of(meetings_of(whole, unit, field)))
+        results = stages.results(unit, field)
+        assert value_of(results.stages[-1]) == pytest.approx(value_of(meetings_of(whole, unit, field)))
 
 
 def test_twenty_necron_warriors_kill_half_as_many_marines_again():

@@ -44,7 +44,7 @@ def test_what_does_nothing_in_the_baseline_changes_nothing_and_is_said_to():
     unsaved, notes = swept("evasion", ["off", "per_model"], {"pen_overrides": {"Gun": 9}})
     assert unsaved == pytest.approx([1 / 3, 1 / 3])
     assert '"Evasion" does nothing in stock 7th edition.' in notes
-    assert "This ruleset sets what does nothing in stock 7th edition: pen_overrides." in notes
+    assert "These settings of the ruleset do nothing in stock 7th edition: pen_overrides." in notes
 
 
 def test_a_sweep_of_armour_in_the_baseline_speaks_of_saves_and_not_of_evasion():

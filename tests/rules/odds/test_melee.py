@@ -6,7 +6,7 @@ import pytest
 
 from rules.errors import BadInput
 from rules.odds import scenario_odds
-from rules.odds.fights.melee import PARTED_NOTE, Flight, SimulatedMelee
+from rules.odds.fights.melee import ONE_ROUND_NOTE, Flight, SimulatedMelee
 from rules.odds.fights.trials import rolled
 from rules.odds.simulation import run_chunk, simulate
 from tests.support.game import BOTH, Game
@@ -148,7 +148,7 @@ def test_those_who_flee_are_counted_within_the_endings():
 def test_a_tank_is_not_held_past_the_first_round():
     result = simulate(melee(marine(1, FIST), tank()), 60, 1)
     assert len(set(result["survivors"]["target"])) == 1
-    assert PARTED_NOTE in result["notes"]
+    assert ONE_ROUND_NOTE in result["notes"]
 
 
 @pytest.mark.parametrize(

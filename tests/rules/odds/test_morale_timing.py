@@ -26,7 +26,7 @@ def test_a_unit_that_is_falling_back_already_rolls_no_morale_test():
 
 
 def test_nor_does_it_in_a_firefights_tables():
-    states = UnitStates(squad_of(8), STANDARD_RULEBOOK, Budget(), tests_nerve=True)
+    states = UnitStates(squad_of(8), STANDARD_RULEBOOK, Budget(), tests_morale=True)
     half = states.number(states.lines[states.fresh.models][4:])
     assert len(states.after_fire(states.fresh, half, False)) == 2
     assert len(states.after_fire(states.fresh._replace(effects=FALLING_BACK), half, False)) == 1

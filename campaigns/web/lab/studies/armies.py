@@ -111,8 +111,8 @@ def _circumstances(inputs: dict[str, Any]) -> list[tuple[str, str]]:
 def charts(inputs: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
     found: Found = {(figure["measure"], *figure["labels"]): figure for figure in result["figures"]}
     armies = [army for measure, army, *_ in found if measure == totals.WINS]
-    in_points = any(measure == totals.WORTH_LEFT[True] for measure, *_ in found)
-    worth, dealt = totals.WORTH_LEFT[in_points], totals.DEALT[in_points]
+    in_points = any(measure == totals.PRICE_LEFT[True] for measure, *_ in found)
+    worth, dealt = totals.PRICE_LEFT[in_points], totals.DEALT[in_points]
 
     def endings(measure: str, neither: str, label: str) -> list[tuple[str, ...]]:
         named = [(army, *_chance(found[measure, army, "", ""])) for army in armies]

@@ -27,7 +27,12 @@ def test_one_tap_on_an_armys_page_gives_the_answer(alice, necrons):
     finish_all()
     page = client.get(url).text
     assert re.search(r"Tactical Squad</th><td[^>]*>4.4 → 6.6<", page)
-    for words in ("Pen strips armour bit by bit", "It is unarmed.", "It is incomplete", "&lt;b&gt;Sketch"):
+    for words in (
+        "Pen worsens a save point by point",
+        "It is unarmed.",
+        "It is incomplete",
+        "&lt;b&gt;Sketch",
+    ):
         assert words in page
     assert "Necron Warriors,Armour and Pen,Change in kills (%)" in client.get(f"{url}export/csv/").text
 
