@@ -73,7 +73,7 @@ def test_the_odds_of_a_strike_weigh_in_its_fear_test():
 
 def test_bulky_models_take_more_room():
     game = Game([vehicle(capacity=10), marines(6, rules=["Bulky"])], marines())
-    with pytest.raises(Breach, match="carries 10, not 12"):
+    with pytest.raises(Breach, match="has room for 10, and these models need 12"):
         game.do("deploy", unit="a2", transport="a1")
 
 
