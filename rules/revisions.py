@@ -50,6 +50,10 @@ class Fix(Enum):
     # Special rules. Those that a revision adds are the files in its folder of rules/special/.
     NAMES_AS_LISTED = 2, "A rule's name is read with its count, its brackets, or another name joined to it."
     RULES_IN_THE_WORKING = 2, "The working names each special rule that changed a number."
+    HANDS_FULL = (
+        2,
+        "A model that is Two-handed itself, as with a shield, gains no Attack for a second weapon.",
+    )
     PSYCHIC_POWERS = 2, "Psykers cast their powers, and a witchfire is not fired as a gun."
 
     # Campaigns

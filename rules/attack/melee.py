@@ -145,7 +145,9 @@ def attacks_of(figure: Figure, weapon: Weapon, this_round: Round) -> Amount:
     if figure.special.traits_of(weapon.rules).grenade:
         return Amount(1)
     changes = this_round.use(figure, weapon)[0]
-    bonus, traits = int(_has_second_weapon(figure, weapon)), changes.traits
+    traits = changes.traits
+    hands_full = traits.two_handed and figure.unit.rulebook.has(Fix.HANDS_FULL)
+    bonus = int(_has_second_weapon(figure, weapon) and not hands_full)
     if this_round.has_charge_bonus:
         bonus += 2 if traits.rage else 1
     elif this_round.was_charged and traits.counter_attack:
