@@ -8,10 +8,16 @@ into `shapes` (`#Army`), a list of alternatives, or a dict of fields. `!` ends t
 import argparse
 import inspect
 import json
+import os
 import pkgutil
 import re
+import sys
+import tempfile
+from contextlib import redirect_stdout
+from pathlib import Path
 
 from fluffhammer import boot, cli
+from tests.compatibility.results import results
 from tests.support.manual import PAGES
 from tests.support.processes import ROOT
 
@@ -138,9 +144,16 @@ def _parameters(function):
 
 def main():
     """A line to each entry, so that a change shows in a diff."""
-    boot.setup()
+    with tempfile.TemporaryDirectory() as scratch:
+        # The jobs run in an install of their own, and never in a real one.
+        os.environ["FLUFFHAMMER_DATA_DIR"] = str(Path(scratch, "data"))
+        for name in ("DATABASE_URL", "REDIS_URL"):
+            os.environ.pop(name, None)
+        with redirect_stdout(sys.stderr):
+            boot.migrate()
+        record = surface() | results(Path(scratch))
     sections = []
-    for section, entries in surface().items():
+    for section, entries in record.items():
         lines = (f'"{name}":{json.dumps(entries[name], separators=(",", ":"))}' for name in sorted(entries))
         sections.append(f'"{section}":{{\n' + ",\n".join(lines) + "\n}")
     print("{\n" + ",\n".join(sections) + "\n}")
