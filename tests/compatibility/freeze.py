@@ -12,18 +12,25 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlencode
 
 from campaigns.ledger.replay import BATTLE
 from rules.battle.autoplay import next_command
 from rules.core.shapes import plain
+from tests.compatibility.corpus import FROZEN
+from tests.compatibility.recorder import scripted
+from tests.compatibility.rule_logs import every_rule
+from tests.compatibility.scenarios.additions import MISSIONS
 from tests.compatibility.season import PASSWORD, Player, play_season, run_jobs
+from tests.compatibility.war import War, adopted_campaign
+from tests.support.chat import mock_chat
 from tests.support.processes import ROOT, Server
 from tests.support.random_play import RULESETS, random_command
 
-FROZEN = Path(__file__).with_name("frozen")
 TRIES = 400
 KEYED_SHOT = {"kind": "shoot", "attacker": "a3", "target": "b3", "range": 12, "ask": False}
 KEY = {"Idempotency-Key": "sent-before-the-upgrade"}
+RULE_TEXTS = {"Our Own Rule": 'It counts as "scoring",\nand never runs.'}
 CATALOGUE = (ROOT / "tests/fixtures/rosters/stores.cat").read_bytes()
 
 
@@ -80,20 +87,29 @@ def friendlies(red, blue):
     return paths
 
 
-def load_catalogue(player):
-    head = b'--cut\r\nContent-Disposition: form-data; name="file"; filename="stores.cat"\r\n\r\n'
-    form = {"Content-Type": "multipart/form-data; boundary=cut"}
-    player("catalogues/", head + CATALOGUE + b"\r\n--cut--\r\n", headers=form)
+def send_a_form(server):
+    """A page's form is remembered for an hour, in a table of its own."""
+    token = "f" * 32
+    form = urlencode({"csrfmiddlewaretoken": token, "username": "red", "password": PASSWORD}).encode()
+    headers = {"Content-Type": "application/x-www-form-urlencoded", "Cookie": f"csrftoken={token}"}
+    assert server.request("/login/", form, headers=headers)[0] == 200
 
 
 def lasting(answer):
-    """Without what a job says of the workers that are running just now."""
-    if isinstance(answer, dict) and "workers" in answer:
-        return {field: value for field, value in answer.items() if field not in ("workers", "warning")}
-    return answer
+    """Returns it without markup, and without what a job says of the workers that are running just now."""
+    if isinstance(answer, list):
+        return list(map(lasting, answer))
+    if not isinstance(answer, dict):
+        return answer
+    passing = ("workers", "warning") if "workers" in answer else ()
+    return {
+        field: lasting(value)
+        for field, value in answer.items()
+        if field not in passing and not field.endswith("html")
+    }
 
 
-def stock(server):
+def stock(server, chat):
     """The files to keep, and what the API says of all that is stored, by the player who asked."""
     organizer, *players = (
         Player.signed_up(server, name) for name in ("warden", "red", "blue", "green", "gold")
@@ -102,11 +118,17 @@ def stock(server):
     campaign = play_season(organizer, players)
     battles = friendlies(red, blue)
     jobs = run_jobs(organizer, campaign)
-    load_catalogue(red)
+    red.upload("catalogues/", "stores.cat", CATALOGUE)
     organizer(f"{campaign}dice/")  # Its counts are stored when they are first asked for.
+    war = War(organizer, players, chat)
+    war.play()
+    adopted = adopted_campaign(organizer, (FROZEN / "1.0.0/campaign.jsonl.gz").read_bytes())
+    send_a_form(server)
     green("account/delete/", {"password": PASSWORD})
 
-    army, rules = f"armies/{red.starter(1)}/", f"rulesets/{organizer('rulesets/')[0]['id']}/"
+    starter = red(f"armies/{red.starter(1)}/export/json/")
+    army = f"armies/{red('armies/', starter | {'rule_texts': RULE_TEXTS})['id']}/"
+    rules = next(f"rulesets/{one['id']}/" for one in organizer("rulesets/") if one["name"] == "Club rules")
     seats = [
         member["seat"]
         for member in organizer(campaign)["members"]
@@ -127,17 +149,29 @@ def stock(server):
             *jobs,
             f"{rules}versions/1/",
             rules,
+            *war.routes,
         ],
         red: [army, "armoury/?q=Carbine", *battles, f"{battles[1]}?at=110"],
     }
-    logs = {"campaign": organizer(f"{campaign}log/")}
+    logs = {
+        name: organizer(f"{route}log/")
+        for name, route in (("campaign", campaign), ("war", war.route), ("adopted", adopted))
+    }
     logs |= {f"battle-{number}": red(f"{path}log/") for number, path in enumerate(battles, 1)}
     files = {f"{name}.jsonl.gz": packed(log) for name, log in logs.items()}
     files |= {
         f"army.{form}": as_bytes(red(f"{army}export/{form}/")) for form in ("json", "toml", "csv", "xlsx")
     }
     files["ruleset.json"] = as_bytes(organizer(f"{rules}versions/2/export/json/"))
+    files["taught-ruleset.json"] = as_bytes(organizer(f"{war.ruleset}versions/2/export/json/"))
+    files["mission.json"] = as_bytes(organizer(f"{war.mission}export/json/"))
+    files["war.zip"] = organizer(f"{war.route}archive/")
     return files, {
+        "war": {
+            "route": war.route,
+            "calendar": war.calendar,
+            "pictures": {route: hashlib.sha256(organizer(route)).hexdigest() for route in war.pictures},
+        },
         "login": {"username": "red", "password": PASSWORD},
         "paused": {"token": red.token, "route": battles[-1]},
         "campaign": {"token": organizer.token, "route": campaign},
@@ -168,13 +202,16 @@ def main(name):
     if folder.exists():
         sys.exit(f"{name} is frozen already. Choose a new name.")
     with tempfile.TemporaryDirectory() as scratch, closing(Server(Path(scratch))) as server:
-        files, record = stock(server.start())
+        with mock_chat() as chat:
+            files, record = stock(server.start(FLUFFHAMMER_WEBHOOK_HOSTS=chat.host), chat)
         server.stop()
         backup, copy = Path(scratch, "backup"), Path(scratch, "copy")
         assert server.run("backup", backup).returncode == 0
         with closing(sqlite3.connect(server.data_dir / "fluffhammer.sqlite3")) as database:
             database.execute("VACUUM INTO ?", [str(copy)])
         files |= {"league.backup": backup.read_bytes(), "fluffhammer.sqlite3.gz": packed(copy.read_bytes())}
+    missions = (scripted(one, f"mission {one.mission.slug}") for one in MISSIONS)
+    files |= {"missions.jsonl.gz": packed(b"".join(missions)), "special-rules.jsonl.gz": packed(every_rule())}
     files["record.json.gz"] = packed(as_bytes(record))
     write_folder(folder, files)
 

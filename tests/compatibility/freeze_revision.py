@@ -9,25 +9,29 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from rules.revisions import REVISION
-from tests.compatibility.freeze import FROZEN, packed, write_folder
+from rules.revisions import REVISION, Fix
+from tests.compatibility.corpus import FROZEN
+from tests.compatibility.freeze import packed, write_folder
 from tests.compatibility.recorder import at_random, scripted
 from tests.compatibility.scenarios import campaign
+from tests.compatibility.scenarios.additions import ADDITIONS, MISHAPS, PERILS
 from tests.compatibility.scenarios.mixed import MIXED
 from tests.compatibility.scenarios.options import OPTIONS
 from tests.compatibility.scenarios.rulings import RULINGS, UNIT_TYPES
-from tests.compatibility.scenarios.special_rules import RULES, UNKNOWN, not_automated
+from tests.compatibility.scenarios.special_rules import RULES
 from tests.compatibility.scenarios.two_seats import DECIDING, ENTERING
 from tests.support.processes import Server
 
 RANDOM_TRIES = 400
 
+PLAYS = DECIDING | ENTERING | RULINGS | ADDITIONS
+"""By the fix that a battle shows, or else by a name."""
 SCRIPTED = {
     "rule": RULES,
-    "unknown": {rule: [not_automated(rule)] for rule in UNKNOWN},
     "option": OPTIONS,
-    "play": {name: [one] for name, one in (DECIDING | ENTERING | RULINGS).items()}
-    | {"every unit type": UNIT_TYPES},
+    "fix": {fix.name: [one] for fix, one in PLAYS.items() if isinstance(fix, Fix)},
+    "play": {name: [one] for name, one in PLAYS.items() if isinstance(name, str)}
+    | {"every unit type": UNIT_TYPES, "perils": PERILS, "mishaps": MISHAPS},
 }
 """By group and name, the battles that share a file."""
 

@@ -13,7 +13,7 @@ from campaigns.ledger.replay import BATTLE
 from rules.attack.questions import NeedRoll
 from rules.battle.commands import read_command
 from rules.battle.decide import decide
-from rules.battle.events import AttackResolved, SeedCommitted, SeedRevealed
+from rules.battle.events import AttackResolved, Decided, SeedCommitted, SeedRevealed
 from rules.battle.evolve import evolve
 from rules.battle.opening import open_battle
 from rules.errors import BadInput, Refusal
@@ -24,7 +24,6 @@ from tests.support.game import BOTH, FIRST, ORGANIZER, SECOND
 from tests.support.random_play import random_command
 
 SEATS = {"a": FIRST, "b": SECOND, "both": BOTH, "organizer": ORGANIZER}
-NAMES = (SeatName(FIRST.id, 0, "red", "Red"), SeatName(SECOND.id, 1, "blue", "Blue"))
 AT = "2000-01-01T00:00:00Z"
 SEEDS_TRIED = 300
 
@@ -40,7 +39,8 @@ class Recorder:
         self.lines, self.events, self.history, self.notes = [], [], [None], {}
         self.secret = None
         armies = tuple(read_army({"name": "Army", "units": units}) for units in scenario[:2])
-        opened = open_battle(armies, Rulebook.of(read_ruleset(scenario.ruleset or {})), scenario.dice)
+        rulebook = Rulebook.of(read_ruleset(scenario.ruleset or {}))
+        opened = open_battle(armies, rulebook, scenario.dice, mission=scenario.mission)
         self._append(replace(opened, stream=self.stream))
         self._tend_seed()
 
@@ -77,16 +77,19 @@ class Recorder:
                 salt = self.chance.randbytes(16).hex()
                 notes[hashed := note_digest(salt, text)] = NoteText(salt, text)
                 command = replace(command, **{field: hashed})
-        event = decide(
-            self.battle,
-            command,
-            SEATS[by],
-            dice=lambda number: seeds.die(self.secret, (), number),
-            before=lambda seq: self.history[seq - 1],
-        )
+        event = self._decide(self.battle, command, SEATS[by])
         self.notes |= notes
         self._append(event)
         self._tend_seed()
+
+    def _decide(self, battle, command, seat):
+        return decide(
+            battle,
+            command,
+            seat,
+            dice=lambda number: seeds.die(self.secret, (), number),
+            before=lambda seq: self.history[seq - 1],
+        )
 
     def take(self, step):
         command, first = step.command | self._referred_to(step.command), len(self.events)
@@ -122,8 +125,14 @@ class Recorder:
         told = {"sixes": faces.count(6), "ones": faces.count(1)}
         return {"count": sum(face >= 4 for face in faces)} | {face: told[face] for face in question.also}
 
-    def export(self):
-        """Of a battle that has ended, so that its dice can be checked."""
+    def decided_again(self):
+        """Yields each event that a command gave, with the one that the command gives now."""
+        for battle, event in zip(self.history, self.events, strict=False):
+            if isinstance(event, Decided):
+                yield event, self._decide(battle, event.command, event.seat)
+
+    def export(self, army="Red"):
+        """Returns the log, once the battle has ended so that its dice can be checked."""
         while self.battle.progress.pending:
             self.take(do("cancel", by="organizer"))
         if self.playing:
@@ -133,7 +142,7 @@ class Recorder:
             stream=self.stream,
             events=len(self.lines),
             head=self.head,
-            seats=NAMES,
+            seats=(SeatName(FIRST.id, 0, "red", army), SeatName(SECOND.id, 1, "blue", "Blue")),
             notes=self.notes,
         )
         return b"".join(line + b"\n" for line in (line_of(header), *self.lines))

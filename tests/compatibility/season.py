@@ -27,6 +27,11 @@ class Player:
     def act(self, path, kind, **fields):
         return self(f"{path}actions/", {"kind": kind, **fields})
 
+    def upload(self, path, name, content, method=None):
+        head = f'--cut\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        form = {"Content-Type": "multipart/form-data; boundary=cut"}
+        return self(path, head.encode() + content + b"\r\n--cut--\r\n", method, form)
+
     def starter(self, number):
         return self(f"starters/{STARTERS[number % 2]}/", {})["id"]
 

@@ -1,6 +1,5 @@
 """What a release stored opens whole today. If one of these fails, mend the code and never the files."""
 
-import gzip
 import hashlib
 import json
 from typing import get_args
@@ -13,12 +12,13 @@ from rules.battle.events import BattleEvent
 from rules.campaign import commands as campaign_commands
 from rules.campaign.events import CampaignEvent
 from rules.reading import read_ruleset
-from tests.compatibility.freeze import FROZEN, KEY, KEYED_SHOT
+from tests.compatibility.corpus import FROZEN, unpacked
+from tests.compatibility.freeze import KEY, KEYED_SHOT
 from tests.compatibility.season import Player, play_season
 from tests.support.processes import run_command
 
 RELEASES = sorted(folder for folder in FROZEN.iterdir() if not folder.name.startswith("revision-"))
-LOGS = sorted(log for release in RELEASES for log in release.glob("*.jsonl.gz"))
+LOGS = sorted(FROZEN.glob("*/*.jsonl.gz"))
 UNRELEASED = {
     "battle": {"cast", "warp_charge", "powers"}
     | {"roll", "dice_rolled", "reserves"}
@@ -43,10 +43,6 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: f
 def test_a_released_migration_is_never_edited():
     text = (FROZEN.parents[2] / "campaigns/migrations/0001_initial.py").read_text("utf-8")
     assert hashlib.sha256(text.encode()).hexdigest().startswith("52d98b40868ef805370d979403007eaf")
-
-
-def unpacked(path):
-    return gzip.decompress(path.read_bytes())
 
 
 def record_of(release):
@@ -74,6 +70,13 @@ def check_whole(server, release):
     for token, answers in record["answers"].items():
         player = Player(server, token)
         assert [at for route, then in answers.items() for at in lost(then, player(route), route)] == []
+    if war := record.get("war"):
+        organizer = Player(server, record["campaign"]["token"])
+        assert {route: hashlib.sha256(organizer(route)).hexdigest() for route in war["pictures"]} == war[
+            "pictures"
+        ]
+        assert b"DTSTART:21000328T180000Z" in server.request(war["calendar"])[1]
+        assert organizer(f"{war['route']}webhook/")["service"] == "discord"
     player = Player(server, Player(server, None)("login/", record["login"])["token"])
     paused = record["paused"]["route"]
     assert player(f"{paused}actions/", KEYED_SHOT, headers=KEY)["seq"] < player(paused)["seq"]
@@ -88,11 +91,11 @@ def check_whole(server, release):
     assert organizer.act(campaign, "open_round")["games"]
 
 
-@each_release
-def test_the_files_are_as_they_were_frozen(release):
-    files = (path for path in sorted(release.iterdir()) if path.name != "SHA256SUMS")
+@pytest.mark.parametrize("folder", sorted(FROZEN.iterdir()), ids=lambda folder: folder.name)
+def test_the_files_are_as_they_were_frozen(folder):
+    files = (path for path in sorted(folder.iterdir()) if path.name != "SHA256SUMS")
     sums = [f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}" for path in files]
-    assert sums == (release / "SHA256SUMS").read_text().splitlines()
+    assert sums == (folder / "SHA256SUMS").read_text().splitlines()
 
 
 def test_every_type_of_event_and_kind_of_command_is_frozen():
@@ -132,7 +135,9 @@ def test_a_backup_is_restored_and_play_goes_on_in_it(release, server, database, 
 def test_an_exported_log_passes_its_audit_with_the_rules_run_again(log):
     report = audit(unpacked(log).splitlines())
     assert report.findings == []
-    assert {stream.checks["rules"].status for stream in report.streams} == {"passed"}
+    # A release keeps battles that are still being played, whose dice cannot be checked yet.
+    checks = ("chain", "rules") if log.parent in RELEASES else ("chain", "rules", "dice")
+    assert {stream.checks[check].status for stream in report.streams for check in checks} == {"passed"}
 
 
 @each_release

@@ -10,8 +10,7 @@ from campaigns.ledger.replay import BATTLE
 from campaigns.services import rebuilding
 from campaigns.services.campaigns import founding, logs
 from rules.battle.evolve import OutOfPlace
-from tests.compatibility.freeze_revision import file_name
-from tests.compatibility.test_revision_1 import logs_in
+from tests.compatibility.test_revision_1 import logs_of
 from tests.support.logs import FINISH, SHOOT, forged, friendly, lines
 
 
@@ -49,7 +48,7 @@ def test_a_log_of_revision_2_without_its_id_is_a_finding(log):
 
 
 def test_a_log_of_revision_1_has_no_id_to_hold_its_header_to():
-    old = logs_in(file_name("play server dice"))[0]
+    old = logs_of("play server dice")[0]
     assert "stream" not in json.loads(old[1])
     assert findings(old) == findings(renamed(old)) == []
 

@@ -56,14 +56,14 @@ STEPS = (
     campaign("green", "dispute", game=2, attack=3, reason="Those losses are missing."),
     ruling(2, dispute="latest", casualties=3),
     ruling(2, points=[3, 2]),
-    # Against a seat with no account, a player reverses a ruling and wipes out a unit.
+    # Against a seat with no account, a ruling is reversed and a unit wiped out.
     volley("grey", 3),
     battle("grey", 3, "finish", points=[4, 0]),
     campaign("warden", "confirm", game=3, report="latest"),
     campaign("warden", "dispute", game=3, attack=3, reason="They were in cover."),
     ruling(3, dispute="latest", casualties=1),
-    battle("grey", 3, "adjust", unit="b1", models_left=1, corrects=3),
-    battle("grey", 3, "adjust", unit="b2", models_left=0),
+    battle("warden", 3, "adjust", unit="b1", models_left=1, corrects=3),
+    battle("warden", 3, "adjust", unit="b2", models_left=0),
     campaign("warden", "award", seat="gold", points=2, supply=100, reason="A painted army."),
     CLOSE,
     new_round("red green", "blue grey", "gold guest"),

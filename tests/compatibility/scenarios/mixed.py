@@ -1,5 +1,7 @@
 """Armies with something of every kind, for battles that are played at random."""
 
+from msgspec.structs import replace
+
 from tests.compatibility.scenarios.script import Scenario, battery, led, transport
 from tests.support.game import (
     BOLTGUN,
@@ -14,6 +16,7 @@ from tests.support.game import (
     walker,
 )
 from tests.support.random_play import RULESETS
+from tests.support.random_scoring import SHORT_MISSION
 
 _FLAMER = gun("Flamer", pen=2, range="Template")
 _FIST = blade("Fist", "x2", 5, ["Unwieldy", "Specialist Weapon"])
@@ -37,8 +40,10 @@ _SECOND = [
     vehicle(BOLTGUN, count=2, capacity=20, rules=["Open-topped", "Fast", "Skimmer"], name="Skiff"),
 ]
 
+_LONG_MISSION = replace(SHORT_MISSION, turns=12)
+
 MIXED = [
-    Scenario(*armies, [], ruleset)
+    Scenario(*armies, [], ruleset, mission=mission)
     for ruleset in RULESETS
-    for armies in ((_FIRST, _SECOND), (_SECOND, _FIRST))
+    for *armies, mission in ((_FIRST, _SECOND, None), (_SECOND, _FIRST, _LONG_MISSION))
 ]

@@ -1,10 +1,12 @@
 """The corners of a turn: regrouping, charges, damaged drives, reserves and pursuit."""
 
+from rules.revisions import Fix
 from rules.system.unit_types import TYPES
 from tests.compatibility.scenarios.script import (
     AGREED,
     NEXT_TURN,
     Scenario,
+    anyway,
     asked,
     battery,
     charge,
@@ -17,6 +19,7 @@ from tests.compatibility.scenarios.script import (
     move,
     shoot,
     strike,
+    too_far,
     transport,
     veterans,
 )
@@ -56,60 +59,60 @@ def _as_its_type(kind):
 UNIT_TYPES = [_as_its_type(kind) for kind in TYPES]
 
 RULINGS = {
-    "a unit regroups and then moves shoots and charges": Scenario(
+    Fix.REGROUPING: Scenario(
         [marines(10, _CARBINE), marines(10, _CARBINE, rules=["ATSKNF"]), marines(10)],
         [veterans()],
         [
             *map(flees, ("a1", "a2", "a3")),
             NEXT_TURN,
             do("next_turn", shows="regrouped", hides="fell_back"),
-            *(move(key, 6) for key in ("a1", "a2")),
+            too_far("a1", 4),
+            move("a2", 6),
             shoot(),
             shoot("a2"),
-            do("run", unit="a3"),
-            charge(),
+            anyway(do("run", unit="a3")),
+            anyway(charge()),
             charge("a2"),
             fight(),
         ],
     ),
-    "a unit that is falling back is pinned": Scenario(
+    Fix.NO_PINNING_IN_FLIGHT: Scenario(
         [veterans(gun(type="Assault 2", pen=5, rules=["Pinning"]))] * 2,
         [guardsmen(20)] * 3,
         [
             *map(flees, ("b1", "b2", "b3")),
-            shoot(shows="pinned"),
-            shoot("a2", "b2", casualties=1, shows="pinning"),
-            do("test", unit="b3", test="pinning", entries=[faces("pinning", 6, 6)], shows="pinned"),
+            shoot(shows="save", hides="pinning"),
+            shoot("a2", "b2", casualties=1, hides="pinning"),
             NEXT_TURN,
         ],
     ),
-    "a unit charges another than it shot": Scenario(
+    Fix.CHARGE_WHAT_WAS_SHOT: Scenario(
         [veterans(_CARBINE)] * 3,
         [veterans()] * 2,
         [
             *(shoot(key) for key in ("a1", "a2", "a3")),
-            charge(target="b2"),
-            charge("a2", also=["b2"]),
-            strike("a3", "b2", charged=True),
+            anyway(charge(target="b2")),
+            anyway(charge("a2", also=["b2"])),
+            anyway(strike("a3", "b2", charged=True)),
             fight(),
         ],
     ),
-    "passengers of a wreck charge in their next turn": Scenario(
+    Fix.WRECKED_PASSENGERS: Scenario(
         [veterans(LASCANNON)] * 3,
         [transport(), transport("Open-topped"), transport("Assault Vehicle"), *[veterans()] * 3],
         [
             *(do("deploy", unit=f"b{n + 3}", transport=f"b{n}") for n in (1, 2, 3)),
             *(shoot(f"a{n}", f"b{n}", casualties=1, shows="got_out") for n in (1, 2, 3)),
             NEXT_TURN,
-            *(charge(f"b{n + 3}", f"a{n}") for n in (1, 2, 3)),
+            *(anyway(charge(f"b{n + 3}", f"a{n}")) for n in (1, 2, 3)),
         ],
     ),
-    "hatred and counter-attack when already locked": Scenario(
+    Fix.ALREADY_LOCKED: Scenario(
         [veterans(rules=["Hatred"])] * 2,
         [veterans(rules=["Hatred", "Counter-attack"])],
         [charge(), fight(), NEXT_TURN, fight("b1"), NEXT_TURN, charge("a2"), fight(shows="hit")],
     ),
-    "a character refuses a duel and lends leadership": Scenario(
+    Fix.REFUSED_DUEL: Scenario(
         [led(a=3), led()],
         [led(), led()],
         [
@@ -131,13 +134,13 @@ RULINGS = {
             ),
         ],
     ),
-    "grenades in melee": Scenario(
+    Fix.MELEE_GRENADES: Scenario(
         [veterans(_KRAK, blade())] * 4 + [veterans(gun("Krak grenade", s=6, range=8, rules=["Grenade"]))],
         [veterans(), vehicle(), walker(), veterans(type="monstrous_creature", t=6), vehicle()],
         [
             *(charge(f"a{n}", f"b{n}") for n in range(1, 6)),
-            *(fight(f"a{n}", orders=[{"unit": f"a{n}", "weapons": ["Krak grenade"]}]) for n in range(1, 5)),
-            fight("a5"),
+            fight(),
+            *(fight(f"a{n}", orders=[{"unit": f"a{n}", "weapons": ["Krak grenade"]}]) for n in range(2, 6)),
         ],
     ),
     "two weapons and specialist weapons": Scenario(
@@ -148,18 +151,18 @@ RULINGS = {
         [veterans(w=20)],
         [*(charge(f"a{n}") for n in range(1, 5)), fight()],
     ),
-    "damaged drives run go flat out and charge": Scenario(
+    Fix.DAMAGED_DRIVE: Scenario(
         [veterans(LASCANNON)] * 6,
         [vehicle(), vehicle(), *[walker()] * 4],
         [
             *(shoot(f"a{n}", f"b{n}", results=[3 if n % 2 else 5]) for n in range(1, 7)),
             NEXT_TURN,
             move("b1", 4),
-            *(do("run", unit=f"b{n}", shows="ran") for n in range(1, 5)),
-            *(charge(f"b{n}", f"a{n}", 9, overwatch=False, entries=[faces("charge", 5, 5)]) for n in (5, 6)),
+            *(anyway(do("run", unit=f"b{n}", shows="ran")) for n in range(1, 5)),
+            *(anyway(charge(f"b{n}", f"a{n}", 3, overwatch=False, shows="charge")) for n in (5, 6)),
         ],
     ),
-    "artillery fires after moving and in overwatch": Scenario(
+    Fix.ARTILLERY_STANDS: Scenario(
         [battery(gun("Cannon", kind, 7)) for kind in ("Heavy 4", "Assault 2")],
         [veterans()],
         [
@@ -170,7 +173,7 @@ RULINGS = {
             charge("b1", "a1", shows="fired_overwatch"),
         ],
     ),
-    "zooming flyers": Scenario(
+    Fix.ZOOMING_SPEED: Scenario(
         [vehicle(*(gun(f"Gun {n}", "Heavy 2") for n in range(5)), type="flyer", capacity=10)] * 2
         + [marines()],
         [veterans(LASCANNON, t=5)],
@@ -189,7 +192,7 @@ RULINGS = {
             shoot("b1", "a2"),
         ],
     ),
-    "reserves go unrolled": Scenario(
+    Fix.RESERVES_ARE_ROLLED: Scenario(
         [marines()] * 4,
         [marines()] * 2,
         [
@@ -201,32 +204,31 @@ RULINGS = {
             *[NEXT_TURN] * 3,
             shoot(),
             *[NEXT_TURN] * 2,
-            do("arrive", unit="a2", shows="arrived", hides="reserves"),
             *[NEXT_TURN] * 2,
         ],
     ),
-    "a side that is wiped out plays on": Scenario(
+    Fix.EMPTY_TABLE: Scenario(
         [veterans()],
         [marines()],
-        [shoot(casualties=5), *[NEXT_TURN] * 3, do("score", side=1, points=4), NEXT_TURN],
+        [shoot(casualties=5), NEXT_TURN, do("next_turn", shows="battle_ended")],
     ),
-    "a side with only reserves plays on": Scenario(
+    "a side with only reserves loses": Scenario(
         [veterans()],
         [marines()] * 2,
         [
             do("deploy", unit="b2", reserve=True),
             shoot(casualties=5),
-            *[NEXT_TURN] * 4,
+            *[NEXT_TURN] * 2,
             do("finish", points=[0, 1]),
         ],
     ),
-    "several units flee from several pursuers": Scenario(
+    Fix.ONE_PURSUIT_ROLL: Scenario(
         [veterans()] * 4,
         [marines(10)] * 4,
         [
             charge(also=["b2"]),
             charge("a2", also=["b2"]),
-            fight(losses=lost(b1=2, b2=2), entries=_pursuit(6, 1, 2, 3, 1, 5), shows="fell_back cut_down"),
+            fight(losses=lost(b1=2, b2=2), entries=_pursuit(3, 3), shows="pursuit"),
             charge("a3", "b3", also=["b4"]),
             charge("a4", "b3", also=["b4"]),
             fight("a3", losses=lost(b3=4, b4=4), shows="pursuit"),

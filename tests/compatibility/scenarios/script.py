@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rules.core.missions import Mission
 from tests.support.game import BOLTGUN, marines, model, unit, vehicle
 
 AGREED = "We agreed."
@@ -28,6 +29,7 @@ class Scenario(NamedTuple):
     steps: list
     ruleset: dict | None = None
     dice: str = "server"
+    mission: Mission | None = None
 
 
 def do(kind, *, by=None, shows="", hides="", answers=None, counts=False, waits=False, **fields):
@@ -58,6 +60,11 @@ def move(unit, distance, **more):
 def too_far(unit, distance, **more):
     """A limit leaves no mark in a log until it is broken."""
     return move(unit, distance, override=AGREED, shows="too_far", **more)
+
+
+def anyway(step):
+    """Returns a step that goes ahead even if it breaks a rule, which the log then shows."""
+    return step._replace(command=step.command | {"override": AGREED})
 
 
 def choices(side, **standing):

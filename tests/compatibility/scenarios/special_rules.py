@@ -203,37 +203,3 @@ RULES = {}
 for plays, listed in _PLAYS:
     for spellings in (rule.split("|") for rule in listed.split("; ")):
         RULES.setdefault(spellings[0], []).extend(play(one) for one in spellings for play in plays)
-
-UNKNOWN = (
-    "Acute Senses", "Adamantium Will", "Blind", "Bulky", "Crusader", "Deep Strike", "Defensive Grenades",
-    "Extra Armour", "Extremely Bulky", "Fear", "Feel No Pain (against poison)", "Hatred (Orks)", "Infiltrate",
-    "Interceptor", "It Will Not Die", "Monster Hunter", "Night Vision", "Outflank",
-    "Power of the Machine Spirit", "Precision Shots", "Preferred Enemy (Orks)", "Rampage",
-    "Reanimation Protocols", "Scout", "Searchlight", "Slow and Purposeful", "Smoke Launchers", "Soul Blaze",
-    "Split Fire", "Strikedown", "Swarms", "Very Bulky", "Zealot",
-)  # fmt: skip
-
-
-def not_automated(rule):
-    """A squad and a vehicle carry it by night. They ride, shoot, are shot, fight, and see turns end."""
-    squad = marines(10, gun(rules=[rule]), blade(rules=[rule]), w=2, rules=[rule])
-    carrier = vehicle(gun(type="Heavy 2", rules=[rule]), rules=[rule], capacity=10)
-    orks = marines(20, gun(type="Assault 1", s=6, pen=3), w=2, ld=10) | {"name": "Orks"}
-    steps = [
-        do("night_fighting", on=True),
-        do("deploy", unit="a1", transport="a2"),
-        do("disembark", unit="a1"),
-        shoot("a2", range=18),
-        shoot(range=18),
-        NEXT_TURN,
-        shoot("b2", "a2", range=18, wounds=1),
-        shoot("b3", "a2", range=18),
-        shoot("b1", "a1", range=18, under_marker=2),
-        charge("b1", "a1"),
-        fight("b1", hides="fell_back cut_down"),
-        NEXT_TURN,
-        fight(),
-        NEXT_TURN,
-    ]
-    hunter = marines(1, gun(s=7, rules=["Blast"]))
-    return Scenario([squad, carrier], [orks, marines(1, LASCANNON), hunter], steps)

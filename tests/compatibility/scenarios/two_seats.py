@@ -1,9 +1,11 @@
 """What one player can settle for the other, and the ways of entering and mending a game."""
 
+from rules.revisions import Fix
 from tests.compatibility.scenarios.script import (
     AGREED,
     NEXT_TURN,
     Scenario,
+    anyway,
     asked,
     charge,
     choices,
@@ -54,10 +56,10 @@ def _counted(**counts):
 
 
 DECIDING = {
-    "questions put to the defender": Scenario(
+    Fix.ORDER_IN_A_FIGHT: Scenario(
         _ATTACKERS,
         _TARGETS,
-        [choices(1, **_ASK), *_every_choice(answers=_YES | {"order": {"pick": ["b1.3", "b1.0"]}})],
+        [choices(1, **_ASK), *_every_choice(answers=_YES)],
     ),
     "standing choices": Scenario(
         _ATTACKERS,
@@ -75,15 +77,15 @@ DECIDING = {
             *_every_choice(hides="action_paused"),
         ],
     ),
-    "ask false skips a standing ask": Scenario(
-        _ATTACKERS, _TARGETS, [choices(1, **_ASK), *_every_choice(ask=False, hides="action_paused")]
+    "ask false overrides a standing ask": Scenario(
+        _ATTACKERS, _TARGETS, [choices(1, **_ASK), *map(anyway, _every_choice(ask=False))]
     ),
     "the attacker takes the default of an open question": Scenario(
         [veterans()],
         [_BIKES],
         [shoot(waits=True, shows="action_paused"), do("answer", by="a", entries=[{"auto": True}])],
     ),
-    "attacker fields beat standing choices": Scenario(
+    Fix.FLAGS: Scenario(
         [guardsmen(1), veterans(), veterans(), veterans(), veterans(), veterans()],
         [marines(10), led(), veterans(), _BIKES, marines(10)],
         [
@@ -144,8 +146,7 @@ DECIDING = {
         [marines(10)],
         [
             do("catch_up", turns=2, losses=lost(a1=1), shows="turn_advanced"),
-            *asked(do("undo", by="b"), of="a", agree=False),
-            *asked(do("undo", by="b"), of="a"),
+            do("undo", by="b", shows="action_undone"),
             NEXT_TURN,
             do("catch_up", by="a", shows="turn_advanced"),
             *asked(do("catch_up", by="a", losses=lost(b1=3)), of="b"),
@@ -158,8 +159,7 @@ DECIDING = {
             do("score", by="a", side=1, points=5),
             do("score", by="b", side=1, points=-1),
             do("finish", by="b", points=[0, 99], shows="battle_ended"),
-            *asked(do("undo", by="a"), of="b", agree=False),
-            *asked(do("undo", by="a"), of="b"),
+            do("undo", by="a", shows="action_undone"),
             do("finish", by="b", conceded_by=1, shows="battle_ended"),
             *asked(do("adjust", unit="a1", models_left=2), of="b"),
         ],
@@ -170,17 +170,16 @@ DECIDING = {
         [
             shoot(),
             do("abandon", by="b", shows="battle_ended"),
-            *asked(do("undo", by="a"), of="b", agree=False),
-            *asked(do("undo", by="a"), of="b"),
+            do("undo", by="a", shows="action_undone"),
             do("abandon", by="a"),
             do("undo", by="organizer", shows="action_undone"),
             do("abandon", by="b"),
         ],
     ),
-    "an early fight bars a second charger": Scenario(
+    Fix.CHANCES_STAY_OPEN: Scenario(
         [veterans()] * 2,
         [veterans()],
-        [charge(), fight("b1"), charge("a2", override=AGREED, shows="already_fought")],
+        [charge(), fight("b1"), charge("a2")],
     ),
     "the turn ends before hit and run": Scenario(
         [veterans()],
@@ -189,27 +188,27 @@ DECIDING = {
             charge(),
             fight(),
             NEXT_TURN,
-            do("hit_and_run", unit="b1", override=AGREED, shows="unfought_combat"),
+            do("hit_and_run", unit="b1"),
         ],
     ),
-    "morale is tested until a locked unit leaves": Scenario(
+    Fix.PURSUIT_AFTER_A_TEST: Scenario(
         [veterans()],
         [marines(10)],
         [
             charge(),
             do("test", unit="b1", test="morale", hides="fell_back"),
-            do("test", unit="b1", test="morale", shows="fell_back", hides="pursuit"),
+            do("test", unit="b1", test="morale", shows="pursuit"),
             NEXT_TURN,
         ],
     ),
-    "a player adjusts away their own transport": Scenario(
+    Fix.ADJUSTED_WRECKS: Scenario(
         [veterans(), transport()],
         [veterans()],
         [
             do("deploy", unit="a1", transport="a2"),
             move("a2", 12),
             do("adjust", unit="a2", models_left=0, shows="unit_adjusted"),
-            charge(),
+            anyway(charge()),
         ],
     ),
     "undoing and cancelling": Scenario(
@@ -240,7 +239,7 @@ ENTERING = {
     "dice entered for a roll that never comes": Scenario(
         [veterans()], [veterans()], [shoot(entries=[faces("pinning", 1, 1)], shows="halted")]
     ),
-    "impossible counts": Scenario(
+    Fix.COUNTS_ARE_OF_DICE: Scenario(
         [marines(5), marines(5), marines(5)],
         [guardsmen(), guardsmen(), guardsmen()],
         [
@@ -253,29 +252,29 @@ ENTERING = {
             shoot("a3", "b3", **_counted(hit=8, wound=6, save=2)),
         ],
     ),
-    "impossible casualties": Scenario(
+    Fix.LOSSES_WITHIN_REACH: Scenario(
         [guardsmen(1)] * 5,
         [vehicle(front=14, side=14, rear=14, hp=4, count=3), marines(10, av=8), veterans(t=10)],
         [
-            shoot(casualties=1),
-            shoot("a2", wounds=2, results=[4, 6]),
-            shoot("a3", "b3", casualties=2, wounds=4),
+            anyway(shoot(casualties=1)),
+            anyway(shoot("a2", wounds=2, results=[4, 6])),
+            anyway(shoot("a3", "b3", casualties=2, wounds=4)),
             charge("a4", "b2", succeeded=True, overwatch=False),
-            fight("a4", losses=lost(b2=10)),
-            strike("a5", "b3", charged=True, casualties=2),
+            anyway(fight("a4", losses=lost(b2=10))),
+            anyway(strike("a5", "b3", charged=True, casualties=2)),
         ],
     ),
-    "a strike ignores initiative and hammer of wrath": Scenario(
+    Fix.STRIKE_IN_ORDER: Scenario(
         [veterans(i=1), veterans(type="jump_infantry"), veterans(blade(), blade("Axe", "+1", 4))],
         [veterans(i=6)] * 3,
         [
             charge(),
-            strike(),
             strike("b1", "a1", dice="typed", counts=True),
+            strike(),
             fight(),
             charge("a2", "b2"),
-            strike("b2", "a2", wounds=2),
-            strike("a2", "b2", dice="typed"),
+            anyway(strike("b2", "a2", wounds=2)),
+            anyway(strike("a2", "b2", dice="typed")),
             fight("a2"),
             strike("a3", "b3", weapons=[{"name": "Axe"}], override=AGREED, shows="not_in_combat"),
             fight("b3"),
@@ -290,15 +289,15 @@ ENTERING = {
         [veterans(), marines(10, w=3), vehicle()],
         [
             flees("b2"),
-            strike(charged=True, hides="fired_overwatch"),
+            strike(charged=True, shows="fired_overwatch"),
             fight(),
-            strike("a3", charged=True),
-            strike("a2", "b2", charged=True, hides="regroup cut_down"),
+            anyway(strike("a3", charged=True)),
+            strike("a2", "b2", charged=True, shows="regroup", hides="cut_down"),
             fight("a2"),
             strike("a4", "b3", charged=True, facing="side"),
         ],
     ),
-    "a striker that dies loses its score": Scenario(
+    "a striker that dies keeps its score": Scenario(
         [marines(1, a=5), marines(5)],
         [marines(10)],
         [
@@ -309,44 +308,42 @@ ENTERING = {
             fight("a2", losses=lost(a2=0), shows="lost_combat"),
         ],
     ),
-    "walkers in fights by casualties and by dice": Scenario(
+    Fix.ENTERED_HULL_SCORE: Scenario(
         _WALKERS * 2,
         _WALKERS[::-1] * 2,
         [
             *(charge(f"a{n}", f"b{n}") for n in (1, 2, 3, 4)),
-            fight(losses=[{"unit": "a1", "wounds": 1, "results": [1, 3, 4]}, {"unit": "b1", "wounds": 3}]),
-            fight("a2", losses=lost(b2=1)),
+            fight(losses=[{"unit": "a1", "wounds": 1, "results": [1, 3, 4]}, *lost(b1=1)]),
+            anyway(fight("a2", losses=lost(b2=1))),
             fight("a3", shows="damage"),
             strike("a4", "b4", results=[1, 3]),
             fight("a4", losses=[]),
         ],
     ),
-    "a correction leaves the morale tally": Scenario(
+    Fix.CORRECTIONS_FOLLOW: Scenario(
         [veterans()] * 2,
         [marines(10)] * 2,
         [
             shoot(casualties=4),
             *asked(do("adjust", unit="b1", models_left=10, corrects="latest"), of="a"),
-            do("next_phase", shows="fell_back"),
+            do("next_phase", hides="morale"),
             NEXT_TURN,
             NEXT_TURN,
             shoot("a2", "b2", casualties=1),
             *asked(do("adjust", by="a", unit="b2", models_left=7, corrects="latest"), of="b"),
-            do("next_phase", hides="morale"),
+            do("next_phase", shows="morale"),
         ],
     ),
-    "a correction leaves passengers outside": Scenario(
+    "a correction puts passengers back aboard": Scenario(
         [veterans(LASCANNON)] * 2,
         [transport(), marines()],
         [
             do("deploy", unit="b2", transport="b1"),
             shoot(casualties=1, shows="got_out"),
-            do("adjust", by="organizer", unit="b1", wounds=[3], corrects="latest"),
-            shoot("a2", "b2"),
-            *asked(do("adjust", unit="b2", effects=[]), of="a"),
+            do("adjust", by="organizer", unit="b1", wounds=[3], corrects="latest", shows="back_aboard"),
         ],
     ),
-    "explosions": Scenario(
+    Fix.BLAST_KILLS: Scenario(
         [veterans(LASCANNON)] * 3,
         [
             transport(),

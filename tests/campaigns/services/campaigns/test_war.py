@@ -13,7 +13,7 @@ from campaigns.services.campaigns import access, archives, chapters, imports, lo
 from campaigns.services.campaigns.chronicle import entries, posts, recaps
 from fluffhammer import backups
 from rules.campaign.attrition import is_fighting
-from tests.compatibility.freeze import FROZEN
+from tests.compatibility.corpus import FROZEN
 from tests.support.battles import client_of
 from tests.support.pictures import upload
 from tests.support.war import War, mustered
