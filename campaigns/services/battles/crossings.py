@@ -66,9 +66,15 @@ def _is_unrelated(view: BattleView, command: c.AnyCommand, stale: Stale) -> bool
 
 
 def _sets_up_something_else(view: BattleView, event: e.BattleEvent, command: c.AnyCommand) -> bool:
-    if not isinstance(event, e.ActionPaused | e.Resolved):
-        return False
-    action = event.pending.action if isinstance(event, e.ActionPaused) else event.action
+    if isinstance(event, e.NoteAdded | e.DiceRolled | e.ChoicesSet | e.ConsentRefused):
+        return True
+    action: object = None
+    if isinstance(event, e.ActionPaused):
+        action = event.pending.action
+    elif isinstance(event, e.ConsentRequested):
+        action = event.wanted.command
+    elif isinstance(event, e.Resolved):
+        action = event.action
     return isinstance(action, SettingUp) and _settled_by(view, action).isdisjoint(_settled_by(view, command))
 
 

@@ -158,6 +158,7 @@ def _context(page: BattlePage, typed: QueryDict) -> dict[str, Any]:
         ],
         "rules": sorted(rule.name for rule in special.rules if rule.status != "no_effect"),
         "reserves": _reserves(page),
+        "seq": page.view.seq,
         "own_sides": page.seat.sides,
         "begun": deployment_is_over(page.table),
     }

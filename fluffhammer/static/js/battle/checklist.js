@@ -1,7 +1,7 @@
 // The checklist before turn 1 stays open from step to step, and follows what the other phone settles.
 // It gives way to a question about real dice or to a unit's own sheet, and comes back afterwards.
 
-import { ask, parse, replace, table } from "./live.js";
+import { ask, parse, reachable, replace, table } from "./live.js";
 import { open, sheet } from "./sheet.js";
 
 const NAME = "pregame";
@@ -16,7 +16,11 @@ async function refresh() {
   if (mine !== latest || !shown()) return;
   if (!answer) return setTimeout(() => mine === latest && shown() && refresh(), 1000);
   if (!answer.ok) return sheet.close();
-  parse(answer.html).querySelectorAll("[data-checklist] > li").forEach(replace);
+  const fresh = parse(answer.html).querySelector("[data-checklist]");
+  // A row whose tap is on its way stays, so that its form is there for the answer.
+  const sending = shown().querySelector("li:has(form[aria-busy])")?.id;
+  [...fresh.children].filter(({ id }) => id !== sending).forEach(replace);
+  shown().dataset.seen = fresh.dataset.seen;
 }
 
 sheet.addEventListener("command:done", ({ target }) => {
@@ -33,7 +37,10 @@ sheet.addEventListener("click", ({ target }) => {
   if (target.closest("[data-checklist] [data-sheet]")) away = true;
   else if (target === sheet || target.closest("[data-close]")) away = false;
 });
-for (const leaving of ["cancel", "command:kept"]) sheet.addEventListener(leaving, () => (away = false));
+sheet.addEventListener("cancel", () => (away = false));
+// With the server there, an entry is kept only until the other player has entered their dice.
+sheet.addEventListener("command:kept", ({ target }) => (away = reachable && (away || Boolean(target.closest("[data-checklist]")))));
+sheet.addEventListener("command:refused", () => shown() && refresh());
 
 // Enter would press the form's first button, and roll for a trait in place of taking the one typed.
 sheet.addEventListener("keydown", (event) => {

@@ -63,7 +63,8 @@ export function send(form, submitter) {
     label: command,
     draft: draftOf(form),
     made: Date.now(),
-    seen: seq(),
+    // The checklist is fetched apart from the table, so it may show an earlier event or a later one.
+    seen: Number(form.closest("[data-seen]")?.dataset.seen ?? seq()),
     form,
   };
   const retried = entries.find(({ key, refusal }) => key === mends || refusal?.contains(form));

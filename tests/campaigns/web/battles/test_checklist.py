@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from campaigns.services.battles import battles
 from rules.core.missions import Mission
-from tests.campaigns.web.battles.test_two_phones import button, phone_of
+from tests.campaigns.web.battles.test_battle_table import button
+from tests.campaigns.web.battles.test_two_phones import phone_of
 from tests.support.battles import client_of
 from tests.support.sheets import BIKES, CAPTAIN, starter_battle
 
@@ -56,6 +57,8 @@ def test_different_steps_may_cross_but_the_same_step_is_news(alice, bob):
         )
 
     assert send(alice, kind="pregame", step="first_turn", side=1).status_code == 200
+    battles.act(alice, battle, {"kind": "note", "note": "Good luck"})
+    battles.act(alice, battle, {"kind": "choices", "side": 0, "choices": {"go_to_ground": "ask"}})
     assert send(bob, kind="warlord", unit="b1").status_code == 200
     assert send(alice, kind="deploy", unit=BIKES, reserve="true").status_code == 200
     for news in ({"step": "first_turn", "side": 0}, {"step": "seize"}):
@@ -70,6 +73,59 @@ def test_different_steps_may_cross_but_the_same_step_is_news(alice, bob):
     assert send(bob, kind="pregame", step="attacker", side=0).status_code == 409
 
 
+def test_a_request_is_news_only_for_the_step_that_it_is_about(alice, bob):
+    battle = starter_battle(alice, bob, mission=RAID)
+    again = {"kind": "pregame", "step": "deployment"}
+    seen = battles.act(alice, battle, again).seq
+
+    def send(**fields):
+        return client_of(bob).post(f"/battles/{battle}/act/", fields | {"_seq": seen}).status_code
+
+    asked = battles.act(alice, battle, again).seq
+    assert send(**again) == 409
+    assert send(kind="pregame", step="attacker", side=0) == 302
+    battles.act(bob, battle, {"kind": "consent", "request": asked, "agree": False})
+    assert send(kind="pregame", step="first_turn", side=0) == 302
+
+
+def test_a_tap_is_judged_by_what_the_checklist_showed(live_server, new_page, alice, bob):
+    battle = starter_battle(alice, bob, mission=RAID, dice="typed")
+    red = phone_of(alice, new_page, live_server.url, battle)
+
+    # The checklist is ahead of the table, which has had no news.
+    red.route("**/live/*", lambda route: route.fulfill(status=204))
+    battles.act(bob, battle, {"kind": "pregame", "step": "first_turn", "side": 1})
+    red.click("#due-pregame")
+    button(red, "Not seized").click()
+    expect(red.locator("#step-seize h3")).to_contain_text("Not seized")
+    red.unroute("**/live/*")
+
+    # The table is ahead of the checklist, whose row is redrawn while the tap is on its way.
+    redraws, taps = [], []
+    red.route("**/*_sheet=pregame", lambda route: redraws.append(route))
+    red.route("**/act/", lambda route: taps.append(route))
+    day = battles.act(bob, battle, {"kind": "pregame", "step": "night_fighting", "on": False}).seq
+    expect(red.locator("#clock")).to_have_attribute("data-seq", str(day))
+    button(red, "Night").click()
+    with red.expect_response("**/*_sheet=pregame") as redrawn:
+        redraws[0].continue_()
+    redrawn.value.finished()
+    expect(red.locator("#step-night_fighting [aria-busy]")).to_be_attached()
+    red.unroute("**/*_sheet=pregame")
+    taps[0].continue_()
+    red.unroute("**/act/")
+    expect(red.locator("#sheet .refusal")).to_contain_text("The battle moved on")
+    expect(red.locator("#step-night_fighting h3")).to_contain_text("Day")
+    assert battles.get(alice, battle).seq == day
+
+    # A tap made while the opponent is rolling waits for them, and the checklist comes back.
+    battles.act(bob, battle, {"kind": "warlord", "unit": "b2", "roll": True})
+    red.click("#step-attacker [value='0']")
+    expect(red.locator("#outbox")).to_contain_text("Pending")
+    battles.act(bob, battle, {"kind": "answer", "entries": [{"faces": [2]}]})
+    expect(red.locator("#sheet[open] #step-attacker.done")).to_be_visible()
+
+
 def test_two_phones_fill_in_one_checklist_with_real_dice(live_server, new_page, alice, bob):
     battle = starter_battle(alice, bob, mission=RAID, dice="typed")
     red, blue = (phone_of(user, new_page, live_server.url, battle) for user in (alice, bob))
@@ -78,39 +134,31 @@ def test_two_phones_fill_in_one_checklist_with_real_dice(live_server, new_page, 
     blue.select_option("#step-warlord-1-0 select", index=1)
     chosen = blue.input_value("#step-warlord-1-0 select")
 
-    def catches_up(phone):
-        """The checklist is fetched apart from the table, so it can show an event before the page has it."""
-        latest = str(battles.get(alice, battle).seq)
-        expect(phone.locator("#clock")).to_have_attribute("data-seq", latest, timeout=20_000)
-
     held = []
     red.route("**/act/", lambda route: held.append((route, route.fetch())), times=1)
     button(red.locator("#step-warlord-0-0"), "Roll its trait").click()
     # The answer is slow, so a poll brings the question first.
-    expect(red.locator("#question")).to_be_attached(timeout=20_000)
+    expect(red.locator("#question")).to_be_attached()
     held[0][0].fulfill(response=held[0][1])
     red.click("#prompt .faces [value='3']")
     for phone in (red, blue):
-        expect(phone.locator("#step-warlord-0-0")).to_contain_text("Charmed Life.", timeout=20_000)
+        expect(phone.locator("#step-warlord-0-0")).to_contain_text("Charmed Life.")
     blue.click("#step-warlord-1-0 summary")
     blue.fill("#step-warlord-1-0 [name=trait]", "Fearless")
     blue.keyboard.press("Enter")
-    expect(red.locator("#step-warlord-1-0")).to_contain_text("Fearless.", timeout=20_000)
+    expect(red.locator("#step-warlord-1-0")).to_contain_text("Fearless.")
     blue.click("#step-first_turn [value='1']")
-    expect(button(red, "Not seized")).to_be_visible(timeout=20_000)
-    catches_up(red)
+    expect(button(red, "Not seized")).to_be_visible()
     button(red, "Not seized").click()
     expect(red.locator("#step-seize h3")).to_contain_text("Not seized")
 
     red.click("#step-warlord-0-0 .change > summary")
     button(red.locator("#step-warlord-0-0"), "Roll its trait").click()
-    expect(blue.locator("#step-warlord-0-0")).to_contain_text("Waiting", timeout=20_000)
-    catches_up(blue)
+    expect(blue.locator("#step-warlord-0-0")).to_contain_text("Waiting")
     button(blue.locator("#step-warlord-0-0"), "Refuse").click()
-    expect(blue.locator("#step-warlord-0-0")).not_to_contain_text("Waiting", timeout=20_000)
-    expect(red.locator("#step-warlord-0-0")).not_to_contain_text("Waiting", timeout=20_000)
+    expect(blue.locator("#step-warlord-0-0")).not_to_contain_text("Waiting")
+    expect(red.locator("#step-warlord-0-0")).not_to_contain_text("Waiting")
 
-    catches_up(red)
     red.click("#fold-reserves summary")
     red.click(f"#fold-reserves [data-subject={BIKES}]")
     button(red, "Place the unit").click()

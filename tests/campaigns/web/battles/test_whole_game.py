@@ -33,7 +33,6 @@ SKIRMISH = {
 
 class Player(Phone):
     def taps_in(self, part, name):
-        self.catches_up()
         self.sends(button(self.page.locator(part), name))
 
     def throws(self, face):
