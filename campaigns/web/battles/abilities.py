@@ -39,7 +39,7 @@ def _terms(page: BattlePage, now: unit_rules.AbilityNow, lasting: bool) -> str:
     said = [
         tests.get(use.test or "", ""),
         f"It works on {use.on}+." * (use.on > 1),
-        "It is in place of shooting." * use.in_place_of_shooting,
+        "The unit uses it instead of shooting." * use.in_place_of_shooting,
         f"It lasts {lasts}." * lasting,
         f"{now.uses_left} left this {use.per}.",
     ]

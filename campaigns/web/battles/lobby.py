@@ -79,7 +79,7 @@ def _side_in_words(listing: battles.BattleListing, side: int) -> str:
 
 class NewBattleForm(JoinForm):
     against = forms.ChoiceField(
-        label="Against", help_text="With a starter or an army of yours, this account runs both sides."
+        label="Against", help_text="If you pick a starter or one of your own armies, you run both sides."
     )
     first_army = forms.TypedChoiceField(
         label="First turn",
@@ -93,7 +93,7 @@ class NewBattleForm(JoinForm):
         choices=[("server", "The server's"), ("typed", "Real dice")],
         initial="server",
         widget=forms.RadioSelect,
-        help_text="Any one attack can still go the other way.",
+        help_text="You can change this for any attack.",
     )
     mission = forms.ChoiceField(required=False)
     ruleset = RulesetPick()

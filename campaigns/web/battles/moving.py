@@ -21,9 +21,9 @@ from .sheet import Sheet, in_play, legal
 
 Option = tuple[str, str]
 PACK_RULES = {
-    "jump": "A jump pack works in two phases running, or in Movement and Assault if the unit skips Shooting. "
-    "In Assault it re-rolls the charge.",
-    "jet": "A jet pack may move once in each phase, in place of shooting or charging.",
+    "jump": "A jump pack can be used in two phases in a row, or in Movement and Assault if the unit "
+    "does not shoot. In Assault it lets the unit re-roll its charge.",
+    "jet": "A unit with a jet pack may move once in each phase, instead of shooting or charging.",
 }
 
 

@@ -92,9 +92,9 @@ def _marker(guns: list[Gun], rows: Iterator[str]) -> dict[str, Any]:
     """
     return {
         "label": "Models under the template" if guns[0].is_template else "Models under the marker",
-        "detail": f'Added up. 0 if it missed or did not fire. Range {reach(guns[0].weapon)}"'
+        "detail": f'The total for all shots. Enter 0 if it missed or did not fire. Range {reach(guns[0].weapon)}"'
         if guns[0].weapon.range
-        else "Added up. 0 if it missed or did not fire",
+        else "The total for all shots. Enter 0 if it missed or did not fire",
         "row": next(rows),
         "rest": [next(rows) for _ in guns[1:MOST_UNLIKE_FIRERS]],
     }

@@ -51,7 +51,7 @@ def renew(request: HttpRequest, battle_id: str) -> HttpResponse:
 @require_POST
 def revoke(request: HttpRequest, battle_id: str) -> HttpResponse:
     sharing.revoke_link(user_of(request), battle_id)
-    messages.success(request, "The link is revoked, and its spectators are shut out.")
+    messages.success(request, "The link is revoked, so nobody can watch with it any more.")
     return redirect("battle-share", battle_id)
 
 

@@ -108,7 +108,7 @@ def test_who_may_read_dispute_and_rule(campaign, alice, bob, make_user, public):
         *shut_out,
     ]
     table = reverse("battle-live", args=[campaign.seen.game(1).battle])
-    assert ["Disputed: any result" in one.get(table).text for one in people] == [True] * 4 + [public] * 2
+    assert ["game is disputed" in one.get(table).text for one in people] == [True] * 4 + [public] * 2
     assert campaign.seen.game(1).status == "disputed"
 
 
