@@ -92,6 +92,12 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return error_page(request, 403, message)
 
 
+def next_page(request: HttpRequest) -> str:
+    """Returns the page named by `next` if it is on this site, and otherwise nothing."""
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    return wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else ""
+
+
 def _page_before(request: HttpRequest) -> str:
     """The page of this site that led here, if the browser says."""
     try:

@@ -9,7 +9,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
@@ -21,7 +20,7 @@ from campaigns.models.account import MAX_LABEL_LENGTH, MAX_NAME_LENGTH
 from campaigns.services.accounts import erasure, invitations, logins, resets, tokens
 from campaigns.services.errors import Conflict
 
-from ..access import public, signed_in, site_admin, user_of
+from ..access import next_page, public, signed_in, site_admin, user_of
 from ..forms import Form
 
 ACCOUNTS_A_PAGE = 50
@@ -87,9 +86,7 @@ def _posted(request: HttpRequest) -> Any:
 
 
 def _gate(request: HttpRequest, form: Form, template: str, *, new: bool) -> HttpResponse:
-    wanted = request.POST.get("next") or request.GET.get("next", "")
-    if not wanted.startswith("/") or not url_has_allowed_host_and_scheme(wanted, allowed_hosts=None):
-        wanted = ""
+    wanted = next_page(request)
     invite = request.GET.get("invite") or wanted
     invited = invitations.admits(invite)
     if new and not invited:

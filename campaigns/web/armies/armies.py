@@ -1,6 +1,7 @@
 """A player's armies: the list, adding one, and its unit cards."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.conf import settings
@@ -20,7 +21,7 @@ from rules.core.profiles import MAX_NAME, MAX_POINTS
 from rules.core.ruleset import STANDARD
 from rules.rulebook import Rulebook
 
-from ..access import signed_in, user_of
+from ..access import next_page, signed_in, user_of
 from ..campaigns.duties import enrolments
 from ..forms import Form, UploadForm
 from ..lab.teaching.origins import ruleset_in
@@ -95,6 +96,7 @@ def new_army(request: HttpRequest) -> HttpResponse:
         "blank": blank,
         "formats": FORMATS,
         "starters": STARTERS.items(),
+        "next": next_page(request),
     }
     return render(request, "armies/new.html", context, status=max(upload.status, paste.status, blank.status))
 
@@ -107,6 +109,8 @@ def take_starter(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _added(request: HttpRequest, army: Army, *, review: bool = False) -> HttpResponse:
     messages.success(request, f"Added {army.name} to your armies.")
+    if army.unit_count and (battle := next_page(request)):
+        return redirect(f"{reverse('army-review', args=[army.pk])}?{urlencode({'next': battle})}")
     return redirect("army-review" if review else "army", army.pk)
 
 

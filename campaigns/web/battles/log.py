@@ -140,7 +140,7 @@ def audit_page(request: HttpRequest, battle_id: str) -> HttpResponse:
     context = {
         "form": form,
         "receipt": page.view.receipt,
-        "may_stir": page.plays and seed and not seed.drawn and not seed.revealed,
+        "may_add_phrase": page.plays and seed and not seed.drawn and not seed.revealed,
     }
     status = findings.get("status", form.status)
     response = render(request, "battles/audit.html", page.frame() | context | findings, status=status)
@@ -174,7 +174,7 @@ def _findings(report: Report) -> dict[str, Any]:
 
 @signed_in
 @require_POST
-def stir(request: HttpRequest, battle_id: str) -> HttpResponse:
+def add_phrase(request: HttpRequest, battle_id: str) -> HttpResponse:
     battles.contribute(user_of(request), battle_id, request.POST.get("phrase", ""))
     return redirect("battle-log", battle_id)
 
@@ -185,5 +185,5 @@ urlpatterns = [
     path("battles/<str:battle_id>/log/<int:seq>/notes/", add_note, name="battle-note"),
     path("battles/<str:battle_id>/export/", export, name="battle-export"),
     path("battles/<str:battle_id>/audit/", audit_page, name="battle-audit"),
-    path("battles/<str:battle_id>/stir/", stir, name="battle-stir"),
+    path("battles/<str:battle_id>/stir/", add_phrase, name="battle-phrase"),
 ]

@@ -52,7 +52,7 @@ def _differences(group: Sequence[TableUnit]) -> dict[str, str]:
     if any(one.name not in issued for one in differing):
         common |= {one for one in differing if one.name in issued}
     own = {kind: tuple(sorted(kind - common, reverse=True)) for kind in kinds}
-    alike = Counter(weapons[:n] for weapons in own.values() for n in range(1, len(weapons) + 1))
+    alike = Counter(weapons[:n] for weapons in set(own.values()) for n in range(1, len(weapons) + 1))
     words = {}
     for kind, weapons in own.items():
         enough = next((n for n in range(1, MOST_WEAPONS) if alike[weapons[:n]] == 1), MOST_WEAPONS)

@@ -92,9 +92,8 @@ def _marker(guns: list[Gun], rows: Iterator[str]) -> dict[str, Any]:
     """
     return {
         "label": "Models under the template" if guns[0].is_template else "Models under the marker",
-        "detail": f'The total for all shots. Enter 0 if it missed or did not fire. Range {reach(guns[0].weapon)}"'
-        if guns[0].weapon.range
-        else "The total for all shots. Enter 0 if it missed or did not fire",
+        "detail": "The total for all shots, or 0 if it missed or did not fire"
+        + (f'. Range {reach(guns[0].weapon)}"' if guns[0].weapon.range else ""),
         "row": next(rows),
         "rest": [next(rows) for _ in guns[1:MOST_UNLIKE_FIRERS]],
     }

@@ -126,7 +126,8 @@ def _shot(page: BattlePage, action: Cast) -> dict[str, Any]:
 def _pool_in_words(page: BattlePage, side: int) -> str:
     table = page.table
     if pool := table.warp.pool_at(table.clock.tick):
-        return f"{counted(pool.dice[side], 'die', 'dice')} left, and {pool.dice[1 - side]} to deny with"
+        left = counted(pool.dice[side], "die", "dice")
+        return f"{left} left. The other side has {pool.dice[1 - side]} to deny with"
     return f"D6 + {psykers.levels(table, side)}, not rolled yet"
 
 

@@ -122,7 +122,10 @@ def _denies(play: Play, action: Cast, target: Squad, power: Power, level: int, h
         need = referee.change_to("deny_the_witch", squad).of(denies_on(level, guard))
     dice = action.deny
     if dice is None:
-        text = f"Deny {power.name}? {harnessed} must roll {need}. How many of your {pool} dice do you use?"
+        text = (
+            f"Deny {power.name}? You need {need} on {harnessed} of the dice that you spend. "
+            f"You have {pool}. How many do you spend?"
+        )
         usual = 0 if standing == "no" else usual_denial(harnessed, need, pool)
         question = NeedChoice(
             step="deny", side=lead.side, unit=lead.id, text=text, most=pool, default_count=usual

@@ -109,7 +109,7 @@ def test_a_long_audit_goes_to_one_worker_for_all_who_ask(alice, battle, api, mon
     assert Job.objects.count() == 1
     finish_all()
     assert api(alice).get(route).json()["kept_at"]
-    assert "result kept from" in page.get(f"/battles/{battle}/audit/").text
+    assert "that result is used again" in page.get(f"/battles/{battle}/audit/").text
 
 
 def test_a_campaigns_audit_plays_only_the_new_game_again(make_user, alice, bob, api, decided):

@@ -16,7 +16,7 @@ from campaigns.models import User
 from campaigns.models.army import ArmyUnit
 from campaigns.services.armies import armies, army_units, army_warnings
 from campaigns.services.errors import Conflict, NotFound
-from campaigns.web.access import signed_in, user_of
+from campaigns.web.access import next_page, signed_in, user_of
 from campaigns.web.campaigns.duties import enrolments
 from campaigns.web.repeats import saves_by_htmx
 from rules.errors import BadInput, Refusal
@@ -32,7 +32,7 @@ def review(request: HttpRequest, army_id: str) -> HttpResponse:
     army = armies.get(user, army_id)
     refused: dict[str, Layout] = {}
     if request.method == "POST":
-        here = reverse("army-review", args=[army_id])
+        here = request.get_full_path()
         if "checked" in request.POST:
             with suppress(NotFound):  # A second tap, or another tab, has the same outcome.
                 armies.check_off(user, army_id, request.POST["checked"].split())
@@ -53,7 +53,7 @@ def review(request: HttpRequest, army_id: str) -> HttpResponse:
     for warning in army_warnings.listed(army, units):
         warnings[warning.unit].append(warning)
     sections = [_section(row, warnings[row.position], refused.get(row.pk)) for row in units]
-    context = {"army": army, "warnings": warnings[None], "sections": sections}
+    context = {"army": army, "warnings": warnings[None], "sections": sections, "next": next_page(request)}
     context["duties"] = enrolments(user, army_id) if units else []
     return render(request, "armies/review.html", context, status=status)
 

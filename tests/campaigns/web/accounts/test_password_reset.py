@@ -25,7 +25,7 @@ def test_an_admins_link_sets_a_password_once_and_logs_other_devices_out(admin, a
     link = re.search(r'value="http://testserver(/reset/[^"]+)"', page.text)[1]
     assert "For alice" in client.get(link).text
     assert client.post(link, {"new_password": "short", "again": "short"}).status_code == 400
-    assert "Your orders, alice" in client.post(link, TYPED, follow=True).text
+    assert "Welcome, alice" in client.post(link, TYPED, follow=True).text
     assert phone.get("/account/").status_code == 302
     assert Client().post(link, TYPED).status_code == 404
 

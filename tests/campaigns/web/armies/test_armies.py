@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -6,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from campaigns.rosters import Notice
 from campaigns.rosters.starters import STARTERS
 from campaigns.services.armies import armies
+from campaigns.services.battles import battles
 from rules.reading import army_data, read_army
 
 SLUG, STARTER = next(iter(STARTERS.items()))
@@ -131,3 +133,21 @@ def test_every_sample_roster_uploads_and_shows_its_units(owner, alice, samples):
         page = owner.post("/armies/new/", {"file": file}, follow=True)
         assert page.status_code == 200, roster.name
         assert page.text.count('class="card unit"') == armies.owned_by(alice).first().unit_count
+
+
+@pytest.mark.parametrize("way", ["upload", "starter"])
+def test_a_friend_who_adds_an_army_is_led_back_to_the_battle(owner, alice, bob, way):
+    join = f"/join/{battles.start(bob, [armies.from_starter(bob, SLUG).pk]).join_token}/"
+    adding = re.search(r'href="(/armies/new/[^"]*)">Add it first', owner.get(join).text)[1]
+    if way == "upload":
+        file = SimpleUploadedFile("army.json", json.dumps(army_data(STARTER)).encode())
+        review = owner.post(adding, {"file": file}, follow=True)
+    else:
+        review = owner.post(
+            re.search(rf'action="([^"]*{SLUG}[^"]*)"', owner.get(adding).text)[1], follow=True
+        )
+    assert f'href="{join}?army={armies.owned_by(alice).get().pk}"' in review.text
+
+
+def test_the_way_back_is_never_to_another_site(owner, army):
+    assert "example.org" not in owner.get(f"/armies/{army.pk}/review/?next=//example.org/").text

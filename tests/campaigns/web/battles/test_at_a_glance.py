@@ -75,6 +75,13 @@ def test_a_weapon_is_named_in_menus_and_only_while_its_bearer_lives(alice):
     assert "Squad #1 8/9" in red.reads()
 
 
+def test_a_casualty_does_not_lengthen_the_names_of_units_that_are_armed_alike(alice):
+    alike = squad(PLASMA_GUN, AUTOCANNON, KRAK)
+    red = playing(alice, [alike, alike, squad(PLASMA_GUN, LASCANNON)])
+    act(red, "adjust", unit="a1", wounds=[1] * 8 + [0, 1, 1])
+    assert [one.weapon for one in summaries(red)] == ["autocannon", "autocannon", "lascannon"]
+
+
 def test_the_parts_of_a_split_unit_say_which_took_which_weapon(alice):
     red = playing(alice, [squad(MELTAGUN, LASCANNON) | {"rules": ["Combat Squads"]}])
     act(red, "split", unit="a1", models=[f"a1.{n}" for n in (0, 1, 2, 3, 9)])
@@ -141,7 +148,15 @@ def test_a_large_army_fits_a_phone_at_any_size_of_text_and_its_folds_stay_open(l
     expect(phone.locator("#latest .working")).to_be_hidden()
     phone.click("#unit-a2")
     expect(button(phone.locator("#picked"), "Adjust")).to_be_visible()
-    for size in ("100%", "150%", "200%"):
-        phone.evaluate("(size) => document.documentElement.style.fontSize = size", size)
+    # The browser's own setting, since a style on the page would not reach the media queries.
+    settings = phone.context.new_cdp_session(phone)
+    for pixels in (16, 24, 32):
+        settings.send("Page.setFontSizes", {"fontSizes": {"standard": pixels}})
+        expect(phone.locator("html")).to_have_css("font-size", f"{pixels}px")
         fits(phone)
         assert phone.evaluate(SPILLING) == []
+    phone.click("#unit-a3")
+    assert phone.evaluate(SPILLING) == []
+    button(phone.locator("#picked"), "Card").click()
+    expect(phone.locator("#sheet .stats").first).to_be_visible()
+    assert phone.locator("#sheet").evaluate("(sheet) => sheet.scrollWidth <= sheet.clientWidth")

@@ -169,7 +169,7 @@ def test_a_friend_joins_by_link_once(alice, bob, make_user):
 def test_the_friend_who_won_the_roll_off_goes_first(alice, bob):
     form = {"army": army_of(alice, "Red").pk, "against": "friend", "dice": "typed", "first_army": 1}
     link = client_of(alice).post("/battles/new/", form, follow=True).context["link"]
-    assert all(words in client_of(bob).get(link).text for words in ("Face Red", "You take the first turn"))
+    assert all(words in client_of(bob).get(link).text for words in ("against Red", "You take the first turn"))
     for _ in range(2):
         address = client_of(bob).post(link, {"army": army_of(bob, "Blue").pk})["Location"]
     blue = Player(bob, address.split("/")[2])

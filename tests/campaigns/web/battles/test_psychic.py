@@ -44,7 +44,7 @@ def test_the_pool_is_a_reminder_for_the_side_that_casts(guard, bob):
     assert "Warp Charge: D6 + 2, not rolled yet" in guard.get("").text
     send(guard, Form(sheet(guard, "warp_charge").text))
     answer(guard, faces=[3])
-    assert "Warp Charge: 5 dice left, and 3 to deny with" in guard.get("").text
+    assert "Warp Charge: 5 dice left. The other side has 3 to deny with" in guard.get("").text
     theirs = Player(bob, guard.id)
     assert "dice left" not in theirs.get("").text
     assert "Deny the Witch" in sheet(theirs, "choices").text
@@ -74,7 +74,7 @@ def test_a_psyker_is_given_its_powers_casts_one_and_the_log_and_report_tell_it(g
     for entry in ({"faces": [4]}, {"count": 2, "sixes": 2}, {"faces": [4]}):
         answer(guard, **entry)
     theirs = Player(bob, guard.id)
-    assert "Deny Smite? 2 must roll 6+. How many of your 4 dice do you use?" in theirs.get("").text
+    assert "Deny Smite? You need 6+ on 2 of the dice that you spend. You have 4." in theirs.get("").text
     for player, count in ((theirs, 3), (theirs, 1), (guard, 3), (guard, 2)):
         answer(player, count=count)
     log = guard.get("log/").text

@@ -136,7 +136,7 @@ def test_weapons_that_cannot_hurt_are_left_out_while_others_can(alice, pair, mor
     fields = Form(sheet).fields()
     counts = [name for name, value in fields.items() if re.match(r"weapons.*count", name) and value != ["0"]]
     assert [fields[name.replace("count", "name")][0] for name in counts] == fired
-    assert ("left out: Lasgun, Laspistol" in sheet) == (fired == ["Plasma gun"])
+    assert ("do not fire: Lasgun, Laspistol" in sheet) == (fired == ["Plasma gun"])
 
 
 def test_a_mis_tap_is_mended_on_a_phone_and_finishing_shows_the_result(live_server, new_page, red, blue):
