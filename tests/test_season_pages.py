@@ -7,56 +7,8 @@ from playwright.sync_api import expect
 from campaigns.ledger.audit.export import audit
 from campaigns.services.lab import rulesets
 from rules.core.ruleset import Ruleset
-from tests.support.battles import log_in
+from tests.support.phone import Phone
 from tests.support.weeks import ABSENT, TOP_THREE, Weeks
-
-
-class Phone:
-    """Gets everywhere by tapping, so a missing link is a failure."""
-
-    def __init__(self, page, user, site):
-        self.page, self.site = page, site
-        page.on("dialog", lambda dialog: dialog.accept())
-        log_in(page, user, site)
-
-    def look(self):
-        self.page.wait_for_load_state()
-        assert self.page.evaluate("document.documentElement.scrollWidth") <= 360, self.page.url
-        assert self.page.locator(".notice.error").all_inner_texts() == []
-
-    def home(self):
-        self.page.goto(self.site)
-        self.look()
-
-    def tap(self, role, name):
-        with self.page.expect_navigation():
-            self.page.get_by_role(role, name=name).first.click()
-        self.look()
-
-    def follow(self, *names):
-        for name in names:
-            self.tap("link", name)
-
-    def press(self, name):
-        self.tap("button", name)
-
-    def tab(self, name):
-        if "/campaigns/" not in self.page.url:
-            self.home()
-            self.follow("Winter Campaign")
-        self.follow(re.compile(f"^{name}$"))
-
-    def game(self, number):
-        self.tab("Games")
-        with self.page.expect_navigation():
-            self.page.locator(f'a[href$="/games/{number}/"]').first.click()
-        self.look()
-
-    def fill(self, label, text):
-        self.page.get_by_label(label).first.fill(str(text))
-
-    def shows(self, text):
-        expect(self.page.locator("main")).to_contain_text(text)
 
 
 class WeeksOnPhones(Weeks):

@@ -1,5 +1,6 @@
-"""A mission to read: a battle's, an invitation's, or those of a campaign's organizers."""
+"""A mission to read: a battle's, an invitation's, or those that a campaign's games can use."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -15,6 +16,7 @@ from campaigns.services.lab.rule_lookups import meaning_of
 from campaigns.services.missions import in_battles, in_campaigns
 from rules.core.missions import Mission
 from rules.core.ruleset import STANDARD
+from rules.missions.built_in import BUILT_IN_MISSIONS
 from rules.rulebook import Rulebook
 from rules.special.library import Library
 from rules.special.spelling import key_of
@@ -44,6 +46,11 @@ def _special_rules(mission: Mission, special: Library) -> list[ShownRule]:
         built_in = ShownRule(grant.rule, meaning_of(grant.rule, special), False, [])
         shown.setdefault(key_of(grant.rule), built_in).bearers.append(words.bearers(grant))
     return list(shown.values())
+
+
+def cards_of(missions: Iterable[Mission]) -> list[tuple[Mission, str]]:
+    """Returns what `missions/cards.html` lists."""
+    return [(one, words.gist(one)) for one in missions]
 
 
 def briefing(mission: Mission, rulebook: Rulebook | None = None) -> dict[str, Any]:
@@ -94,11 +101,16 @@ def of_invitation(request: HttpRequest, token: str) -> HttpResponse:
 def of_campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen = seen_of(request, campaign_id)
     lent = in_campaigns.lent(seen)
-    context: dict[str, Any] = {"campaign": seen.row, "back": seen.row.get_absolute_url()}
-    if mission := next((one for one in lent if one.slug == request.GET.get("mission")), None):
-        return render(request, "missions/pinned.html", briefing(mission) | context | {"back": request.path})
-    context["lent"] = [(one, words.gist(one)) for one in lent]
-    return render(request, "missions/lent.html", context)
+    offered = {one.slug: one for one in lent} | BUILT_IN_MISSIONS
+    if mission := offered.get(request.GET.get("mission", "")):
+        back = {"back": request.path, "back_to": "Missions"}
+        return render(request, "missions/pinned.html", briefing(mission) | back)
+    context = {
+        "campaign": seen.row,
+        "lent": cards_of(lent),
+        "built_in": cards_of(BUILT_IN_MISSIONS.values()),
+    }
+    return render(request, "missions/of_campaign.html", context)
 
 
 urlpatterns = [

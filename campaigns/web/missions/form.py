@@ -91,7 +91,7 @@ class MissionForm(Form):
     slay_the_warlord = _points("Slay the Warlord")
     linebreaker = _points("Linebreaker")
     turns = number_field(inspect.type_info(Turn), label="Turns")
-    extra_turns = _menu("Extra turns", [(0, "None"), *((n, f"Roll for up to {n}") for n in (1, 2, 3))], int)
+    extra_turns = _menu("Extra turns", [(0, "None"), *((n, f"Roll for {n}") for n in (1, 2, 3))], int)
     night_fighting = _menu(
         "Night Fighting in turn 1", [("never", "Never"), ("rolled", "Rolled for"), ("always", "Always")]
     )

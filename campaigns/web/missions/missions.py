@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from campaigns.http.downloads import attachment
 from campaigns.narration.faults import fault_in_words
-from campaigns.narration.missions import gist
 from campaigns.services.battles import battles
 from campaigns.services.missions import in_battles, missions, taught_rules
 from rules.core.missions import Mission
@@ -26,7 +25,7 @@ from ..access import signed_in, user_of
 from ..campaigns.frame import reads_and_posts
 from ..forms import UploadForm
 from ..lab.teaching.lesson import Origin, lesson_page, name_in
-from .briefing import briefing, rulebook_of
+from .briefing import briefing, cards_of, rulebook_of
 from .form import BLANK, MissionForm
 
 
@@ -45,8 +44,8 @@ def mission_list(request: HttpRequest) -> HttpResponse:
         with upload.showing_refusals(on="file", source=file.name):
             return _saved(request, missions.upload(user, file.read(missions.MAX_FILE_BYTES + 1)))
     context = {
-        "own": [(one, gist(one)) for one in missions.of(user) if one.slug not in BUILT_IN_MISSIONS],
-        "built_in": [(one, gist(one)) for one in BUILT_IN_MISSIONS.values()],
+        "own": cards_of(one for one in missions.of(user) if one.slug not in BUILT_IN_MISSIONS),
+        "built_in": cards_of(BUILT_IN_MISSIONS.values()),
         "upload": upload,
         "most": missions.MAX_MISSIONS,
     }

@@ -156,7 +156,7 @@ def test_a_challenge_is_accepted_and_a_stake_taken_back_on_the_games_page(make_u
     campaign.do("challenge", alice, seats=campaign.seats)
     campaign.do("stake", alice, game=2, territory=1)
     pages = [text(user, "campaign-game", campaign.id, 2) for user in (alice, bob)]
-    assert [("Take it back" in one, "Accept the challenge" in one) for one in pages] == [
+    assert [("Cancel the stake" in one, "Accept the challenge" in one) for one in pages] == [
         (True, False),
         (False, True),
     ]

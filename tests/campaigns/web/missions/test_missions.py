@@ -120,6 +120,8 @@ def test_a_campaigns_player_reads_and_picks_the_organizers_mission(alice, bob, m
     )
     assert bridge.slug in client.get(lent).text
     assert "Hold" in client.get(f"{lent}?mission={bridge.slug}").text
+    assert "?mission=supply-drop" in client.get(lent).text
+    assert "<h1>Supply Drop</h1>" in client.get(f"{lent}?mission=supply-drop").text
     assert client_of(make_user("dan")).get(lent).status_code == 404
     assert f'value="{bridge.slug}"' in client.get(game).text
     client.post(game, {"kind": "begin", "mission": bridge.slug})
