@@ -59,7 +59,7 @@ class ChapterForm(Form):
     ) -> None:
         due = deadlines.moment_of(deadline_of(seen.campaign, number) or "")
         initial: dict[str, Any] = {"deadline": _on_the_clock(seen, due)}
-        choices: list[tuple[str, Any]] = [("", "The players choose"), *menu]
+        choices: list[tuple[str, Any]] = [("", "Any mission"), *menu]
         if chapter:
             initial |= {name: getattr(chapter, name) for name in ("title", "briefing", "held_back")}
             initial |= {"starts": _on_the_clock(seen, chapter.starts), "points_limit": chapter.points_limit}
