@@ -38,14 +38,15 @@ MAX_CELLS = 3_000_000
 """Past this the tables are dropped between chunks, which changes no result."""
 SIDES = ("army_a", "army_b")
 ATTRITION_NOTE = (
-    "This is attrition, with no movement or objectives: every unit stands at one range from every enemy,"
-    " and shoots. Nobody charges, embarks, jinks or chooses to go to ground, and explosions catch no one."
+    "This fight has no movement or objectives. Every unit stands at the same range from every"
+    " enemy and shoots. Nobody charges, embarks, jinks or chooses to go to ground, and explosions hit no"
+    " one."
 )
 ASSAULT_NOTE = (
-    "The field is a line, with an army at each end and no objectives. A unit that is better at fighting than"
+    "The table is a line, with an army at each end and no objectives. A unit that is better at fighting than"
     " at shooting makes for the nearest enemy that it can harm, at its own pace, and runs or charges. The"
     " rest advance only until they can shoot. A combat is of one unit against one, and models use their first"
-    " melee weapon. Nobody embarks, jinks, duels or chooses to go to ground, and explosions catch no one."
+    " melee weapon. Nobody embarks, jinks, duels or chooses to go to ground, and explosions hit no one."
 )
 
 

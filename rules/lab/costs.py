@@ -29,13 +29,13 @@ MAX_UNITS = 3000
 UNITS_A_CHUNK = 2
 PUBLISHED, SUGGESTED, LOW, HIGH = "Published cost", "Suggested cost", "Low end of range", "High end of range"
 GUIDE = (
-    "These costs are a guide, not a verdict. They count shooting, melee and staying alive, with each model's"
-    " first weapons, and not speed, morale, psychic powers, help to other units or objectives."
+    "These costs are a guide. They count shooting, melee and staying alive, with each model's first"
+    " weapons. They do not count speed, morale, psychic powers, help to other units or objectives."
 )
 TAUGHT = "Taught rules count under stock rules too, since a published cost already pays for a unit's rules."
 RANGE = (
-    "The range is the least and the most that the cost comes to against each half of the field, at short or"
-    " long range alone, and in the open or in cover alone. It is not a confidence interval."
+    "The range shows how much a cost depends on your table. It is the lowest and the highest cost found"
+    " against only half of the enemy units, at only short or long range, and only in the open or in cover."
 )
 
 
@@ -146,11 +146,7 @@ class Costs:
         costs = {entry.unit: _kept(entry, entry.kept) for entry in self._entries}
         for place, (entry, (nows, stocks, parts)) in enumerate(zip(self._valued, tally, strict=True)):
             if not by_view[0][place].ratio:
-                lack = (
-                    "Nothing in the field can harm it"
-                    if None in parts
-                    else "It can harm nothing in the field"
-                )
+                lack = "No enemy unit can harm it" if None in parts else "It can harm no enemy unit"
                 costs[entry.unit] = _kept(entry, f"{lack} under one of the two rulesets.")
                 continue
             points = entry.unit.points or 0
@@ -181,7 +177,7 @@ class Costs:
         if self.ruleset.special_rules:
             notes.append(TAUGHT)
         if len(units) > MAX_ENEMIES:
-            notes.append(f"An even sample of {MAX_ENEMIES} of the field's units stood in as the enemy.")
+            notes.append(f"A sample of {MAX_ENEMIES} of these armies' units was used as the enemy.")
         notes += [BASELINE_NOTE, *unusable_weapons(units), *ruleset_notes(self.ruleset, wearers_in(units))]
         return list(dict.fromkeys(notes))
 

@@ -79,7 +79,9 @@ class Sweep(Grid):
                 f"A special rule gives the target IV {granted}, which counts where it is the better."
             )
         if self.values.keys() & {"attacker_size", "target_size"}:
-            notes.append("A unit grows and shrinks by its most numerous model, then shrinks from the back.")
+            notes.append(
+                "A unit gains or loses its most numerous model first, and then loses those listed last."
+            )
         systems = self.values.get("system", [self.scenario.ruleset.system])
         for ruleset in (replace(self.scenario.ruleset, system=system) for system in systems):
             notes += self._on_stock(ruleset) if is_baseline(ruleset) else self._on_fluffhammer()

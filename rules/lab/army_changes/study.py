@@ -37,10 +37,10 @@ TYPICAL = {
 }
 """The places of the two attacks that are listed for every enemy."""
 METHOD = (
-    "Kills are the points that a unit removes in an attack, and survival is how many enemy attacks it lasts. "
-    "Both are averages over the field, in a mix of ranges, covers and facings, with melee at a quarter. "
-    "A crippled vehicle counts by the fire that it loses. Speed, Morale, Sweep, rams, powers and "
-    "objectives are not counted."
+    "Kills are the points that a unit removes in one attack. Survival is how many enemy attacks it lasts."
+    " Both are averages against every enemy unit, in a mix of ranges, cover and facings, and melee counts"
+    " for a quarter. Damage to a vehicle counts by the firepower that it loses. Speed, Morale, Sweep,"
+    " rams, powers and objectives are not counted."
 )
 
 
@@ -141,7 +141,9 @@ class ArmyChanges:
         figures = list(TableUnit("unit", 0, unit, self._stages.last.rulebook).entries())
         if any(guns_of(one) or (can_strike(one) and melee_weapons(one)) for one in figures):
             return ""
-        return "It is unarmed" + (", so only its bare blows count." if any(map(can_strike, figures)) else ".")
+        return "It is unarmed" + (
+            ", so only its basic melee attacks count." if any(map(can_strike, figures)) else "."
+        )
 
     def _notes(self, units: list[Unit]) -> Iterator[str]:
         yield from (METHOD, BASELINE_NOTE)
@@ -150,19 +152,19 @@ class ArmyChanges:
         yield from ruleset_notes(self.ruleset, wearers_in(units))
         yield from unusable_weapons(units)
         if unfit := dict.fromkeys(unit.name for unit in self._everyone if self._unfit[unit]):
-            yield f"Left out of the field, as incomplete or too large: {', '.join(unfit)}."
+            yield f"These enemies are incomplete or too large, so they are left out: {', '.join(unfit)}."
         if len({unit for unit in self._everyone if not self._unfit[unit]}) > MAX_ENEMIES:
-            yield f"An even sample of up to {MAX_ENEMIES} units stands for the field."
+            yield f"A sample of up to {MAX_ENEMIES} units was used as the enemy."
         if any(not enemy.unit.points for enemy in self._field):
             yield "An enemy with no points cost counts as 1 point, so killing it counts for little."
 
 
 def _no_figure(way: Way, stock: float | None, now: float | None) -> str:
     if way == "kills":
-        return "Under stock rules it harms nothing in the field." if now else "It harms nothing in the field."
+        return "Under stock rules it harms no enemy unit." if now else "It harms nothing in the field."
     if (stock is None) == (now is None):
-        return "Too little in the field can harm it." if stock else "Nothing in the field can harm it."
-    return f"Under {'stock' if stock is None else 'these'} rules nothing in the field can harm it."
+        return "Too few enemy units can harm it." if stock else "No enemy unit can harm it."
+    return f"Under {'stock' if stock is None else 'these'} rules no enemy unit can harm it."
 
 
 def _figures(row: dict[str, Any]) -> Iterator[Figure]:

@@ -108,12 +108,12 @@ def test_unarmed_and_incomplete_units_are_said_to_be_so():
     assert (truck["note"], truck["kills"]["change"]) == ("It is unarmed.", None)
     assert truck["survives"]["change"] is not None
     assert "incomplete" in sketch["note"]
-    assert "bare blows" in marines["note"]
-    assert any("Left out of the field" in note and "Sketch" in note for note in result["notes"])
+    assert "basic melee attacks" in marines["note"]
+    assert any("so they are left out" in note and "Sketch" in note for note in result["notes"])
 
 
 def test_a_unit_that_nothing_can_harm_has_no_figure_for_survival():
-    assert changed(MARINES, TRUCK)["survives"]["why"] == "Nothing in the field can harm it."
+    assert changed(MARINES, TRUCK)["survives"]["why"] == "No enemy unit can harm it."
 
 
 @pytest.mark.parametrize(

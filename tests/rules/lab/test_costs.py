@@ -87,7 +87,7 @@ def test_a_unit_that_nothing_can_harm_keeps_its_cost():
     fort = priced(tank(1, gun(), front=14, side=14, rear=14), 250)
     result = result_of(Costs(asked([fort, MARINES, GUARD])))
     assert result["units"][0]["suggested"] == 250
-    assert "Nothing in the field can harm it" in result["units"][0]["kept"]
+    assert "No enemy unit can harm it" in result["units"][0]["kept"]
     json.dumps(result, allow_nan=False)
 
 

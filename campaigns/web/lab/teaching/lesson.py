@@ -96,9 +96,11 @@ def _preview(user: User, origin: Origin, form: RuleForm, enemy_key: str) -> dict
     except (BadInput, NotFound) as error:
         return {"waiting": error.message}
     moves = any(one.differs for one in shown.odds)
-    replaced = rule_lookups.meaning_of(rule.name, origin.rulebook.special)
+    words, known = rule_in_words(rule), origin.rulebook.special.find(rule.name)
+    differs = known is not None and rule_in_words(known) != words
+    replaced = rule_lookups.meaning_of(rule.name, origin.rulebook.special) if differs else ""
     return {
-        "words": rule_in_words(rule),
+        "words": words,
         "preview": shown,
         "moves": moves,
         "rule": rule,

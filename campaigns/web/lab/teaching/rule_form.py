@@ -64,6 +64,22 @@ _PARTS = {
     "witchfire": Witchfire,
 }
 _ASKED_FOR = ("name", "same_as", "effects", "question", "aura", "reminder", "at", *_PARTS)
+# Where the usual name of a part is too short to stand alone on the form.
+_LABELS = {
+    "ability-test": "Test to pass first",
+    "ability-uses": "Number of uses",
+    "ability-per": "The uses are per",
+    "ability-lasts": "How long it lasts",
+    "timed-at": "When the roll is made",
+    "timed-does": "What the roll does",
+    "timed-hits": "Number of hits",
+    "allowance-pool": "It gives extra uses to abilities that share their uses under this name",
+    "allowance-uses": "Number of extra uses",
+    "inflicts-after": "The unit gets that rule after a",
+    "inflicts-lasts": "How long the unit keeps it",
+    "witchfire-type": "Type, such as Assault 2",
+    "witchfire-range": "Range in inches, or Template",
+}
 
 
 def _operation(how: str, amount: int | None) -> dict[str, Any]:
@@ -215,10 +231,8 @@ class RuleForm(Form):
         self._add("more", fields_of(SpecialRule, _ASKED_FOR))
         for part, shape in _PARTS.items():
             self._add(part, fields_of(shape))
-        self.fields["allowance-pool"].label = "It gives extra uses to the abilities that share this name"
-        self.fields["allowance-uses"].label = "How many extra uses"
-        self.fields["witchfire-type"].label = "Type, such as Assault 2"
-        self.fields["witchfire-range"].label = "Range in inches, or Template"
+        for field, label in _LABELS.items():
+            self.fields[field].label = label
         self.fields["inflicts-rule"] = _rule_name("It puts this rule on a unit that it attacks")
         self.initial = {"timed-at": "phase_end", "timed-does": "return_models"} | initial
         for row in range(self.count):
