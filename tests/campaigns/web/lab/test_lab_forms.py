@@ -136,6 +136,8 @@ def test_one_odds_question_takes_no_more_taps_than_in_the_first_release(lab, liv
     fields = page.locator("#question :is(input, select):visible")
     fields.first.wait_for()
     assert len(set(fields.evaluate_all("all => all.map(one => one.name)"))) <= 11
+    tab_rows = set(page.locator(".tabs > a").evaluate_all("all => all.map(one => one.offsetTop)"))
+    assert len(tab_rows) <= 2
     page.get_by_label("Attacker", exact=True).select_option(KEYS["Devastator Squad"])
     page.get_by_label("Target", exact=True).select_option(KEYS["Chimera"])
     page.get_by_role("radio", name="Rear").wait_for()
