@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from ..attack.firing import guns_of
 from ..attack.melee import can_strike, melee_weapons
 from ..core.armour_overrides import wearers_in
 from ..core.profiles import Army, Unit
+from ..core.ruleset import Ruleset
 from ..core.shapes import read
 from ..errors import BadInput
 from ..odds.wording import unusable_weapons
-from ..rulebook import Rulebook
+from ..rulebook import BUILT_IN_RULES, Rulebook
 from ..system.baseline import BASELINE_NOTE, ruleset_notes
 from ..system.systems import as_baseline
 from ..system.table_units import TableUnit
@@ -32,7 +34,10 @@ GUIDE = (
     "These costs are a guide. They count shooting, melee and staying alive, with each model's first"
     " weapons. They do not count speed, morale, psychic powers, help to other units or objectives."
 )
-TAUGHT = "Taught rules count under stock rules too, since a published cost already pays for a unit's rules."
+TAUGHT = (
+    "A rule that you taught counts under stock rules too, since a published cost already pays for a unit's"
+    " rules. A built-in rule that you changed is a house rule, so it changes costs."
+)
 RANGE = (
     "The range shows how much a cost depends on your table. It is the lowest and the highest cost found"
     " against only half of the enemy units, at only short or long range, and only in the open or in cover."
@@ -57,6 +62,12 @@ class _Entry(NamedTuple):
     """Why it keeps its cost and is no part of the field, or nothing."""
 
 
+def _as_published(ruleset: Ruleset) -> Ruleset:
+    """Returns the rules that published costs pay for: stock ones, with no built-in rule changed."""
+    taught = (rule for rule in ruleset.special_rules if BUILT_IN_RULES.status_of(rule.name) != "played")
+    return replace(as_baseline(ruleset), special_rules=tuple(taught))
+
+
 class Costs:
     """A tally has a row for each different unit that is valued, so a partial one is the first rows."""
 
@@ -77,7 +88,7 @@ class Costs:
         self.title = f"Suggested costs for {named}"
 
     def _new_valuers(self) -> tuple[Valuer, Valuer]:
-        valuer, stock = Valuer(self.ruleset), as_baseline(self.ruleset)
+        valuer, stock = Valuer(self.ruleset), _as_published(self.ruleset)
         return valuer, valuer if self.ruleset == stock else Valuer(stock)
 
     def _entry(self, unit: Unit, copies: int) -> _Entry:

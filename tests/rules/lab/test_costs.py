@@ -141,5 +141,11 @@ def test_a_taught_rule_counts_under_stock_rules_too_so_alone_it_changes_no_cost(
     }
 
 
+def test_a_built_in_rule_that_is_made_stronger_raises_its_bearers_cost():
+    stronger = {"name": "Stealth", "effects": [{"stat": "t", "add": 2}]}
+    field = [GUARD | {"rules": ["Stealth"]}, MARINES]
+    assert suggested(field, ruleset={"system": "7th", "special_rules": [stronger]})["Guardsman"] > 60
+
+
 def test_armies_that_share_a_name_are_told_apart():
     assert [one["army"] for one in costed([MARINES], [GUARD])] == ["Army", "Army (2)"]
