@@ -2,6 +2,8 @@
 
 KILOBYTE = 1024
 MEGABYTE = 1024 * KILOBYTE
+MAX_UPLOAD_BYTES = 20 * MEGABYTE
+"""For a file that is uploaded or given to a command, unless its kind has a limit of its own."""
 
 
 def size_in_words(size: int) -> str:

@@ -8,7 +8,7 @@ import ifaddr
 
 from .console import CommandError
 
-EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class Address(NamedTuple):
@@ -23,11 +23,11 @@ class Address(NamedTuple):
 
     @property
     def from_here(self) -> "Address":
-        return Address(EVERYWHERE.get(self.host, self.host), self.port)
+        return Address(LOOPBACK_OF_WILDCARD.get(self.host, self.host), self.port)
 
     @property
     def from_the_network(self) -> list["Address"]:
-        if self.host not in EVERYWHERE:
+        if self.host not in LOOPBACK_OF_WILDCARD:
             return []
         hosts = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
         return [Address(host, self.port) for host in hosts if not host.startswith(("127.", "169.254."))]
@@ -47,7 +47,7 @@ def listen(host: str, port: int) -> socket.socket:
         if code == errno.EADDRINUSE:
             message = f"Port {port} is in use. Stop the program that has it, or choose another with --port."
         elif code == errno.EACCES:
-            message = f"Port {port} is not open to this user. Choose one above 1023 with --port."
+            message = f"This user may not use port {port}. Choose one above 1023 with --port."
         else:
             message = f'--host: "{host}" is not an address of this computer. Use 0.0.0.0 for all of them.'
         raise CommandError(message) from None

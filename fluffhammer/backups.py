@@ -30,7 +30,7 @@ from . import __version__
 
 FORMAT = "fluffhammer-backup/1"
 APP = "campaigns"
-PASSING = frozenset({"campaigns.worker", "campaigns.attempt"})
+NOT_BACKED_UP = frozenset({"campaigns.worker", "campaigns.attempt"})
 """Which workers are running, and who has just tried to log in. Browser logins are left out too."""
 BATCH = 200
 BINARY_BATCH = 5
@@ -71,8 +71,8 @@ class _End(msgspec.Struct, tag="end", tag_field="line"):
     pass
 
 
-def _applied(executor: MigrationExecutor) -> list[Migration]:
-    """The latest, if there is one."""
+def _latest_migration(executor: MigrationExecutor) -> list[Migration]:
+    """Returns the latest applied migration in a list, which is empty if there is none."""
     applied = sorted(key for key in executor.loader.applied_migrations if key[0] == APP)
     if unknown := [name for app, name in applied if (app, name) not in executor.loader.graph.nodes]:
         raise BadInput("", f"the database is from a later release, which has the migration {unknown[0]}")
@@ -81,7 +81,7 @@ def _applied(executor: MigrationExecutor) -> list[Migration]:
 
 def _tables(apps: Apps) -> dict[str, type[models.Model]]:
     found = (model for model in apps.get_models(include_auto_created=True) if model._meta.app_label == APP)
-    return {model._meta.label_lower: model for model in found if model._meta.label_lower not in PASSING}
+    return {model._meta.label_lower: model for model in found if model._meta.label_lower not in NOT_BACKED_UP}
 
 
 def _batch(model: type[models.Model]) -> int:
@@ -90,7 +90,7 @@ def _batch(model: type[models.Model]) -> int:
 
 
 def is_behind() -> bool:
-    """The database has tables, and migrations still to apply."""
+    """Returns whether the database has tables, and migrations still to apply."""
     executor = MigrationExecutor(connection)
     return bool(
         executor.loader.applied_migrations and executor.migration_plan(executor.loader.graph.leaf_nodes())
@@ -99,7 +99,7 @@ def is_behind() -> bool:
 
 def has_data() -> bool:
     executor = MigrationExecutor(connection)
-    tables = _tables(executor.loader.project_state(_applied(executor)).apps)
+    tables = _tables(executor.loader.project_state(_latest_migration(executor)).apps)
     return any(
         tables[name]._base_manager.exists()
         for name in ("campaigns.user", "campaigns.stream")
@@ -109,9 +109,10 @@ def has_data() -> bool:
 
 @contextmanager
 def even_if_read_only() -> Iterator[None]:
-    """Reads from a copy of an SQLite database whose folder is read-only, as it needs a file beside it.
+    """Reads from a copy of an SQLite database whose folder is read-only.
 
-    That file is already there while a server runs, so nobody is writing to what is copied.
+    SQLite has to make a `-shm` file beside the database. A running server would already have made it, so if
+    it is missing, nobody is writing to the database while it is copied.
     """
     name = str(connection.settings_dict["NAME"])
     path = Path(name)
@@ -131,7 +132,7 @@ def even_if_read_only() -> Iterator[None]:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """One moment of the database, while play goes on."""
+    """Makes every query in the block see the database at one moment, while play goes on."""
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -147,7 +148,7 @@ def _snapshot() -> Iterator[None]:
 
 def _lines() -> Iterator[object]:
     executor = MigrationExecutor(connection)
-    migrations = _applied(executor)
+    migrations = _latest_migration(executor)
     yield _Heading(format=FORMAT, release=__version__, made_at=timezone.now(), migrations=migrations)
     for name, model in _tables(executor.loader.project_state(migrations).apps).items():
         columns = [field.attname for field in model._meta.concrete_fields]
@@ -158,7 +159,7 @@ def _lines() -> Iterator[object]:
 
 
 def write(path: Path) -> None:
-    """Whole or not at all, and for its owner's eyes only: it holds the live dice seeds."""
+    """Writes the backup whole or not at all. Only its owner can read it, as it holds live dice seeds."""
     handle, draft = tempfile.mkstemp(prefix=f".{path.name[:100]}.", dir=path.parent)
     try:
         with open(handle, "wb") as file:
@@ -191,7 +192,7 @@ def _opened(path: Path) -> Iterator[tuple[_Heading, Iterator[bytes]]]:
 
 
 def restore(path: Path) -> None:
-    """Into an install with no data. It is left at the backup's migrations, and empty after any error."""
+    """Fills an install that has no data. It is left at the backup's migrations, or empty after an error."""
     with _opened(path) as (heading, lines):
         executor = MigrationExecutor(connection)
         if not set(heading.migrations) <= executor.loader.graph.nodes.keys():

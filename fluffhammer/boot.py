@@ -15,10 +15,8 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 from filelock import BaseFileLock, FileLock
 
-from rules.errors import BadInput
-
 from . import __version__, checks  # noqa: F401  (Importing the checks registers them.)
-from .console import CommandError
+from .console import CommandError, file_errors
 
 
 @contextmanager
@@ -38,7 +36,7 @@ def setup() -> None:
 
 
 def check() -> None:
-    """Warnings are printed, and an error ends the command."""
+    """Runs Django's checks. It prints warnings, and an error ends the command."""
     for problem in run_checks(databases=["default"]):
         text = f"{problem.msg} {problem.hint or ''}".strip()
         if problem.is_silenced():
@@ -49,30 +47,27 @@ def check() -> None:
 
 
 @contextmanager
-def file_errors(path: Path, verb: str) -> Iterator[None]:
-    """For work between the database and a file."""
+def backup_errors(path: Path, verb: str) -> Iterator[None]:
+    """Turns an error from the backup's file or from the database into a CommandError that says which."""
     try:
-        yield
-    except BadInput as error:
-        raise CommandError(f"{path}: {error}") from None
-    except OSError as error:
-        raise CommandError(f"{path}: cannot be {verb}: {(error.strerror or str(error)).lower()}") from None
+        with file_errors(str(path), verb):
+            yield
     except DatabaseError as error:
-        raise unusable(error) from None
+        raise database_error(error) from None
 
 
-def unusable(error: Exception) -> CommandError:
+def database_error(error: Exception) -> CommandError:
     cause = str(error).strip().partition("\n")[0]
     return CommandError(f"Cannot use the database {connection.settings_dict['NAME']}: {cause}")
 
 
 def migration_lock() -> BaseFileLock:
-    """`serve` and `adduser` are often started together on a new install."""
+    """Returns the lock that stops two commands, such as `serve` and `adduser`, from migrating at once."""
     return FileLock(settings.DATA_DIR / "migrate.lock")
 
 
 def migrate(*, keep_copy: bool = True) -> None:
-    """Set up, and bring the database up to date."""
+    """Sets Django up, and brings the database up to date."""
     setup()
     try:
         with migration_lock():
@@ -80,14 +75,14 @@ def migrate(*, keep_copy: bool = True) -> None:
                 _back_up_if_behind()
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     except (DatabaseError, OSError) as error:
-        raise unusable(error) from None
+        raise database_error(error) from None
 
 
 def _back_up_if_behind() -> None:
     from . import backups
 
     path = settings.DATA_DIR / "backups" / f"before-{__version__}-{timezone.now():%Y%m%dT%H%M%SZ}.backup"
-    with file_errors(path, "written"):
+    with backup_errors(path, "written"):
         if backups.is_behind() and backups.has_data():
             path.parent.mkdir(mode=0o700, exist_ok=True)
             backups.write(path)

@@ -17,7 +17,7 @@ from campaigns.tasks import Sweep
 SWEEP_SECONDS = 0.25
 NICENESS = 10
 # Workers share nothing but the database, so they have no need to talk to each other.
-ALONE = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+WITHOUT_PEERS = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
 
 
 def work_on_redis(url: str, concurrency: int) -> int:
@@ -28,13 +28,15 @@ def work_on_redis(url: str, concurrency: int) -> int:
     if forks:
         os.register_at_fork(before=connections.close_all)  # A connection cannot be shared with a child.
     pool = "prefork" if forks else "threads"
-    worker = app.Worker(hostname=process_name(), pool=pool, concurrency=concurrency, quiet=True, **ALONE)
+    worker = app.Worker(
+        hostname=process_name(), pool=pool, concurrency=concurrency, quiet=True, **WITHOUT_PEERS
+    )
     worker.start()
     return int(worker.exitcode or 0)
 
 
 def work_embedded() -> int:
-    """Stops at once when asked: whatever it was working on is handed back."""
+    """Runs the worker that `serve` starts. It stops at once when asked, and hands its work back."""
     if hasattr(os, "nice"):
         os.nice(NICENESS)  # Play comes first.
     sweep = Sweep(1)
@@ -49,7 +51,7 @@ def work_embedded() -> int:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
     app = _app("memory://localhost/", sweep, polling_interval=0.05)
-    worker = app.WorkController(pool="solo", concurrency=1, **ALONE)
+    worker = app.WorkController(pool="solo", concurrency=1, **WITHOUT_PEERS)
     worker.start()
     return int(worker.exitcode or 0)
 

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-LIFELINE = "FLUFFHAMMER_LIFELINE"
+WATCH_PARENT = "FLUFFHAMMER_LIFELINE"
 GRACE_SECONDS = 3
 MAX_PAUSE_SECONDS = 30
 
@@ -24,10 +24,10 @@ Child = Callable[[threading.Event], int | None]
 
 
 def end_with_parent() -> None:
-    """Does nothing in a process that `serve` did not start."""
+    """Makes this process end when `serve` does. It does nothing if `serve` did not start it."""
     if parent := multiprocessing.parent_process():
         _exit_after(parent.join)
-    elif os.environ.pop(LIFELINE, None):
+    elif os.environ.pop(WATCH_PARENT, None):
         # On Windows, importing NumPy hangs while another thread reads standard input. So the pipe moves.
         pipe = os.dup(0)
         with open(os.devnull) as nothing:
@@ -54,7 +54,9 @@ def exit_on_signals() -> None:
 @contextlib.contextmanager
 def kept_running(name: str, child: Child) -> Iterator[None]:
     stopping = threading.Event()
-    keeper = threading.Thread(target=_keep, args=(name, child, stopping), name="keeper", daemon=True)
+    keeper = threading.Thread(
+        target=_restart_until_stopped, args=(name, child, stopping), name="keeper", daemon=True
+    )
     keeper.start()
     try:
         yield
@@ -63,7 +65,7 @@ def kept_running(name: str, child: Child) -> Iterator[None]:
         keeper.join()
 
 
-def _keep(name: str, child: Child, stopping: threading.Event) -> None:
+def _restart_until_stopped(name: str, child: Child, stopping: threading.Event) -> None:
     pause = 0.5
     while not stopping.is_set():
         started = time.monotonic()
@@ -81,10 +83,10 @@ def embedded_worker(stopping: threading.Event) -> int:
     with subprocess.Popen(
         # Our own import path, so that it runs this very code whatever the working folder holds.
         [sys.executable, "-P", "-m", "fluffhammer", "worker", "--embedded"],
-        env=os.environ | {LIFELINE: "1", "PYTHONPATH": os.pathsep.join(sys.path)},
+        env=os.environ | {WATCH_PARENT: "1", "PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.PIPE,
         # Ctrl+C goes to `serve` alone, which stops it in turn. Not a session of its own, as Linux would then
-        # give it an even share of the processor, however nice it is.
+        # give it an even share of the processor, despite its low priority.
         process_group=0 if os.name == "posix" else None,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     ) as worker:
@@ -99,7 +101,7 @@ def embedded_worker(stopping: threading.Event) -> int:
 
 
 def web_process(listener: socket.socket, stopping: threading.Event) -> int | None:
-    """One more server on the same port. It is spawned, as forking is unsafe once threads are running."""
+    """Runs one more server on the same port. It is spawned, as forking is unsafe once threads run."""
     process = multiprocessing.get_context("spawn").Process(target=_serve, args=(listener,))
     process.start()
     while process.is_alive() and not stopping.wait(0.2):

@@ -14,7 +14,7 @@ from waitress.task import WSGITask
 
 from campaigns.sizes import MEGABYTE
 
-from .middleware import FORM_OVERHEAD, LostUpload, upload_limit_of
+from .upload_limits import FORM_OVERHEAD, LostUpload, upload_limit_of
 
 MAX_CONNECTIONS = 1000 if sys.platform != "win32" else 480
 """In one process. Windows has only `select`, which watches 512 sockets at most."""
@@ -25,7 +25,7 @@ MAX_DISCARDED_BYTES = 100 * MEGABYTE
 
 
 class _Body(OverflowableBuffer):
-    """One that a full disk cannot take is still read to its end, so that the sender hears why."""
+    """A request's body. If the disk is full it is still read to its end, so that the sender is told why."""
 
     failure: OSError | None = None
 
@@ -48,7 +48,7 @@ class _Request(HTTPRequestParser):
     path: str
 
     def parse_header(self, header_plus: bytes) -> None:
-        """Passes a huge upload on without its body, for `middleware.upload_limit` to refuse at once."""
+        """Passes a huge upload on without its body, for `upload_limit` to refuse at once."""
         super().parse_header(header_plus)
         if self.body_rcv is not None:
             self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
@@ -58,11 +58,11 @@ class _Request(HTTPRequestParser):
             self.headers = {**self.headers, "CONNECTION": "close"}
 
 
-class _Answer(WSGITask):
+class _Response(WSGITask):
     request: Any
 
     def set_close_on_finish(self) -> None:
-        """Waitress would hang up after every answer that has no body, such as an idle poll's."""
+        """Keeps the connection open after an answer with no body, which Waitress would close."""
         if (
             self.has_body
             or self.version != "1.1"
@@ -72,10 +72,10 @@ class _Answer(WSGITask):
 
 
 class Connection(HTTPChannel):
-    parser_class, task_class = _Request, _Answer
+    parser_class, task_class = _Request, _Response
 
     def writable(self) -> bool:
-        """Not while its thread is writing: Waitress would spin, and starve that thread of the interpreter."""
+        """Returns False while a request's thread is writing, or Waitress would spin and slow that thread."""
         if not super().writable() or not self.outbuf_lock.acquire(blocking=False):
             return False
         self.outbuf_lock.release()
@@ -107,7 +107,7 @@ class Sockets(dict[int, Any]):
         if events and (not watched or watched.events != events):
             self._selector.register(number, events)
 
-    def _turn(self) -> None:
+    def _poll(self) -> None:
         for number in list(self._busy):
             one = self[number]
             events = selectors.EVENT_READ * one.readable() | selectors.EVENT_WRITE * one.writable()
@@ -124,13 +124,13 @@ class Sockets(dict[int, Any]):
     def run(self) -> NoReturn:
         due = 0.0
         while True:
-            self._turn()
+            self._poll()
             if len(self) > MAX_CONNECTIONS or time.monotonic() > due:
                 self._close_stalled()
                 due = time.monotonic() + 1
 
     def _close_stalled(self) -> None:
-        """Closes those that have been silent too long, and the most silent of any too many.
+        """Closes connections that have been idle too long, and the longest idle if there are too many.
 
         Waitress itself never closes one that has stopped reading, and at its limit lets nobody else in.
         """

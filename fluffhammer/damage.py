@@ -1,4 +1,4 @@
-"""Finding a damaged page in an SQLite database, before a player's request does."""
+"""Finds damage in an SQLite database before a player's request does."""
 
 import sqlite3
 import threading
@@ -10,8 +10,8 @@ from django.conf import settings
 
 from campaigns.services.outages import is_damage
 
-REST = 20
-"""A look reads the whole file, so the next waits this many times as long as the last one took."""
+WAIT_FACTOR = 20
+"""A check reads the whole file, so the next waits this many times as long as the last one took."""
 
 
 def database_is_damaged() -> bool:
@@ -26,17 +26,17 @@ def database_is_damaged() -> bool:
         return is_damage(error)
 
 
-class Watch:
-    """Looks for damage when asked, unless a look is under way or was too recent."""
+class DamageCheck:
+    """Checks for damage when asked. If a check is running or was recent, it gives the last result."""
 
     def __init__(self) -> None:
-        self._looking, self._due, self._damaged = threading.Lock(), 0.0, False
+        self._checking, self._due, self._damaged = threading.Lock(), 0.0, False
 
-    def sees_damage(self) -> bool:
-        if (start := monotonic()) >= self._due and self._looking.acquire(blocking=False):
+    def finds_damage(self) -> bool:
+        if (start := monotonic()) >= self._due and self._checking.acquire(blocking=False):
             try:
                 self._damaged = database_is_damaged()
             finally:
-                self._due = start + REST * (monotonic() - start)
-                self._looking.release()
+                self._due = start + WAIT_FACTOR * (monotonic() - start)
+                self._checking.release()
         return self._damaged

@@ -11,7 +11,7 @@ from campaigns.web.access import to_login
 
 
 class AnswerAsLoggedOut(MiddlewareMixin):
-    """Such a request may fail on any row that went with the account, so the kind of error says nothing."""
+    """Looks at every kind of error, as such a request can fail on any row that went with the account."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         try:

@@ -135,7 +135,7 @@ def public_url() -> str:
 
 
 def webhook_hosts() -> list[str]:
-    """Returns none where the operator has left it to the default."""
+    """Returns the hosts that webhooks may post to, or an empty list if the operator has named none."""
     hosts = text("FLUFFHAMMER_WEBHOOK_HOSTS").lower().replace(",", " ").split()
     for host in hosts:
         if not (parts := re.fullmatch(HOST_AND_PORT, host)) or int(parts["port"] or 0) > 65535:

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.api.errors import error_response
 from campaigns.services import outages
+from campaigns.services.errors import Forbidden
 from campaigns.web.access import error_page
 
 
@@ -22,7 +23,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refuse(request, 403, "That is not yours to do.")
+    return refuse(request, 403, Forbidden.default)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

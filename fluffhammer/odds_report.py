@@ -128,7 +128,7 @@ def _between(interval: Sequence[float]) -> str:
 
 
 def _table(heads: list[str], rows: Iterable[list[str]], text: tuple[int, ...] = ()) -> Iterator[str]:
-    """The `text` columns line up on the left, and figures on the right."""
+    """Yields the lines of a table. The `text` columns line up on the left, and figures on the right."""
     lines = [heads, *([one_line(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     yield ""

@@ -13,7 +13,7 @@ from campaigns.sizes import MEGABYTE
 
 from .children import GRACE_SECONDS
 from .connections import MAX_CONNECTIONS, Connection, Sockets
-from .middleware import FORM_OVERHEAD
+from .upload_limits import FORM_OVERHEAD
 
 THREADS = 8
 

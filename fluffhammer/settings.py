@@ -3,8 +3,9 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from campaigns import sizes
+
 from . import __version__, environment, shell
-from .console import MAX_FILE_BYTES
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # The wheel carries a copy of the templates, which goes stale in an editable install.
@@ -41,8 +42,8 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "campaigns.web.repeats.OncePerForm",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "fluffhammer.middleware.LastSlash",
-    "fluffhammer.middleware.upload_limit",
+    "fluffhammer.middleware.AddTrailingSlash",
+    "fluffhammer.upload_limits.upload_limit",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -97,7 +98,7 @@ SESSION_COOKIE_AGE = 180 * 24 * 60 * 60  # A season, so that nobody hunts for a 
 # Cookies ignore the port, so Django's usual names would clash with any other project on localhost.
 SESSION_COOKIE_NAME = "fluffhammer_session"
 
-MAX_UPLOAD_BYTES = MAX_FILE_BYTES
+MAX_UPLOAD_BYTES = sizes.MAX_UPLOAD_BYTES
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_UPLOAD_BYTES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 20
@@ -138,7 +139,7 @@ LOGGING = {
     "filters": {"tokens": {"()": "fluffhammer.log_filters.HideTokens"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refused action is part of the game, and a short queue of a busy night: no news to the operator.
+    # Refused actions and short queues are normal, so they are not logged.
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR", "filters": ["tokens"]},

@@ -1,4 +1,4 @@
-"""Our own command, as the operator must type it. A clone keeps it in a virtual environment, off the PATH."""
+"""The `fluffhammer` command as the operator must type it, which in a clone is not on the PATH."""
 
 import os
 import re
@@ -11,7 +11,7 @@ WINDOWS = os.name == "nt"
 
 
 def command() -> str:
-    """Returns what starts this very install, from the working folder."""
+    """Returns the command that starts this install from any folder."""
     on_path = shutil.which("fluffhammer")
     if on_path and os.path.realpath(on_path) == os.path.realpath(sys.argv[0]):
         return "fluffhammer"
@@ -19,9 +19,9 @@ def command() -> str:
 
 
 def public_command(root: Path) -> str:
-    """Returns the command for words that anyone may read. It gives away no path.
+    """Returns the command to show on public pages, which must not reveal a path.
 
-    A clone's is typed in the clone's folder, `root`, as the manual's commands are.
+    In a clone it is relative to the clone's folder, `root`, as the manual's commands are.
     """
     if Path(sys.prefix).resolve() != (root / ".venv").resolve():
         return "fluffhammer"

@@ -10,14 +10,14 @@ from campaigns.web.access import public
 
 from . import damage, errors
 
-_WATCH = damage.Watch()
+_DAMAGE_CHECK = damage.DamageCheck()
 
 
 @public
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    """Redis is left out on purpose: play goes on without it."""
-    if _WATCH.sees_damage():
+    """Returns whether the database works. Redis is not checked, because play goes on without it."""
+    if _DAMAGE_CHECK.finds_damage():
         return error_response(503, DAMAGED)
     try:
         with connection.cursor() as cursor:

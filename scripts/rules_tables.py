@@ -55,7 +55,7 @@ def _unit_types() -> str:
 
 
 def _special_rules() -> str:
-    """The universal rules alone. Those of wargear and of armies are too many for a manual."""
+    """Returns a list of the universal rules. Those of wargear and armies are too many for the manual."""
     lines = []
     for rule in sorted(STANDARD_RULEBOOK.special.rules, key=lambda rule: rule.name):
         if rule.name in names_in_books() or "(" in rule.name:

@@ -15,7 +15,7 @@ OUT = ROOT / "docs" / "screenshots"
 
 
 def serve_demo() -> tuple[str, list[str], dict[str, str]]:
-    """The site's address, both players' sessions, and the ids of the war and of a battle in each status."""
+    """Returns the site's address, both players' cookies, and the ids of the war and of each battle."""
     from django.contrib.staticfiles.handlers import StaticFilesHandler
     from django.core.management import call_command
     from django.core.wsgi import get_wsgi_application

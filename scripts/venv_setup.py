@@ -25,7 +25,7 @@ def set_up(extra: str = "") -> None:
     """Makes .venv and installs Fluffhammer in it. It does nothing until the dependencies change."""
     try:
         # A virtual environment survives neither a move nor the removal of its Python.
-        if not _suits([program("python")]) or _stamp("made-in") != str(ROOT):
+        if not _is_new_enough([program("python")]) or _stamp("made-in") != str(ROOT):
             _make_venv()
         listed = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
         wanted = hashlib.sha256(listed).hexdigest()
@@ -54,7 +54,7 @@ def hand_over(name: str, *arguments: str) -> NoReturn:
 def _make_venv() -> None:
     chosen = [[os.environ["PYTHON"]]] if os.environ.get("PYTHON") else []
     others = [["py", f"-{version}"] if WINDOWS else [f"python{version}"] for version in VERSIONS]
-    python = next(filter(_suits, [*chosen, [sys.executable], *others, ["python"]]), None)
+    python = next(filter(_is_new_enough, [*chosen, [sys.executable], *others, ["python"]]), None)
     if python is None:
         _fail("Fluffhammer needs Python 3.11 or later: see https://www.python.org/downloads/")
     if not _succeeds([*python, "-m", "venv", str(VENV)]):
@@ -73,7 +73,7 @@ def _install(extra: str) -> None:
         _fail("The install failed. Check the network connection, and run this again.")
 
 
-def _suits(python: list[str]) -> bool:
+def _is_new_enough(python: list[str]) -> bool:
     test = "import sys; sys.exit(sys.version_info < (3, 11))"
     try:
         return subprocess.run([*python, "-c", test], capture_output=True).returncode == 0

@@ -14,7 +14,8 @@ from .battlescribe.catalogue import read_catalogue
 from .battlescribe.markup import element_from_json, is_xml, read_xml, root_of
 from .documents import parse_document
 from .faults import read_army_file
-from .imported import Imported, Notice, gaps
+from .gaps import gaps
+from .imported import Imported, Notice
 from .names import tidy
 from .respelling import respelt
 from .spreadsheets import is_workbook, looks_like_table, read_table, read_workbook
@@ -39,7 +40,7 @@ _NEVER_NAMED = re.compile(r"(?i)(?:new|unnamed|untitled) (?:roster|list)")
 
 
 def read_input(filename: str, data: bytes) -> Imported | Armoury:
-    """An army or a catalogue, told by its content. `filename` only names what has no name."""
+    """Returns an army or a catalogue, whichever the content is. `filename` names one that has no name."""
     content = _opened(data)
     if is_xml(content) and root_of(content) != "roster":
         return read_catalogue(read_xml(content), _stem(filename))
@@ -47,12 +48,12 @@ def read_input(filename: str, data: bytes) -> Imported | Armoury:
 
 
 def read_army_input(filename: str, data: bytes) -> Imported:
-    """Any army input. Raises BadInput."""
+    """Returns the army in a roster, spreadsheet or army file, with its warnings. Raises BadInput."""
     return _army(_opened(data), _stem(filename))
 
 
 def read_catalogue_input(filename: str, data: bytes) -> Armoury:
-    """A BattleScribe catalogue or game system. Raises BadInput."""
+    """Returns the models and weapons in a BattleScribe catalogue or game system. Raises BadInput."""
     content = _opened(data)
     if not is_xml(content):
         raise BadInput("", f"the file is not a BattleScribe catalogue: {_CATALOGUES}")
@@ -62,7 +63,7 @@ def read_catalogue_input(filename: str, data: bytes) -> Armoury:
 
 
 def named_after(army: Army, filename: str) -> Army:
-    """A shelf of armies all called "New Roster" helps nobody."""
+    """Returns the army, named after its file if it still has a default name such as "New Roster"."""
     name = tidy(_stem(filename))
     return replace(army, name=name) if name and _NEVER_NAMED.fullmatch(army.name) else army
 
@@ -72,7 +73,7 @@ def _stem(filename: str) -> str:
 
 
 def _opened(data: bytes) -> bytes:
-    """A workbook as it is, though it is an archive too. Anything else unpacked, and as UTF-8."""
+    """Returns a workbook unchanged. Any other file is unpacked if it is a zip, and returned as UTF-8."""
     check_size(data)
     return data if is_workbook(data) else as_utf8(unpack(data) if is_archive(data) else data)
 
@@ -87,12 +88,15 @@ def _army(content: bytes, stem: str) -> Imported:
     check_size(content)  # Only BattleScribe's files are larger unpacked than an upload may be.
     text = with_plain_line_ends(content)
     if _TEXT_EXPORT.match(text):
-        raise BadInput("", "the file is a list as text: use the .rosz or .ros file that BattleScribe saves")
+        raise BadInput(
+            "",
+            "the file is a list exported as text: use the .rosz or .ros file that BattleScribe saves",
+        )
     if looks_like_table(text):
         return read_table(text, stem)
     document = parse_document(text)
     if not isinstance(document, dict):
-        raise BadInput("", 'an army file is one object, with a "name" and "units"')
+        raise BadInput("", 'an army file must be one object, with a "name" and "units"')
     if "roster" in document and "units" not in document:
         return read_roster(element_from_json("roster", document["roster"]), stem)
     army = read_army_file(respelt(document))

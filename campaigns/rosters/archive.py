@@ -18,15 +18,27 @@ def is_archive(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def unpack(data: bytes) -> bytes:
+def check_member_count(data: bytes, kind: str) -> None:
+    """Refuses a zip that holds too many files, before any is listed. `kind` names it in the message."""
     if data.count(_MEMBER_MARK) > MAX_MEMBERS:
-        raise BadInput("", f"the archive holds more than the limit of {MAX_MEMBERS:,} files")
+        raise BadInput("", f"the {kind} holds more than the limit of {MAX_MEMBERS:,} files")
+
+
+def has_unusual_compression(member: zipfile.ZipInfo) -> bool:
+    return member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """Returns the member's bytes. It stops just past their stated size, which may be false."""
+    with archive.open(member) as packed:
+        return packed.read(member.file_size + 1)
+
+
+def unpack(data: bytes) -> bytes:
+    check_member_count(data, "archive")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            member = _only_member(archive.infolist())
-            with archive.open(member) as packed:
-                # Asking for no more than the stated size bounds the work when that size is a lie.
-                return packed.read(member.file_size + 1)
+            return read_member(archive, _only_member(archive.infolist()))
     except BadInput:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError):
@@ -40,7 +52,7 @@ def _only_member(members: list[zipfile.ZipInfo]) -> zipfile.ZipInfo:
     if len(files) > 1:
         files = [member for member in files if member.filename.casefold().endswith(_ARMY_SUFFIXES)]
     if len(files) != 1:
-        raise BadInput("", f"the archive must hold one roster, and holds {len(files) or 'none'}")
+        raise BadInput("", f"the archive must hold one roster, but it holds {len(files) or 'none'}")
     member = files[0]
     if member.file_size > MAX_UNPACKED_BYTES:
         raise BadInput(
@@ -48,6 +60,6 @@ def _only_member(members: list[zipfile.ZipInfo]) -> zipfile.ZipInfo:
         )
     if member.flag_bits & 1:
         raise BadInput("", "the archive is locked with a password")
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if has_unusual_compression(member):
         raise BadInput("", "the archive uses an unusual kind of compression: unpack it first")
     return member

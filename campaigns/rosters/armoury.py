@@ -1,4 +1,4 @@
-"""Models and weapons to pick from, each able to fight as it stands."""
+"""Models and weapons for the army builder to offer. Each has all the stats that it needs."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -37,7 +37,7 @@ class Armoury(NamedTuple):
 
 
 def armoury_of(army: Army) -> Armoury:
-    """Each model takes its unit's rules with it."""
+    """Returns the army's models and weapons. Each model also gets its unit's rules."""
     models = dict.fromkeys(
         TypedModel(replace(model, count=1, rules=_once((*model.rules, *unit.rules))), unit.type)
         for unit in army.units

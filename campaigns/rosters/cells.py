@@ -1,4 +1,7 @@
-"""Single cells of old profiles, as people write them. A parser never raises: it says what it doubted."""
+"""Single cells of 7th edition profiles, as people write them.
+
+A reader never raises an error. It returns a `Cell` that says what it had to guess.
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +17,8 @@ from .names import plain, tidy
 T = TypeVar("T", covariant=True)
 
 MAX_CELL = 400
-UNREADABLE = "cannot be read, and is left for you to fill in"
+TO_FILL_IN = "is left for you to fill in"
+UNREADABLE = f"cannot be read, and {TO_FILL_IN}"
 DASHES = ("-", "--", "_", "n/a", "na", "none")
 
 _HEADINGS = {
@@ -53,12 +57,12 @@ class Saves(NamedTuple):
 
 
 def heading(name: str) -> str:
-    """One spelling for each column."""
+    """Returns the standard spelling of a column's name, such as "s" for "Strength"."""
     return _HEADINGS.get(plain(name), plain(name))
 
 
 def doubts(cells: Mapping[str, str], read: Mapping[str, Cell[object]]) -> list[Doubt]:
-    """A sentence for each doubtful cell. `read` is by the column's name as a player knows it."""
+    """Returns a sentence for each cell that was guessed or unreadable. `read` is keyed by column label."""
     found = []
     for label, cell in read.items():
         if not cell.doubt:
@@ -66,9 +70,7 @@ def doubts(cells: Mapping[str, str], read: Mapping[str, Cell[object]]) -> list[D
         if text := cells.get(heading(label), "").strip():
             sentence = f'{label} "{tidy(text, 60)}" {cell.doubt}'
         else:
-            sentence = (
-                f"{label} is empty, and {'is left for you to fill in' if cell.value is None else cell.doubt}"
-            )
+            sentence = f"{label} is empty, and {TO_FILL_IN if cell.value is None else cell.doubt}"
         found.append(Doubt(sentence, fields_of(heading(label))))
     return found
 
@@ -86,7 +88,7 @@ def _mean(dice: str) -> int | None:
 
 
 def read_stat(cell: str, least: int = 0, most: int = 10, *, bracketed: bool = False) -> Cell[int]:
-    """A characteristic. A dash is 0. Of "4(5)" the first stands, or the second if `bracketed`."""
+    """Returns a stat, reading a dash as 0. "4(5)" is 4, or 5 if `bracketed`."""
     text = _text(cell).replace(" ", "")
     if text in DASHES:
         return Cell(0) if least == 0 else Cell(None, UNREADABLE)
@@ -111,7 +113,7 @@ def read_attacks(cell: str) -> Cell[int | str]:
 
 
 def read_saves(cell: str) -> Cell[Saves]:
-    """ "3+", "2+/4++", "-/5++", "4++", or "2+/5+" with the second plus left off."""
+    """Returns the saves in a cell such as "3+", "2+/4++", "-/5++", "4++" or "2+/5+"."""
     text = _text(cell).replace(" ", "")
     if text in DASHES or text in ("7+", "0"):
         return Cell(Saves("-"))
@@ -122,13 +124,14 @@ def read_saves(cell: str) -> Cell[Saves]:
     )
     if not found or not found[0]:
         return Cell(None, UNREADABLE)
-    field = found[3] or found[2]
+    invulnerable = found[3] or found[2]
     saves = Saves(
-        cast(OldSave, f"{found[1]}+" if found[1] else "-"), cast(OldSave, f"{field}+") if field else None
+        cast(OldSave, f"{found[1]}+" if found[1] else "-"),
+        cast(OldSave, f"{invulnerable}+") if invulnerable else None,
     )
     if found[0] == text and not found[3]:
         return Cell(saves)
-    return Cell(saves, f"is read as {saves.armour}{f'/{field}++' if field else ''}")
+    return Cell(saves, f"is read as {saves.armour}{f'/{invulnerable}++' if invulnerable else ''}")
 
 
 def read_range(cell: str) -> Cell[Range]:
@@ -149,7 +152,7 @@ def read_range(cell: str) -> Cell[Range]:
 
 
 def read_strength(cell: str) -> Cell[int | str]:
-    """As the army file spells it: 4, "D", "User", "+2", "x2" or dice."""
+    """Returns a Strength as an army file spells it: 4, "D", "User", "+2", "x2" or dice."""
     whole = _text(cell)
     text = re.sub(r"\([^()]*\)|\*|\s|\.0$", "", whole)
     text = re.sub(r"^(\d)([x+])$", r"\2\1", re.sub(r"^(?:as)?(?:user|model|s|u)(?=$|[-+x])", "user", text))
@@ -175,7 +178,7 @@ def read_ap(cell: str) -> Cell[int | Literal["-"]]:
     if text.startswith("ignoresarmour"):
         return Cell(2, "is read as AP 2")
     if text.startswith("d6"):
-        return Cell(4, "is read as AP 4: Pen is never rolled")
+        return Cell(4, "is read as AP 4, because Fluffhammer has no random Pen")
     if found := re.fullmatch(r"-?([1-6])\*?", text):
         return Cell(int(found[1]), f"is read as AP {found[1]}")
     return Cell("-", "is read as no AP") if text in ("", "*", "-*") else Cell(None, UNREADABLE)

@@ -30,7 +30,7 @@ class _Unacceptable(Exception):
 
 
 def read_document(data: bytes) -> object:
-    """A JSON or TOML file, told apart by its content. Raises BadInput, with the line and column."""
+    """Returns the data in a JSON or TOML file. Raises BadInput, with the line and column."""
     check_size(data)
     return parse_document(decode(data))
 
@@ -38,7 +38,7 @@ def read_document(data: bytes) -> object:
 def parse_document(text: str) -> object:
     if sum(map(text.count, ",[{")) > MAX_VALUES:
         raise BadInput("", f"the file holds more than the limit of {MAX_VALUES:,} values")
-    text = _unpasted(text)
+    text = _without_paste_marks(text)
     is_json = text.lstrip().startswith(("{", "[", "//", "/*")) and not _TOML_TABLE.match(text)
     try:
         return _json(text) if is_json else _toml(text)
@@ -46,8 +46,8 @@ def parse_document(text: str) -> object:
         raise BadInput("", _TOO_DEEP) from None
 
 
-def _unpasted(text: str) -> str:
-    """Without what copying from a chat or a web page adds: a code fence, and non-breaking spaces."""
+def _without_paste_marks(text: str) -> str:
+    """Returns the text without the code fence and non-breaking spaces that a chat or web page adds."""
     if (fence := re.match(r"\s*+```\w*+(?=\n)", text)) and text.rstrip().endswith("```"):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     return text.replace("\N{NO-BREAK SPACE}", " ")
@@ -109,14 +109,14 @@ def _fraction(token: str) -> int | float:
 
 
 def whole_or_fraction(token: str) -> int | float:
-    """Spreadsheets and scripts write 10 as 10.0."""
+    """Returns the number, as an int if it is whole: spreadsheets and scripts write 10 as 10.0."""
     if not math.isfinite(number := float(token)):
         raise ValueError("a number is out of range")
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _first_fault(text: str) -> BadInput:
-    """Finds the repeated key or the outsize number in text that is sound JSON up to that point."""
+    """Returns an error that places the first repeated key or unusable number in the JSON."""
     open_objects: list[set[str]] = []
     for token in _JSON_TOKEN.finditer(text):
         string, colon, brace, number = token.groups()

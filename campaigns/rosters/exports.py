@@ -60,7 +60,7 @@ def write(army: Army, format: str) -> bytes:
 
 
 def template() -> Army:
-    """A small army to write over: a starter's first unit of each type."""
+    """Returns a small example army for players to edit: a starter's first unit of each type."""
     army = next(iter(STARTERS.values()))
     firsts = {unit.type: unit for unit in reversed(army.units)}
     examples = (unit for unit in army.units if unit is firsts[unit.type])
@@ -69,6 +69,6 @@ def template() -> Army:
 
 
 def _without_old_values(model: Model) -> Model:
-    """An old save or AP would disagree with whatever is typed over the value that it converts to."""
+    """Returns the model without its old saves and AP, which would contradict an edited AV, IV or Pen."""
     weapons = tuple(replace(weapon, ap=None) for weapon in model.weapons)
     return replace(model, save=None, invulnerable=None, weapons=weapons)

@@ -1,4 +1,4 @@
-"""Every fault of an army file, so that one upload shows all that there is to mend."""
+"""Finds every fault in an army file, so that a player can correct them all after one upload."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -21,30 +21,32 @@ def read_army_file(data: Any) -> Army:
     try:
         return read_army(data)
     except BadInput as first:
-        rest = (fault for fault in _of_army(data) if fault.field != first.field)
+        rest = (fault for fault in _army_faults(data) if fault.field != first.field)
         raise BadInput.of_all(chain([first], rest)) from None
 
 
-def _of_army(data: Any) -> Iterator[BadInput]:
-    yield from _of_fields(data, Army, read_army, "units")
-    yield from _of_each(data, "units", MAX_UNITS, _of_unit)
+def _army_faults(data: Any) -> Iterator[BadInput]:
+    yield from _field_faults(data, Army, read_army, "units")
+    yield from _faults_of_each(data, "units", MAX_UNITS, _unit_faults)
 
 
-def _of_unit(data: Any) -> Iterator[BadInput]:
-    yield from _of_fields(data, Unit, partial(read, shape=Unit), "models")
+def _unit_faults(data: Any) -> Iterator[BadInput]:
+    yield from _field_faults(data, Unit, partial(read, shape=Unit), "models")
     reader: Callable[[Any], object] = partial(read, shape=Model)
-    # Which stats a model needs is known only from a sound type.
+    # The stats that a model needs depend on its unit's type, so that has to be valid.
     if isinstance(data, dict) and data.get("type") in get_args(UnitType):
         reader = partial(read_model, Unit(name="?", type=data["type"], models=()))
-    yield from _of_each(data, "models", MAX_MODELS, partial(_of_model, reader))
+    yield from _faults_of_each(data, "models", MAX_MODELS, partial(_model_faults, reader))
 
 
-def _of_model(reader: Callable[[Any], object], data: Any) -> Iterator[BadInput]:
-    yield from _of_fields(data, Model, reader, "weapons")
-    yield from _of_each(data, "weapons", MAX_WEAPONS, lambda one: _of_fields(one, Weapon, read_weapon))
+def _model_faults(reader: Callable[[Any], object], data: Any) -> Iterator[BadInput]:
+    yield from _field_faults(data, Model, reader, "weapons")
+    yield from _faults_of_each(
+        data, "weapons", MAX_WEAPONS, lambda one: _field_faults(one, Weapon, read_weapon)
+    )
 
 
-def _of_each(
+def _faults_of_each(
     data: Any, key: str, most: int, faults: Callable[[Any], Iterator[BadInput]]
 ) -> Iterator[BadInput]:
     parts = data.get(key) if isinstance(data, dict) else None
@@ -53,10 +55,14 @@ def _of_each(
             yield fault.inside(f"{key}[{position}]", name_in(part))
 
 
-def _of_fields(
+def _field_faults(
     data: Any, shape: type[Army | Unit | Model | Weapon], reader: Callable[[Any], object], parts: str = ""
 ) -> Iterator[BadInput]:
-    """Reads again and again, each time with the last bad field put right. `parts` are read by themselves."""
+    """Yields a fault for each bad field of one army, unit, model or weapon.
+
+    `reader` stops at its first fault, so each bad field is replaced by a valid stand-in and the data is read
+    again. The list named by `parts` is skipped, because the caller checks its entries.
+    """
     stand_ins = _STAND_INS | {"type": "infantry" if shape is Unit else None}
     fields = dict(data) if isinstance(data, dict) else data
     if isinstance(fields, dict) and isinstance(fields.get(parts), list) and fields[parts]:

@@ -1,4 +1,4 @@
-"""Profiles that are one weapon's firing modes or kinds of ammunition, as their names tell."""
+"""Recognises, by their names, profiles that are one weapon's firing modes or kinds of ammunition."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _NO_MODE = re.compile(
 
 
 def weapon_of(name: str) -> str | None:
-    """The weapon that a profile of this name is one mode of: the Mortar of "Mortar (Solid)"."""
+    """Returns the weapon that has this firing mode, such as "Mortar" for "Mortar (Solid)", or None."""
     if (found := _MODE.fullmatch(name)) and not _NO_MODE.search(plain(name).removeprefix("twin")):
         return found[1]
     if _MISSILE.fullmatch(plain(name)):
@@ -26,7 +26,7 @@ def weapon_of(name: str) -> str | None:
 
 
 def shared_weapon(profiles: Sequence[Weapon]) -> str | None:
-    """The one weapon of which these are all different modes, if there is one."""
+    """Returns the name of the weapon if these profiles are all different modes of it, or else None."""
     names = [weapon_of(profile.name) for profile in profiles]
     stats = {(p.type, p.range, p.s, p.pen, p.rules) for p in profiles}
     is_one = len({plain(name or "") for name in names}) == 1 and len(stats) == len(profiles)

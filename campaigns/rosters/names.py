@@ -1,4 +1,4 @@
-"""The names in players' lists: tidying them, comparing them, and the counts that hide in them."""
+"""The names in players' lists: tidying them, comparing them, and reading counts such as "2x" in them."""
 
 import re
 import unicodedata
@@ -19,13 +19,13 @@ _FILLER = {"the", "of", "a", "and", "legion", "additional", "extra", "squad", "u
 
 
 def tidy(text: str, limit: int = MAX_NAME) -> str:
-    """One line of printable text that fits a name."""
+    """Returns the text as one printable line of at most `limit` characters."""
     return " ".join(_UNPRINTABLE.sub(" ", text[: limit * 4]).split())[:limit].strip()
 
 
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
-    """For comparing: lower case, no accents, and the plain forms of quotes and dashes."""
+    """Returns the text in a form for comparing: lower case, no accents, and ASCII quotes and dashes."""
     marks = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"', 0x2033: '"', 0xD7: "x"}
     text = text.translate(marks | dict.fromkeys((0x2010, 0x2011, 0x2013, 0x2014, 0x2212), "-"))
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
@@ -40,7 +40,7 @@ def _singular(word: str) -> str:
 
 @lru_cache(maxsize=4096)
 def nouns(name: str) -> tuple[str, ...]:
-    """What a thing is: "Veterans w/ Shotgun (FW)" is ("veteran",)."""
+    """Returns the main words of a name, in the singular: ("veteran",) for "Veterans w/ Shotgun (FW)"."""
     head = _TAIL.split(_ASIDE.sub(" ", plain(name)))[0]
     return tuple(_singular(word) for word in re.findall(r"[^\W\d][\w']*", head) if word not in _FILLER)
 
@@ -51,13 +51,13 @@ def is_plural(name: str) -> bool:
 
 
 def likeness(one: str, other: str) -> float:
-    """From 0, no word in common, to 1."""
+    """Returns the share of their main words that two names have in common, from 0 to 1."""
     first, second = set(nouns(one)), set(nouns(other))
     return len(first & second) / len(first | second) if first and second else 0
 
 
 def count_in(name: str) -> int:
-    """The 2 of "2x Heavy Bolter", "Rockets x 2" or "Two Gun Drones"; otherwise 1."""
+    """Returns the 2 of "2x Heavy Bolter", "Rockets x 2" or "Two Gun Drones", and otherwise 1."""
     found = _COUNT.search(plain(name))
     if not found:
         return 1

@@ -1,4 +1,4 @@
-"""An army file as someone types it, in the one spelling that `read_army` takes."""
+"""Turns the spellings that people type in an army file into the ones that `read_army` accepts."""
 
 from typing import Any
 from unicodedata import normalize
@@ -20,7 +20,7 @@ _NEVER_GAPS = ("iv", "min_range", "rules", "weapons")
 
 
 def respelt(data: Any, owner: str = "army") -> Any:
-    """Whatever has more than one reading, or none, is left for `read_army` to refuse."""
+    """Returns the data respelt. An ambiguous or unreadable value is left for `read_army` to refuse."""
     if not isinstance(data, dict) or len(data) > len(HEADINGS):
         return data
     listed, part = _PARTS.get(owner, ("", ""))
@@ -47,14 +47,14 @@ def respelt(data: Any, owner: str = "army") -> Any:
 
 
 def respelt_scenario(data: Any) -> Any:
-    """Its two units are spelt as in an army file."""
+    """Returns the scenario with its attacker and target respelt like an army file's units."""
     if not isinstance(data, dict):
         return data
     return data | {side: _part(data[side], "unit", side) for side in ("attacker", "target") if side in data}
 
 
 def _check_entries(units: Any) -> None:
-    """Before respelling, which would take seconds over an army that is far too large."""
+    """Refuses an army with too many entries, which would take seconds to respell."""
     lists = (
         [unit.get("models") for unit in units if isinstance(unit, dict)] if isinstance(units, list) else []
     )
@@ -86,7 +86,7 @@ def _respell(fields: dict[str, Any], column: Column, text: str) -> None:
     except ValueError as error:
         if key in ("av", "iv") and "+" in text:
             old = "save" if key == "av" else "invulnerable"
-            raise BadInput(key, f'"{text}" is an old save: give it as "{old}"') from error
+            raise BadInput(key, f'"{text}" is an old save, so it belongs in the field "{old}"') from error
         if key == "pen" and is_dash(text):
             fields[key] = 0
         return

@@ -26,7 +26,7 @@ class NamedRuleset(NamedTuple):
 
 
 def read_ruleset_file(data: bytes, name: str = "") -> NamedRuleset:
-    """Returns what a downloaded file holds. Bare options, as a scenario has them, take the given name."""
+    """Returns the ruleset in a downloaded file, or in a file of options alone, which is given `name`."""
     document = read_document(data)
     if not (isinstance(document, dict) and document.keys() & {"name", "ruleset"}):
         return NamedRuleset(name, read_ruleset(document))

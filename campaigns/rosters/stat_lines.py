@@ -12,11 +12,12 @@ from rules.core.profiles import MAX_WOUNDS, VEHICLE_TYPES, Model, UnitType
 from .cells import DASHES, MAX_CELL, Cell, doubts, read_attacks, read_saves, read_stat
 from .imported import Doubt, SourceLine
 from .names import plain, tidy
+from .words import type_name
 
 CHARACTER = "Character"
 GUN = "Gun"
 GUN_TOUGHNESS = 6
-"""No crewman is this tough."""
+"""In an artillery unit, a model that is at least this tough is a gun and not crew."""
 
 _BUILDING_HP = {"large": 5, "medium": 4, "small": 3}
 _MONSTER = r"monst|gargantuan|\b[fj]?mc\b"
@@ -77,7 +78,10 @@ def _is_armoured(cells: Mapping[str, str]) -> bool:
 
 
 def read_unit_type(cell: str, *, armoured: bool = False, fights: bool = False) -> Cell[Kind]:
-    """A Unit Type cell. The line's columns say whether it has armour facings, and a WS beside them."""
+    """Returns the type and rules in a Unit Type cell.
+
+    `armoured` says that the stat line has armour facings, and `fights` that it has a WS.
+    """
     text = plain(tidy(cell, MAX_CELL))
     patterns = (_VEHICLE_RULES if armoured else {}) | _COMMON_RULES
     rules = tuple(rule for rule, pattern in patterns.items() if re.search(pattern, text))
@@ -93,17 +97,16 @@ def read_unit_type(cell: str, *, armoured: bool = False, fights: bool = False) -
     return Cell(Kind("infantry", rules), "is read as infantry")
 
 
-def type_name(unit_type: UnitType) -> str:
-    return unit_type.replace("_", " ")
-
-
 def converted(model: Model) -> Model:
-    """With the AV and IV that its old saves come to."""
+    """Returns the model with the AV and IV that its old saves convert to."""
     return replace(model, av=converted_av(model), iv=converted_iv(model) or 0)
 
 
 def read_stat_line(name: str, cells: Mapping[str, str], table: str = "") -> StatLine:
-    """`cells` is by `cells.heading`. `table` is what the line was listed under, such as "Flyer"."""
+    """Returns the model in a stat line.
+
+    The keys of `cells` come from `heading`. `table` is what the line was listed under, such as "Flyer".
+    """
     armoured = _is_armoured(cells)
     written = cells.get("type", "")
     if "armour value" in cells:
@@ -127,7 +130,7 @@ def read_stat_line(name: str, cells: Mapping[str, str], table: str = "") -> Stat
 
 
 def _hull_points(cells: Mapping[str, str]) -> Cell[int]:
-    """Where the cell is blank, the old rules give them by Structure Points, or by a building's size."""
+    """Returns the stated Hull Points, or else works them out from Structure Points or a building's size."""
     stated = read_stat(cells.get("hp", ""), 1, MAX_WOUNDS)
     if stated.value:
         return stated

@@ -1,12 +1,10 @@
-"""An uploaded file as plain text, or the reason why it is none."""
+"""Turns an uploaded file into plain text, or says why it cannot."""
 
 import codecs
 
 from campaigns.charsets import reading_of
-from campaigns.sizes import MEGABYTE, size_in_words
+from campaigns.sizes import MAX_UPLOAD_BYTES, size_in_words
 from rules.errors import BadInput
-
-MAX_UPLOAD_BYTES = 20 * MEGABYTE
 
 _NOT_TEXT = {b"%PDF": "a PDF", b"\x89PNG": "a picture", b"\xff\xd8\xff": "a picture", b"GIF8": "a picture"}
 _END_OF_FILE = b"\x1a"
@@ -27,7 +25,7 @@ def with_plain_line_ends(utf8: bytes) -> str:
 
 
 def as_utf8(data: bytes) -> bytes:
-    """Returns the text as bytes again, because one emoji makes a whole string four times the size."""
+    """Returns the text as UTF-8 bytes. As a string, one emoji would make it four times the size."""
     for start, kind in _NOT_TEXT.items():
         if data.startswith(start):
             raise BadInput("", f"the file is {kind}, not text")

@@ -75,7 +75,7 @@ class WeaponLine(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def rule_name(spelling: str) -> str:
-    """A special rule under a name that the engine knows, if it is one of those; else as written."""
+    """Returns the engine's spelling of a commonly misspelt special rule, or else the name as written."""
     for pattern, name in _RESPELT:
         if found := re.fullmatch(pattern, plain(spelling).rstrip("*.")):
             respelt = found.expand(name)
@@ -84,7 +84,7 @@ def rule_name(spelling: str) -> str:
 
 
 def distinct_rules(spellings: Iterable[str]) -> tuple[str, ...]:
-    """Each rule once, however it is spelt."""
+    """Returns each rule once, however it is spelt."""
     kept: dict[object, str] = {}
     for spelling in filter(None, map(rule_name, spellings)):
         rule = BUILT_IN_RULES.find(spelling)
@@ -93,7 +93,7 @@ def distinct_rules(spellings: Iterable[str]) -> tuple[str, ...]:
 
 
 def read_firing_type(cell: str) -> Cell[FiringType]:
-    """ "Heavy 2, Twin-linked" is the type "Heavy 2" and one rule."""
+    """Returns the type and rules in a Type cell: "Heavy 2, Twin-linked" is "Heavy 2" and one rule."""
     firing: str | None = None
     doubt = ""
     rules = []
@@ -124,7 +124,10 @@ def _firing(kind: str, shots: str) -> tuple[str, str]:
 
 
 def read_weapon_line(name: str, cells: Mapping[str, str]) -> WeaponLine:
-    """`cells` is by `cells.heading`. What cannot be read is null, so the weapon is listed but not used."""
+    """Returns the weapons in a profile. The keys of `cells` come from `heading`.
+
+    A value that cannot be read is None, so the weapon is listed but not used.
+    """
     name = tidy(name) or "Weapon"
     columns = {key: _SLASH.split(tidy(cells.get(key, ""), MAX_CELL)) for key in ("range", "s", "ap")}
     columns = {key: ["-"] if plain("/".join(p)) == "n/a" else p for key, p in columns.items()}
@@ -148,7 +151,7 @@ def read_weapon_line(name: str, cells: Mapping[str, str]) -> WeaponLine:
         weapons.append(weapon)
         doubted += its_doubts
     if choices > 1:
-        doubted.append(f"its cells hold {choices} values, read as {choices} profiles to choose from")
+        doubted.append(f"it lists {choices} sets of values, so it has {choices} profiles to choose from")
     return WeaponLine(tuple(weapons), tuple(dict.fromkeys(doubted)))
 
 
@@ -164,7 +167,7 @@ def _weapon(name: str, cells: Mapping[str, str]) -> tuple[Weapon, list[str]]:
             kind = "Melee"
         elif most is not None:
             kind = "Assault 1"
-            firing = Cell(FiringType(kind), "names no way of firing, and is read as Assault 1")
+            firing = Cell(FiringType(kind), "does not say how it fires, so it is read as Assault 1")
         else:
             firing = Cell(None, UNREADABLE)
     elif plain(cells["range"]) == "bomb":
@@ -184,7 +187,7 @@ def _weapon(name: str, cells: Mapping[str, str]) -> tuple[Weapon, list[str]]:
 
 
 def _implied_strength(weapon: Weapon, cell: str, rules: tuple[str, ...]) -> Cell[int | str]:
-    """An X or a dash stands where a rule does the wounding, or where a blade adds nothing."""
+    """Returns the Strength meant by an X or a dash, as on a poisoned gun or a plain melee weapon."""
     traits = BUILT_IN_RULES.traits_of(rules)
     if traits.destroyer:
         return Cell("D")
@@ -193,5 +196,7 @@ def _implied_strength(weapon: Weapon, cell: str, rules: tuple[str, ...]) -> Cell
     if traits.sniper:
         return Cell(4)
     if traits.graviton or traits.haywire or traits.wounds_on < 7:
-        return Cell("User" if is_melee(weapon) else 1, "is left to the weapon's special rule")
+        return Cell(
+            "User" if is_melee(weapon) else 1, "is ignored, because a special rule decides how it wounds"
+        )
     return Cell(None, UNREADABLE)

@@ -18,7 +18,7 @@ class NotFound(ServiceError):
 
 
 class Forbidden(ServiceError):
-    default = "That is not yours to do."
+    default = "You are not allowed to do that."
 
 
 class Conflict(ServiceError):

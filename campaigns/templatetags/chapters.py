@@ -19,7 +19,7 @@ def chapter_of(seen: Seen, round: int | None) -> ShownChapter | None:
 
 
 @register.simple_tag
-def chapters_at_hand(seen: Seen) -> list[ShownChapter]:
+def current_and_next_chapter(seen: Seen) -> list[ShownChapter]:
     """Returns the open chapter, or else the next, and the one after it."""
     first = limits.enrolling_round(seen.campaign)
     numbers = sorted(number for number in seen.campaign.chapters if number >= first)[:2]
@@ -28,7 +28,7 @@ def chapters_at_hand(seen: Seen) -> list[ShownChapter]:
 
 @register.simple_tag
 def fit(seen: Seen, army: Enrolled | None = None) -> limits.Fit:
-    """Returns how a list stands in the round that it is for. With none, it gives today's limit."""
+    """Returns how a list compares with its round's points limit. With no list, it gives today's limit."""
     return limits.fit(seen.campaign, army, army.for_round if army else None)
 
 

@@ -41,7 +41,7 @@ def recap_html(seen: Seen, recap: recaps.Recap) -> SafeString:
 
 @register.inclusion_tag("campaigns/chronicle/post.html", takes_context=True)
 def chronicle_post(context: template.Context, post: Post, whole: bool = False) -> dict[str, Any]:
-    """`whole` is for its own page, which has large photographs and the buttons."""
+    """Draws a post. `whole` is for the post's own page, which has large photographs and the buttons."""
     seen: Seen = context["seen"]
     game = seen.campaign.games.get(post.game or 0)
     return {

@@ -12,7 +12,7 @@ register = template.Library()
 
 @register.simple_tag
 def army_points(seen: Seen, army: Enrolled, word: str = "pts") -> str:
-    """Returns such as "1,620 pts (1,500 published)", or the list's own total while no costs are adopted."""
+    """Returns words such as "1,620 pts (1,500 published)", or only the total if no costs are adopted."""
     published = f" ({costs.published_total(army):,} published)" if seen.campaign.costs else ""
     return f"{costs.total_of(seen.campaign, army):,} {word}{published}"
 

@@ -26,7 +26,7 @@ class Diagram(NamedTuple):
 
 
 def _labels(*listed: tuple[str, float, float]) -> tuple[Label, ...]:
-    """Numbers go as text, which no locale rewrites."""
+    """Returns the labels with their positions as text, so that no locale reformats the numbers."""
     return tuple(Label(text, str(x), str(y)) for text, x, y in listed)
 
 

@@ -13,7 +13,7 @@ register.filter(dice_rows)
 
 @register.filter
 def dice(rolled: Iterable[int | tuple[int, str]]) -> SafeString:
-    """Faces, or faces with their results. A page may show hundreds, so each kind of die is drawn once."""
+    """Draws dice from faces, or faces with their results. A page may show hundreds, so each is cached."""
     return SafeString("".join(_die(one, "") if isinstance(one, int) else _die(*one) for one in rolled))
 
 

@@ -1,4 +1,4 @@
-"""Leading to the export that loses nothing."""
+"""Chooses where a campaign's Export link leads."""
 
 from django import template
 

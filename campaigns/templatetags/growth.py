@@ -6,6 +6,7 @@ from django import template
 
 from campaigns.services.campaigns import growth
 from campaigns.services.campaigns.access import Seen
+from campaigns.web.charts import amounts
 from rules.campaign.costs import published_total
 from rules.campaign.growth.standing import LOPSIDED_PERCENT, worth_of
 from rules.campaign.state import Enrolled, Game
@@ -15,7 +16,7 @@ register = template.Library()
 
 @register.filter
 def signed(points: int) -> str:
-    return f"{points:+,}".replace("-", "\u2212") if points else "0"
+    return amounts.signed(points, places=0)
 
 
 @register.simple_tag

@@ -14,13 +14,13 @@ register = template.Library()
 
 @register.simple_tag
 def study_pages() -> list[StudyPage]:
-    """Those with a form of their own."""
+    """Returns the studies that have a form of their own."""
     return [page for page in pages().values() if page.form]
 
 
 @register.filter
-def linked(note: str) -> str:
-    """A result's note, with a link if it points to the rules reference."""
+def with_reference_link(note: str) -> str:
+    """Returns a result's note, with a link if it points to the rules reference."""
     if note != BASELINE_NOTE:
         return note
     link = '{} <a href="{}#stock-7th-edition">See what it simplifies</a>.'
@@ -29,7 +29,7 @@ def linked(note: str) -> str:
 
 @register.inclusion_tag("lab/terrain.html", takes_context=True)
 def terrain_of(context: template.Context, menu: forms.BoundField, *, follows: bool = True) -> dict[str, Any]:
-    """The terrain of the ruleset picked in that menu. One that `follows` is redrawn with each pick."""
+    """Draws the terrain of the ruleset chosen in `menu`. With `follows`, each new choice redraws it."""
     picked = getattr(menu.field, "picked", None)
     ruleset = picked.ruleset if picked else STANDARD
     return {

@@ -1,4 +1,4 @@
-"""The map, for a page whose view knows nothing of it."""
+"""The campaign map, for a page whose view does not supply it."""
 
 from django import template
 

@@ -24,26 +24,26 @@ MAX_ADDRESS = 2000
 _ALLOWED_LINK = re.compile(r"https?://[^/]|mailto:|/(?!/)|#", re.IGNORECASE)
 
 
-class _Harmless(MarkdownIt):
+class _SafeLinks(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return len(url) <= MAX_ADDRESS and _ALLOWED_LINK.match(url) is not None
 
 
-def _tamed(tokens: list[Token]) -> Iterator[Token]:
-    """An image becomes a link to it, so that a page loads nothing from elsewhere."""
+def _with_safe_links(tokens: list[Token]) -> Iterator[Token]:
+    """Yields the tokens with links marked nofollow, and images as links, so nothing loads from elsewhere."""
     linked = False
     for token in tokens:
         if token.type == "image":
             label = Token("text", "", 0, content=token.content or str(token.attrs["src"]))
             link = Token("link_open", "a", 1, attrs={"href": token.attrs["src"]})
-            yield from [label] if linked else _tamed([link, label, Token("link_close", "a", -1)])
+            yield from [label] if linked else _with_safe_links([link, label, Token("link_close", "a", -1)])
             continue
         if token.tag == "a" and (linked := token.nesting == 1):
             token.attrSet("rel", "nofollow noopener")
         yield token
 
 
-def _tame(state: StateCore) -> None:
+def _adapt_to_page(state: StateCore) -> None:
     for token in state.tokens:
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(6, int(token.tag[1]) + state.env['under'])}"
@@ -52,16 +52,16 @@ def _tame(state: StateCore) -> None:
         if token.type == "fence":
             token.info = ""  # It would become a class.
         if token.children:
-            token.children = list(_tamed(token.children))
+            token.children = list(_with_safe_links(token.children))
 
 
-_PARSER = _Harmless("commonmark", {"html": False, "breaks": True, "maxNesting": MAX_NESTING})
+_PARSER = _SafeLinks("commonmark", {"html": False, "breaks": True, "maxNesting": MAX_NESTING})
 # References are off because one long address could be repeated thousands of times.
 _PARSER.enable(["table", "strikethrough"]).disable("reference")
-_PARSER.core.ruler.push("tame", _tame)
+_PARSER.core.ruler.push("adapt_to_page", _adapt_to_page)
 
 
-def _is_costly(text: str) -> bool:
+def _is_too_large(text: str) -> bool:
     lines = text.splitlines()
     cells = len(lines) * max((line.count("|") for line in lines), default=0)
     return len(text) > MAX_LENGTH or text.count("[") > MAX_BRACKETS or cells > MAX_CELLS
@@ -70,6 +70,8 @@ def _is_costly(text: str) -> bool:
 @register.filter
 @lru_cache(maxsize=128)
 def markdown(text: str, under: int = 2) -> SafeString:
-    """Returns a block of HTML. `under` is the level of the page's heading above it: its own go below that."""
-    html = linebreaks(text, autoescape=True) if _is_costly(text) else _PARSER.render(text, {"under": under})
+    """Returns a block of HTML whose headings are below `under`, the level of the page's heading above it."""
+    html = (
+        linebreaks(text, autoescape=True) if _is_too_large(text) else _PARSER.render(text, {"under": under})
+    )
     return format_html('<div class="markdown">{}</div>', SafeString(html))

@@ -12,7 +12,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def rule_link(context: template.Context, name: str) -> str:
-    """Returns a link on an army's page or in a battle. Elsewhere no list stands behind it, so it is text."""
+    """Returns the name as a link on an army's page or in a battle, and as plain text elsewhere."""
     request = getattr(context, "request", None)
     route = request and request.resolver_match
     if request and route and route.url_name == "army":

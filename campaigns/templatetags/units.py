@@ -1,4 +1,4 @@
-"""A unit's card: `{% load units %}{% unit_card unit %}`, for any `rules.profiles.Unit`."""
+"""A unit's card: `{% load units %}{% unit_card unit %}`, for any `rules.core.profiles.Unit`."""
 
 from collections import Counter
 from itertools import groupby
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django import template
 from msgspec.structs import replace
 
-from campaigns.rosters.stat_lines import type_name
+from campaigns.rosters.words import points_text, type_name
 from rules.campaign.costs import Price
 from rules.core.dice import Need, ladder
 from rules.core.profiles import Model, Unit, Weapon
@@ -20,6 +20,7 @@ from rules.system.table_units import Figure, TableUnit
 
 register = template.Library()
 register.filter(type_name)
+register.filter("points", points_text)
 
 PENS = range(11)
 STATS = {
@@ -50,12 +51,6 @@ class Stat(NamedTuple):
     """What its profile says, if a rule has changed it."""
 
 
-@register.filter
-def points(value: float) -> str:
-    """1845 as "1,845", and half points only where there are some."""
-    return f"{value:,.2f}".rstrip("0").rstrip(".")
-
-
 @register.inclusion_tag("partials/unit_card.html")
 def unit_card(
     unit: Unit,
@@ -64,9 +59,9 @@ def unit_card(
     on_table: TableUnit | None = None,
     price: Price | None = None,
 ) -> dict[str, Any]:
-    """Models that share a stat line are listed above one table. `position` gives the anchor `#unit-N`.
+    """Draws a unit, with one table for each stat line. `position` gives the anchor `#unit-N`.
 
-    Stats are as the effects with no condition leave them, with those in force on the unit `on_table`.
+    The stats include every effect that has no condition, and those in force on the unit `on_table`.
     """
     rulebook = rulebook or STANDARD_RULEBOOK
     lines: dict[tuple[Stat, ...], list[Model]] = {}
@@ -85,7 +80,7 @@ def unit_card(
         "unit": unit,
         "price": price,
         "anchor": "" if position is None else f"unit-{position}",
-        "kind": unit.type.replace("_", " "),
+        "kind": type_name(unit.type),
         "gaps": list(dict.fromkeys(STATS[stat][0] for _, stat in unit.missing_stats())),
         "lines": [
             {
@@ -124,7 +119,7 @@ def _stats(unit: Unit, model: Model, listed: Model) -> tuple[Stat, ...]:
 
 
 def _saves(unit: Unit, model: Model, rulebook: Rulebook) -> list[tuple[str, Need]]:
-    """Runs of Pen that leave the same save."""
+    """Returns each range of Pen that leaves the same save, with that save."""
     if unit.is_vehicle or model.av is None:
         return []
     in_the_open = Protection(model, "shooting", model.av, model.iv, cover=None, jinks=False, named=False)
@@ -146,7 +141,7 @@ def _entry(model: Model, rulebook: Rulebook) -> dict[str, Any]:
 
 
 def _cells(weapon: Weapon) -> list[int | str | None]:
-    """Type, range, Strength and Pen. None is a gap, and a dash is a cell that this weapon does not need."""
+    """Returns type, range, Strength and Pen. None is a gap, and a dash is a cell that it does not need."""
     reach: str | None = None if weapon.range is None else str(weapon.range)
     if is_melee(weapon):
         reach = None

@@ -10,9 +10,11 @@ HELP = "make an account"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("name", metavar="NAME", help="the name to log in with")
     parser.add_argument("--admin", action="store_true", help="make it a site admin")
-    parser.add_argument("--token", action="store_true", help="ask for no password, and print an API token")
+    parser.add_argument(
+        "--token", action="store_true", help="print an API token instead of asking for a password"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -34,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     except BadInput as error:
         raise CommandError(f"The name {error.message}.") from None
     except DatabaseError as error:
-        raise boot.unusable(error) from None
+        raise boot.database_error(error) from None
     print(f"Added {user.username}{', a site admin' if user.is_admin else ''}.")
     if secret:
         print(f"It has no password until `{shell.command()} resetlink NAME` gives it one. Its API token is:")

@@ -3,11 +3,13 @@ from pathlib import Path
 
 from fluffhammer.console import CommandError
 
-HELP = "write everything to one file, even while serving"
+HELP = "back up everything to one file, even while the server is running"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="replaced only once the new backup is whole")
+    parser.add_argument(
+        "file", metavar="FILE", help="an existing file is replaced only when the backup is complete"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -20,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     from fluffhammer import backups
 
     path = Path(args.file)
-    with boot.file_errors(path, "written"):
+    with boot.backup_errors(path, "written"):
         database = str(connection.settings_dict["NAME"])
         if connection.vendor == "sqlite" and str(path.resolve()).startswith(str(Path(database).resolve())):
             raise CommandError(f"{path}: is the database itself, or one of its files")

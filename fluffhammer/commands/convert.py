@@ -10,7 +10,7 @@ from fluffhammer.console import one_line, reading
 if TYPE_CHECKING:
     from campaigns.rosters import Armoury, Imported
 
-HELP = "Convert a roster, spreadsheet, army file or catalogue, and list every guess."
+HELP = "convert a roster, spreadsheet, army file or catalogue, and list every guess"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,9 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a .rosz, .ros, .xlsx, .csv, .tsv, .json, .toml, .cat, .catz or .gst file; - for standard input",
     )
-    parser.add_argument(
-        "--json", action="store_true", help="print the army file, or the models and weapons, with warnings"
-    )
+    parser.add_argument("--json", action="store_true", help="print the result and its warnings as JSON")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -31,25 +29,31 @@ def run(args: argparse.Namespace) -> int:
     with reading(args.file) as content:
         imported = read_input("" if args.file == "-" else args.file, content)
     if isinstance(imported, Armoury):
-        lines = [json.dumps(imported.data(), indent=2)] if args.json else map(one_line, _stock(imported))
+        lines = (
+            [json.dumps(imported.data(), indent=2)] if args.json else map(one_line, _armoury_lines(imported))
+        )
         print(*lines, sep="\n")
     elif args.json:
         warnings = [notice.text for notice in imported.warnings]
         print(json.dumps(army_data(imported.army) | {"warnings": warnings}, indent=2))
     else:
-        print(*map(one_line, _summary(imported)), sep="\n")
+        print(*map(one_line, _army_lines(imported)), sep="\n")
     return 0
 
 
-def _so_many(number: float, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _counted(number: float, noun: str) -> str:
+    from campaigns.rosters.words import points_text
+
+    return f"{points_text(number)} {noun}{'' if number == 1 else 's'}"
 
 
-def _stock(armoury: "Armoury") -> Iterator[str]:
-    totals = _so_many(len(armoury.models), "model"), _so_many(len(armoury.weapons), "weapon")
+def _armoury_lines(armoury: "Armoury") -> Iterator[str]:
+    from campaigns.rosters.words import type_name
+
+    totals = _counted(len(armoury.models), "model"), _counted(len(armoury.weapons), "weapon")
     yield f"{armoury.name}: {', '.join(totals)}"
     sections = {
-        "Models": [f"{typed.model.name} ({typed.type.replace('_', ' ')})" for typed in armoury.models],
+        "Models": [f"{typed.model.name} ({type_name(typed.type)})" for typed in armoury.models],
         "Weapons": [f"{w.name} ({w.type}, S {w.s}, Pen {w.pen})" for w in armoury.weapons],
         "Left out": armoury.left_out,
         "To check": armoury.guesses,
@@ -59,24 +63,26 @@ def _stock(armoury: "Armoury") -> Iterator[str]:
             yield from ("", f"{title}:", *(f"  - {line}" for line in lines))
 
 
-def _summary(imported: "Imported") -> Iterator[str]:
+def _army_lines(imported: "Imported") -> Iterator[str]:
+    from campaigns.rosters.words import type_name
+
     army = imported.army
     totals = (
-        _so_many(army.total_points, "point"),
-        _so_many(len(army.units), "unit"),
-        _so_many(army.size, "model"),
+        _counted(army.total_points, "point"),
+        _counted(len(army.units), "unit"),
+        _counted(army.size, "model"),
     )
     yield f"{army.name}: {', '.join(totals)}"
     for unit in army.units:
-        points = "" if unit.points is None else f", {_so_many(unit.points, 'point')}"
+        points = "" if unit.points is None else f", {_counted(unit.points, 'point')}"
         yield ""
-        yield f"{unit.name} ({unit.type.replace('_', ' ')}{points})"
+        yield f"{unit.name} ({type_name(unit.type)}{points})"
         for model in unit.models:
             facings = "/".join(str(facing or "?") for facing in (model.front, model.side, model.rear))
             armour = f"armour {facings}" if unit.is_vehicle else f"AV {'?' if model.av is None else model.av}"
-            field = f", IV {model.iv}" if model.iv else ""
+            iv = f", IV {model.iv}" if model.iv else ""
             weapons = ", ".join(weapon.name for weapon in model.weapons) or "unarmed"
-            yield f"  {model.count:>3} x {model.name} ({armour}{field}): {weapons}"
+            yield f"  {model.count:>3} x {model.name} ({armour}{iv}): {weapons}"
     if imported.warnings:
         yield ""
         yield "To check:"

@@ -6,7 +6,7 @@ HELP = "print a one-use link that sets an account's password"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("name", metavar="NAME", help="the name of the account")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -29,6 +29,6 @@ def run(args: argparse.Namespace) -> int:
         f"This link works once for {owner}, until {timezone.localtime(link.expires_at):%d %b %Y, %H:%M %Z}."
     )
     if not settings.PUBLIC_URL:
-        print("If the server has another address or port, put that in its place.")
+        print("If the server is not at 127.0.0.1:8000, change that part of the link.")
     print((settings.PUBLIC_URL or "http://127.0.0.1:8000") + path_of(link))
     return 0

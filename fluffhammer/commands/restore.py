@@ -3,11 +3,11 @@ from pathlib import Path
 
 from fluffhammer.console import CommandError
 
-HELP = "fill an empty install from a backup, on either database"
+HELP = "restore a backup into an empty install, on SQLite or PostgreSQL"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="made by `fluffhammer backup`")
+    parser.add_argument("file", metavar="FILE", help="a file made by `fluffhammer backup`")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     from fluffhammer import backups
 
     path = Path(args.file)
-    with boot.file_errors(path, "read"), boot.migration_lock():
+    with boot.backup_errors(path, "read"), boot.migration_lock():
         if backups.has_data():
             database = connection.settings_dict["NAME"]
             raise CommandError(

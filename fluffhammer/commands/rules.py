@@ -19,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", help="a roster, spreadsheet or army file, or - for standard input"
     )
-    parser.add_argument("--ruleset", metavar="FILE", help="a JSON or TOML ruleset, with its taught rules")
+    parser.add_argument(
+        "--ruleset", metavar="FILE", help="a JSON or TOML ruleset whose taught rules also count"
+    )
     parser.add_argument("--json", action="store_true", help="print the rules as JSON")
 
 

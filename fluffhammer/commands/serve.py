@@ -17,9 +17,15 @@ MAX_PROCESSES = 4
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets in the phones on your network")
-    parser.add_argument("--port", type=int, default=8000, help="8000 unless given; 0 takes any free one")
-    parser.add_argument("--demo", action="store_true", help="try it out, on a database of its own")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="use 0.0.0.0 to let phones on your network connect (default: this computer only)",
+    )
+    parser.add_argument("--port", type=int, default=8000, help="use 0 for any free port (default: 8000)")
+    parser.add_argument(
+        "--demo", action="store_true", help="run a demo with example campaigns, apart from your real data"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -55,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _switch_to_demo() -> None:
-    """Through the environment, which child processes inherit. A real campaign's data is never touched."""
+    """Points this process and its children at the demo's own data folder, away from any real data."""
     from fluffhammer import boot, environment
 
     with boot.settings_errors():
@@ -100,7 +106,7 @@ def _accounts(address: "Address", demo: bool) -> list[str]:
         return []
     site = settings.PUBLIC_URL or address.from_here.url.rstrip("/")
     return [
-        "This site has no admin yet. To become it, open this link. It works once, for a day:",
+        "This site has no admin yet. To become its admin, open this link within a day. It works once:",
         f"  {site}{first_admin_path(token)}",
         "Or make one with:",
         f"  {shell.command()} adduser NAME --admin",

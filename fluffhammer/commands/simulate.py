@@ -11,7 +11,9 @@ HELP = "run random trials of an attack, a firefight or a melee"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a JSON or TOML scenario, or - for standard input")
     parser.add_argument(
-        "--trials", metavar="N", help="how many (default: a million, or fewer for very large units)"
+        "--trials",
+        metavar="N",
+        help="how many trials to run (default: a million, or fewer for very large units)",
     )
     parser.add_argument(
         "--seed", metavar="S", help="the same seed gives the same result (default: a new one)"
@@ -45,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _whole_number(option: str, text: str, least: int, most: int) -> int:
-    """Thousands may be set apart, as in 1,000,000."""
+    """Returns the number, which may be written with separators, as in 1,000,000."""
     if re.fullmatch(r"\d{1,30}|\d{1,3}([,_]\d{3}){1,9}", text.strip(), re.ASCII):
         number = int(text.replace(",", ""))
         if least <= number <= most:

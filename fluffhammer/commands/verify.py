@@ -2,24 +2,27 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
-from fluffhammer.console import CommandError, one_line
+from fluffhammer.console import CommandError, one_line, opened
 from rules.errors import BadInput
 
 if TYPE_CHECKING:
     from campaigns.ledger.audit.report import Attacks, Check, CheckName, Report, StreamReport
 
-HELP = "audit an exported log: exit 0 if it is sound, 1 for a finding, 2 if it cannot be read"
+HELP = "audit an exported log: exits with 0 if it passes, 1 if it fails, 2 if it cannot be read"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="an exported log or archive; - for standard input")
+    parser.add_argument("file", metavar="FILE", help="an exported log or archive, or - for standard input")
     parser.add_argument(
-        "--receipt", metavar="R", action="append", default=[], help="STREAM:SEQ:HASH; may be repeated"
+        "--receipt",
+        metavar="R",
+        action="append",
+        default=[],
+        help="a receipt from the Audit page, to check that the log was not rewritten; may be repeated",
     )
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
@@ -34,16 +37,12 @@ def run(args: argparse.Namespace) -> int:
         receipts = [read_receipt(text) for text in args.receipt]
     except BadInput as error:
         raise CommandError(f"--{error}") from None
-    name, source = ("standard input", sys.stdin.fileno()) if args.file == "-" else (args.file, args.file)
-    try:
-        with open(source, "rb") as file:
-            zipped = file.seekable() and file.peek().startswith(archive.ZIP)
-            with archive.Archive(file).open(archive.LOG) if zipped else nullcontext(file) as log:
-                report = audit(lines_of(log), receipts)
-    except OSError as error:
-        raise CommandError(f"{name}: cannot be read: {(error.strerror or str(error)).lower()}") from None
-    except BadInput as error:
-        raise CommandError(f"{name}: {error}") from None
+    with opened(args.file) as file:
+        zipped = file.peek().startswith(archive.ZIP)
+        if zipped and not file.seekable():
+            raise BadInput("", "an archive cannot be read from a pipe: give the name of its file instead")
+        with archive.Archive(file).open(archive.LOG) if zipped else nullcontext(file) as log:
+            report = audit(lines_of(log), receipts)
     if args.json:
         print(json.dumps(plain(report), indent=2))
     else:
@@ -84,13 +83,12 @@ def _checks(checks: "dict[CheckName, Check]") -> Iterator[str]:
 
 
 def _attacks(attacks: "Attacks") -> str:
-    typed = f" ({attacks.typed_faces:,} from typed faces, which are only attested)" * bool(
-        attacks.typed_faces
-    )
-    unchecked = f", {attacks.unchecked:,} not checked" * bool(attacks.unchecked)
+    typed = f" ({attacks.typed_faces:,} with dice that a player typed)" if attacks.typed_faces else ""
+    unchecked = f", {attacks.unchecked:,} not checked" if attacks.unchecked else ""
     return (
-        f"  Attacks: {attacks.rederived:,} re-derived{typed}, {attacks.bounds_only:,} checked for bounds, "
-        f"{attacks.attested:,} attested{unchecked}"
+        f"  Attacks: {attacks.rederived:,} worked out again from every die{typed}, "
+        f"{attacks.bounds_only:,} entered as counts and checked only for being possible, "
+        f"{attacks.attested:,} taken on the players' word{unchecked}"
     )
 
 
@@ -99,7 +97,7 @@ def _stream(stream: "StreamReport") -> Iterator[str]:
     yield f"{stream.kind.capitalize()} {stream.stream}{game}, events: {stream.events:,}"
     yield from _checks(stream.checks)
     if stream.attested_debriefs:
-        yield f"  Debriefs: {stream.attested_debriefs:,} attested, and checked only for bounds"
+        yield f"  Debriefs: {stream.attested_debriefs:,} typed by players, so checked only for being possible"
     if stream.kind == "campaign":
         return
     yield _attacks(stream.attacks)

@@ -4,15 +4,19 @@ import os
 from fluffhammer import shell
 from fluffhammer.console import CommandError
 
-HELP = "run a worker for simulations and webhooks, where the server uses Redis"
+HELP = "run a worker for simulations and webhooks (needed only if the server uses Redis)"
 
 MAX_CONCURRENCY = 256
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
-    group.add_argument("--concurrency", type=int, metavar="N", help="processes; one a core unless given")
-    group.add_argument("--check", action="store_true", help="fail unless one on this computer is taking jobs")
+    group.add_argument(
+        "--concurrency", type=int, metavar="N", help="how many processes (default: one per core)"
+    )
+    group.add_argument(
+        "--check", action="store_true", help="only check that a worker on this computer is taking jobs"
+    )
     group.add_argument("--embedded", action="store_true", help=argparse.SUPPRESS)  # What `serve` starts.
 
 

@@ -38,7 +38,7 @@ def test_only_a_site_admin_opens_an_admins_page(client, alice, make_user):
     ("how", "status", "words"),
     [
         ("bad", 400, "is &lt;b&gt;too&lt;/b&gt; far"),
-        ("forbidden", 403, "not yours to do"),
+        ("forbidden", 403, "not allowed to do that"),
         ("missing", 404, "not yours to see"),
         ("conflict", 409, "got there first"),
         ("breach", 422, "not your turn"),

@@ -29,9 +29,10 @@ def test_bad_input_names_the_file_the_place_and_the_cause(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "cause"), [("gone", "no such file"), (".", "directory"), ("big", "limit")])
-def test_a_file_that_cannot_be_read_says_why(tmp_path, name, cause):
+def test_a_file_that_cannot_be_read_says_why(tmp_path, monkeypatch, name, cause):
+    monkeypatch.setattr("fluffhammer.console.MAX_UPLOAD_BYTES", 4)
     (tmp_path / "big").write_text("12345")
-    with pytest.raises(CommandError, match=cause), reading(str(tmp_path / name), limit=4):
+    with pytest.raises(CommandError, match=cause), reading(str(tmp_path / name)):
         pass
 
 

@@ -7,12 +7,12 @@ from rules.core.weapons import is_melee
 from ..modes import AMMUNITION, shared_weapon
 from ..names import plain
 from ..weapon_lines import GRENADE, distinct_rules
-from .figures import Arm, Figure, Item
+from .drafts import Arm, Item, ModelGroup
 from .special_rules import is_weapon_rule
 
 
 def with_modes_joined(arms: list[Arm]) -> list[Arm]:
-    """The arms, with those that are modes of one weapon made one."""
+    """Returns the weapons, with the firing modes of each joined into one `Arm`."""
     joined: list[Arm] = []
     for arm in arms:
         for place, other in enumerate(joined):
@@ -24,10 +24,10 @@ def with_modes_joined(arms: list[Arm]) -> list[Arm]:
     return joined
 
 
-def load_ammunition(figure: Figure) -> None:
-    """Moves the weapon rules of a model's ammunition to its main gun, so that its blows lack them."""
-    guns = [arm for arm in figure.arms if not (is_melee(arm.profiles[0]) or GRENADE in arm.profiles[0].rules)]
-    boxes = [item for item in figure.items if AMMUNITION.search(plain(item.name))]
+def load_ammunition(group: ModelGroup) -> None:
+    """Moves the weapon rules of a model's ammunition to its main gun, so that they do not apply in melee."""
+    guns = [arm for arm in group.arms if not (is_melee(arm.profiles[0]) or GRENADE in arm.profiles[0].rules)]
+    boxes = [item for item in group.items if AMMUNITION.search(plain(item.name))]
     rules = [rule.name for box in boxes for rule in box.rules if is_weapon_rule(rule.name)]
     if not (guns and rules):
         return
@@ -40,4 +40,4 @@ def load_ammunition(figure: Figure) -> None:
         profiles = tuple(replace(w, rules=distinct_rules((*w.rules, *rules))) for w in piece.profiles)
         return piece._replace(profiles=profiles) if piece == gun else piece
 
-    figure.kit = tuple(map(loaded, figure.kit))
+    group.kit = tuple(map(loaded, group.kit))

@@ -12,7 +12,7 @@ from rules.rulebook import BUILT_IN_RULES
 from ..imported import Doubt
 from ..names import likeness, nouns, plain
 from ..weapon_lines import GRENADE, distinct_rules, read_weapon_line, rule_name
-from .figures import Arm
+from .drafts import Arm
 from .special_rules import is_weapon_rule, unexplained
 from .tree import Profile, Text
 
@@ -24,7 +24,10 @@ ABOUT_A_WEAPON = re.compile(r"(?:this|these|the) weapon|(?:weapons?|attacks?) wi
 def arms_of(
     name: str, profiles: list[Profile], rules: tuple[Text, ...], upgrades: Sequence[str] = ()
 ) -> list[Arm]:
-    """The profiles under one name are one weapon, unless they are grenades or the name lists several."""
+    """Returns the weapons in a selection.
+
+    Its profiles are modes of one weapon, unless they are grenades or its name lists several weapons.
+    """
     if "combi" not in plain(name):
         profiles = sorted(profiles, key=lambda profile: not _words(profile.name) <= _words(name))
     lines = {read_weapon_line(profile.name or name, profile.cells): profile.source for profile in profiles}
@@ -56,13 +59,13 @@ def _words(name: str) -> set[str]:
 
 
 def _spelt(spelling: str) -> str:
-    """A rule's own name, unless its spelling holds a number."""
+    """Returns a weapon rule's built-in name, or the spelling as given if it holds a number."""
     rule = BUILT_IN_RULES.find(spelling := rule_name(spelling))
     return rule.name if rule and is_weapon_rule(spelling) and not re.search(r"\d", spelling) else spelling
 
 
 def _part(name: str, weapon: Weapon) -> str:
-    """The part of "Twin-linked Lascannon and Heavy Flamer" that speaks of this weapon."""
+    """Returns the part of a name like "Twin-linked Lascannon and Heavy Flamer" that means this weapon."""
     return max(SEVERAL_WEAPONS.split(plain(name)), key=lambda part: likeness(part, weapon.name))
 
 
@@ -76,7 +79,7 @@ def _with_rules(weapon: Weapon, name: str, attached: list[str]) -> Weapon:
 
 
 def as_named(arm: Arm, around: str) -> Arm:
-    """With the rules that a name around it gives it: "Tarantula with Twin-linked Lascannon"."""
+    """Returns the weapon with the rules in its parent's name: "Tarantula with Twin-linked Lascannon"."""
     parts = [(weapon, _part(around, weapon)) for weapon in arm.profiles]
     return arm._replace(
         profiles=tuple(_with_rules(w, part, []) if likeness(part, w.name) else w for w, part in parts)

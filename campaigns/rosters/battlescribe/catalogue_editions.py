@@ -41,6 +41,6 @@ def _game(root: Element, profiles: Collection[Profile]) -> str:
     for columns, game in _GAMES_BY_COLUMNS:
         if 10 * sum(columns <= profile.cells.keys() for profile in profiles) > len(profiles):
             return game
-    # With no stat line to go by, weapons spelt our way will do, and wargear alone says nothing against it.
+    # With no stat line to go by, accept a catalogue that has 7th edition weapons, or only wargear.
     only_wargear = all("description" in profile.cells for profile in profiles)
     return "Warhammer 40,000" if only_wargear or any(profile.is_weapon for profile in profiles) else ""

@@ -10,7 +10,7 @@ from rules.core.profiles import MAX_WEAPONS
 
 from ..names import plain, tidy
 from ..stat_lines import is_stat_line
-from .figures import Arm, Item
+from .drafts import Arm, Item
 from .kit import built_in, stock_of
 from .tree import MAX_TEXT, Profile, Selection, Text, read_profile, type_id
 
@@ -22,8 +22,8 @@ _GROUPS = ("entryGroup", "selectionEntryGroup")
 _LINKS = ("link", "entryLink", "infoLink")
 
 
-class Issue(NamedTuple):
-    """What a model is issued with before any choice is made."""
+class StandardKit(NamedTuple):
+    """The kit and rules that a model has before any option is chosen."""
 
     kit: tuple[Arm | Item, ...] = ()
     rules: tuple[Text, ...] = ()
@@ -41,7 +41,7 @@ class CatalogueTree:
         self.profiles = _typed(root, {element: read_profile(element) for element in root.iter("profile")})
 
     def owners(self) -> dict[Element, list[Element]]:
-        """For each stat line, the entries that are that model and no other."""
+        """Returns, for each stat line, the entries that hold it and no other."""
         owners = defaultdict(list)
         for tag in _ENTRIES:
             for entry in self._root.iter(tag):
@@ -50,23 +50,23 @@ class CatalogueTree:
                     owners[lines[0]].append(entry)
         return owners
 
-    def issue(self, owners: list[Element]) -> Issue:
-        """Only what all of them agree on, as one stat line often serves differently armed models."""
+    def standard_kit(self, owners: list[Element]) -> StandardKit:
+        """Returns what all these entries share, as differently armed models often have one stat line."""
         if not owners:
-            return Issue()
-        first, *others = (self._issue(entry) for entry in owners)
+            return StandardKit()
+        first, *others = (self._standard_kit(entry) for entry in owners)
         kit, rules = Counter(first.kit), dict.fromkeys(first.rules)
         for other in others:
             kit &= Counter(other.kit)
             rules = {rule: None for rule in rules if rule in other.rules}
-        return Issue(tuple(kit.elements()), tuple(rules))
+        return StandardKit(tuple(kit.elements()), tuple(rules))
 
-    def _issue(self, entry: Element) -> Issue:
+    def _standard_kit(self, entry: Element) -> StandardKit:
         selection = self._selection(entry)
-        return Issue((*built_in(selection), *self._inside(entry, 0))[:MAX_WEAPONS], selection.rules)
+        return StandardKit((*built_in(selection), *self._inside(entry, 0))[:MAX_WEAPONS], selection.rules)
 
     def _parts(self, element: Element) -> Iterator[tuple[Element, Element]]:
-        """(as it is written here, what that stands for). Links into another file lead nowhere."""
+        """Yields each visible part with its link's target, or with itself. It skips links to other files."""
         for container in element:
             for part in container:
                 target = self._by_id.get(part.get("targetId", "?")) if part.tag in _LINKS else part
@@ -117,7 +117,7 @@ class CatalogueTree:
 
 
 def _least(element: Element) -> int:
-    """How many of it a model must take."""
+    """Returns how many of it a model must take."""
     stated = [
         constraint.get("value", "")
         for container in element.findall("constraints")
@@ -129,11 +129,14 @@ def _least(element: Element) -> int:
 
 
 def _typed(root: Element, profiles: dict[Element, Profile]) -> dict[Element, Profile]:
-    """Most profiles give only their type's id, which the game system file names. Their fellows tell."""
-    fellows = defaultdict(list)
+    """Returns the profiles with their types' names filled in.
+
+    Most give only an id that is named in another file, so the name is taken from profiles with the same id.
+    """
+    same_type = defaultdict(list)
     for element, profile in profiles.items():
-        fellows[type_id(element)].append(profile)
-    names = {key: _type_name(group) for key, group in fellows.items() if key}
+        same_type[type_id(element)].append(profile)
+    names = {key: _type_name(group) for key, group in same_type.items() if key}
     names |= {kind.get("id", "?"): tidy(kind.get("name", "")) for kind in root.iter("profileType")}
     return {
         element: profile if profile.table else profile._replace(table=names.get(type_id(element), ""))
@@ -141,8 +144,8 @@ def _typed(root: Element, profiles: dict[Element, Profile]) -> dict[Element, Pro
     }
 
 
-def _type_name(fellows: list[Profile]) -> str:
-    if named := next((profile.table for profile in fellows if profile.table), ""):
+def _type_name(same_type: list[Profile]) -> str:
+    if named := next((profile.table for profile in same_type if profile.table), ""):
         return named
-    flying = sum("flyer" in plain(p.cells.get("type", "")) for p in fellows if "front" in p.cells)
-    return "Flyer" if flying > 0.8 * len(fellows) else ""
+    flying = sum("flyer" in plain(p.cells.get("type", "")) for p in same_type if "front" in p.cells)
+    return "Flyer" if flying > 0.8 * len(same_type) else ""

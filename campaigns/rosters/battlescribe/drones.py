@@ -1,4 +1,4 @@
-"""A vehicle's drones are listed as part of its unit, where every model needs armour facings."""
+"""Makes a vehicle's drones into light vehicles, because every model in its unit needs armour facings."""
 
 from dataclasses import replace
 
@@ -6,18 +6,18 @@ from msgspec import structs
 
 from ..imported import ARMOUR_SAVE, Doubt
 from ..names import plain
-from .figures import Figure
+from .drafts import ModelGroup
 
 TOUGHNESS_TO_ARMOUR = 4
 """A hit glances armour 8 on the same roll that wounds Toughness 4."""
 
 
-def dock(vehicles: list[Figure], drones: list[Figure]) -> list[Figure] | None:
-    """The drones as light hulls. None if they are no drones, or are a transport's or a flyer's to launch."""
+def attach_drones(vehicles: list[ModelGroup], drones: list[ModelGroup]) -> list[ModelGroup] | None:
+    """Returns the drones as light vehicles, or None if they are not drones or belong in their own unit."""
     carrier = vehicles[0].line if vehicles else None
     if carrier is None or carrier.type != "vehicle" or {"Transport", "Immobile"} & {*carrier.model.rules}:
         return None
-    docked = []
+    attached = []
     for drone in drones:
         line = drone.line
         if line is None or "drone" not in plain(drone.name) or not (line.model.t and line.model.w):
@@ -28,10 +28,10 @@ def dock(vehicles: list[Figure], drones: list[Figure]) -> list[Figure] | None:
         )
         doubt = (
             f"it stays with its vehicle, so T {line.model.t} and W {wounds} play as armour {armour} and "
-            f"{wounds} HP, with no save; to detach it, give it a unit of its own"
+            f"{wounds} HP, with no save. To detach it, give it a unit of its own"
         )
         hull_line = line._replace(model=hull, type=carrier.type)
-        docked.append(
+        attached.append(
             replace(
                 drone,
                 line=hull_line,
@@ -41,4 +41,4 @@ def dock(vehicles: list[Figure], drones: list[Figure]) -> list[Figure] | None:
                 ),
             )
         )
-    return docked
+    return attached

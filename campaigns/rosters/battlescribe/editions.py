@@ -1,4 +1,4 @@
-"""Whether a roster is for a game whose profiles convert. Ids are no guide: unrelated games share them."""
+"""Whether a roster is for a game that Fluffhammer reads. Ids cannot tell, as unrelated games share them."""
 
 import re
 
@@ -16,7 +16,11 @@ _OTHER_EDITIONS = re.compile(
 
 
 def check_edition(roster: Roster) -> None:
-    """Ours have Initiative and no Move. Where no model has a stat line, the game's name decides."""
+    """Refuses another edition's roster.
+
+    The editions that convert have Initiative and no Move. If no model has a stat line, the game's name
+    decides.
+    """
     columns = [p.cells.keys() for top in roster.selections for s in top.walk() for p in s.profiles]
     later = sum(1 for names in columns if names & {"m", "move", "movement"} and names & {"t", "bs"})
     ours = sum(1 for names in columns if {"ws", "t", "i"} <= names or {"front", "rear"} <= names)
@@ -25,4 +29,4 @@ def check_edition(roster: Roster) -> None:
     fits = ours > 2 * later if ours or later else bool(_OUR_GAMES.search(game))
     if not fits or _OTHER_EDITIONS.search(game):
         found = f'"{roster.game}"' if roster.game else "a game that it does not name"
-        raise BadInput("", f"this roster is for {found}, and Fluffhammer reads {READABLE}")
+        raise BadInput("", f"this roster is for {found}, but Fluffhammer reads only {READABLE}")

@@ -3,7 +3,7 @@
 import re
 
 from ..names import likeness, nouns, plain
-from .figures import Figure, family_of, is_companion
+from .drafts import ModelGroup, family_of, is_companion
 from .members import Members
 from .tree import Selection
 
@@ -14,8 +14,8 @@ _FORMATION = re.compile(
 )
 
 
-def units_among(entry: Selection, members: Members, own: list[Figure]) -> set[Selection]:
-    """The members that are units of their own."""
+def units_among(entry: Selection, members: Members, own: list[ModelGroup]) -> set[Selection]:
+    """Returns the members that are units of their own."""
     name = plain(entry.name)
     in_squad = bool(SQUAD.search(name)) and not name.startswith("formation")
     units = set()
@@ -30,17 +30,19 @@ def units_among(entry: Selection, members: Members, own: list[Figure]) -> set[Se
             apart = apart or bool(SQUAD.search(plain(child.name)))
         elif child.type == "unit":
             # So is a squadron's tank, which holds another stat line when it has a commander or drones.
-            namesake = (
+            shares_name = (
                 child.lines and likeness(child.name, entry.name) and not SQUAD.search(plain(child.name))
             )
-            apart = not (in_squad and (namesake or nouns(child.name)[-1:] == ("team",)))
+            apart = not (in_squad and (shares_name or nouns(child.name)[-1:] == ("team",)))
         else:
             apart = is_group and bool(SQUAD.search(plain(child.name))) and (bool(own) or not in_squad)
         if apart:
             units.add(child)
     troops = [unit for unit in units if not _is_transport(unit)]
-    namesakes = any(likeness(child.name, entry.name) >= 0.5 for child in members if child not in units)
-    if not own and not in_squad and (_FORMATION.search(name) or len(troops) > int(namesakes)):
+    shares_name_with_a_member = any(
+        likeness(child.name, entry.name) >= 0.5 for child in members if child not in units
+    )
+    if not own and not in_squad and (_FORMATION.search(name) or len(troops) > int(shares_name_with_a_member)):
         return set(members)
     return units
 

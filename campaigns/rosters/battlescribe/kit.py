@@ -14,8 +14,8 @@ from ..names import count_in, likeness, nouns, plain
 from ..stat_lines import is_stat_line
 from ..weapon_lines import distinct_rules
 from .arms import ABOUT_A_WEAPON, SEVERAL_WEAPONS, arms_of, as_named
-from .figures import Arm, Item
-from .saves import fields_in
+from .drafts import Arm, Item
+from .saves import invulnerable_saves_in
 from .special_rules import is_weapon_rule, unexplained
 from .tree import Profile, Selection, Text
 from .wargear import wargear_in
@@ -31,7 +31,7 @@ _NOT_KIT = re.compile(r"warlord trait|^orders$|^on foot$")
 
 
 class Stock(NamedTuple):
-    """So many of one piece of kit, over all the models that might carry it."""
+    """One piece of kit, and how many of it there are among all the models that might carry it."""
 
     piece: Arm | Item
     quantity: int
@@ -43,12 +43,12 @@ class Stock(NamedTuple):
 
 
 def is_weapon_entry(selection: Selection) -> bool:
-    """Named for its weapon profile, as against a model that has one."""
+    """Returns whether the selection is a weapon, and not a model that has one."""
     return any(p.is_weapon and likeness(p.name, selection.name) >= 0.5 for p in selection.profiles)
 
 
 def built_in(selection: Selection) -> list[Arm | Item]:
-    """What a model or a unit has through profiles of its own."""
+    """Returns the kit in the profiles of a model or a unit itself."""
     stems: dict[object, list[Profile]] = {}
     for profile in selection.profiles:
         if profile.is_weapon:
@@ -63,7 +63,7 @@ def built_in(selection: Selection) -> list[Arm | Item]:
 def stock_of(
     selection: Selection, owners: int, around: str = "", times: int = 1, *, wrapped: bool = False
 ) -> Iterator[Stock]:
-    """Everything in a selection that holds no models. `owners` is the `number` of its parent.
+    """Yields all the kit in a selection that holds no models. `owners` is the `number` of its parent.
 
     It is `wrapped` if its parent has no weapon profile, and so may be just a name for this one.
     """
@@ -112,7 +112,7 @@ def stock_of(
 
 
 def _modes_under(selection: Selection) -> list[Selection]:
-    """The children that are only ways to fire this weapon: its ammunition, or its modes."""
+    """Returns the children that are only ways to fire this weapon: its ammunition, or its modes."""
     armed = [c for c in selection.children if not c.children and any(p.is_weapon for p in c.profiles)]
     modes = [c for c in armed if AMMUNITION.search(plain(c.name)) or _is_mode(c.name, selection.name)]
     if any(profile.is_weapon for profile in selection.profiles):
@@ -126,13 +126,13 @@ def _is_mode(name: str, weapon: str) -> bool:
 
 
 def _weapon_rules_of(upgrade: Selection) -> list[str]:
-    """What an upgrade under a weapon gives that weapon."""
+    """Returns the rules that an upgrade listed under a weapon gives to that weapon."""
     names = () if upgrade.is_armed else (upgrade.name, *(rule.name for rule in upgrade.rules))
     return [name for name in names if is_weapon_rule(name)]
 
 
 def _without_weapon_rules(upgrade: Selection) -> Selection | None:
-    """What is left of an upgrade once its weapon has taken its share."""
+    """Returns the upgrade without the rules that it gives its weapon, or None if nothing is left."""
     if not (given := _weapon_rules_of(upgrade)):
         return upgrade
     rules = tuple(rule for rule in upgrade.rules if rule.name not in given)
@@ -141,7 +141,7 @@ def _without_weapon_rules(upgrade: Selection) -> Selection | None:
 
 
 def _gear_beside(arms: list[Arm], selection: Selection) -> list[Item]:
-    """The wargear and the rules for its bearer that share a weapon's selection."""
+    """Returns the wargear, and the bearer's own rules, that are listed in a weapon's selection."""
     weapons = [weapon for arm in arms for weapon in arm.profiles]
     names = [weapon.name for weapon in weapons]
     if not SEVERAL_WEAPONS.search(plain(selection.name)):
@@ -152,11 +152,15 @@ def _gear_beside(arms: list[Arm], selection: Selection) -> list[Item]:
         for rule in unexplained(selection.rules, weapons)
         if not (is_weapon_rule(rule.name) or ABOUT_A_WEAPON.search(plain(rule.description)))
     ]
-    return [i for i in items if fields_in(i.texts) or all(likeness(i.name, name) < 0.5 for name in names)]
+    return [
+        i
+        for i in items
+        if invulnerable_saves_in(i.texts) or all(likeness(i.name, name) < 0.5 for name in names)
+    ]
 
 
 def _is_bare_weapon(selection: Selection) -> bool:
-    """A weapon by its name, though it has no profile."""
+    """Returns whether a selection with no profile is named like a weapon."""
     if selection.profiles or selection.children or not all(is_weapon_rule(r.name) for r in selection.rules):
         return False
     name = re.sub(r"(?i)/ ?etc\W*$", "", selection.name)
@@ -164,7 +168,7 @@ def _is_bare_weapon(selection: Selection) -> bool:
 
 
 def _is_wargear(selection: Selection) -> bool:
-    """For a selection with nothing but a name: an item, as against a heading over other selections."""
+    """Returns whether a selection with only a name is an item, and not a heading over other selections."""
     name = plain(selection.name)
     if selection.children:
         return bool(re.search(r"armour|bike|pack\b", name)) or bool(selection.cost and not selection.is_armed)

@@ -11,7 +11,7 @@ from rules.rulebook import BUILT_IN_RULES
 from ..names import plain
 from ..weapon_lines import GRENADE
 from .ammunition import with_modes_joined
-from .figures import Arm
+from .drafts import Arm
 
 USUAL_STRENGTH = 4
 
@@ -19,7 +19,7 @@ _BASIC_GUN = re.compile(r"(?:bolt(?:gun|er)|lasgun|autogun|shoota|storm bolter)s
 
 
 def loadout(arms: list[Arm]) -> tuple[Weapon, ...]:
-    """Main gun, other guns, pistols, melee weapons from the best down, grenades, and last the unusable."""
+    """Returns the main gun, other guns, pistols, melee weapons (best first), grenades, then unusable ones."""
     seen: set[str] = set()
     ranked = []
     for arm in with_modes_joined(arms[: 2 * MAX_WEAPONS]):

@@ -1,4 +1,4 @@
-"""Marks of Chaos. Some catalogues work them into the stat cells and some do not, so the cells are judged."""
+"""Marks of Chaos. Only some catalogues include them in the stats, so this guesses whether they are."""
 
 import re
 
@@ -14,7 +14,7 @@ _ONE_BETTER: dict[OldSave | None, OldSave] = {None: "6+", "-": "6+", "6+": "5+",
 
 
 def marked(god: str, model: Model, unit_type: UnitType, written: Model) -> tuple[Model, str, tuple[str, ...]]:
-    """(the model with its mark, what that did, the stats that it changed).
+    """Returns the model with its mark, words for what the mark did, and the stats that it changed.
 
     `written` is the model as its cells had it.
     """
@@ -33,10 +33,10 @@ def marked(god: str, model: Model, unit_type: UnitType, written: Model) -> tuple
         if god == "slaanesh" and 0 < i <= min(ws, 5 if ws >= 6 else 4):
             return replace(model, i=i + 1), f"raises its Initiative to {i + 1}", ("i",)
         if god == "tzeentch" and written.invulnerable in (None, "-", "5+"):
-            field = _ONE_BETTER.get(model.invulnerable, model.invulnerable)
+            invulnerable = _ONE_BETTER.get(model.invulnerable, model.invulnerable)
             return (
-                replace(model, invulnerable=field),
-                f"makes its invulnerable save {field}",
+                replace(model, invulnerable=invulnerable),
+                f"makes its invulnerable save {invulnerable}",
                 INVULNERABLE_SAVE,
             )
-    return model, "is taken to be in its stats already", ()
+    return model, "is assumed to be included in its stats already", ()

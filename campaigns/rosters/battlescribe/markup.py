@@ -30,7 +30,7 @@ def is_xml(data: bytes) -> bool:
 
 
 def root_of(data: bytes) -> str:
-    """One of `_ROOTS`, told without parsing."""
+    """Returns the name of the root element without parsing the file, and refuses any but BattleScribe's."""
     found = _ROOT.match(data, 0, MAX_RUN)
     root = found[1].decode() if found else ""
     if root.casefold() == "html":
@@ -43,7 +43,10 @@ def root_of(data: bytes) -> str:
 
 
 def read_xml(data: bytes) -> Element:
-    """`data` is UTF-8, whatever it declares. Faults are looked for before the costly tree is built."""
+    """Returns the root element. `data` is UTF-8, whatever it declares.
+
+    It checks the file first, because building the tree is slow.
+    """
     data = data.lstrip()
     _check_size(data, root_of(data))
     _check_form(data)
@@ -79,7 +82,7 @@ def _check_size(data: bytes, root: str) -> None:
 
 
 def _check_form(data: bytes) -> None:
-    """Entities can only be declared in a DOCTYPE, so a file that passes has none to expand."""
+    """Refuses malformed XML, and any DOCTYPE, which is the only place that can declare entities."""
     parser = ParserCreate("utf-8")
     parser.StartDoctypeDeclHandler = _refuse_doctype
     try:
@@ -99,7 +102,7 @@ def _refuse_doctype(*_: object) -> NoReturn:
 
 
 def element_from_json(tag: str, data: object, depth: int = 0) -> Element:
-    """A list such as "selections" becomes an element of that name, around one element for each item."""
+    """Returns JSON data as an element. A list such as "selections" becomes an element around its items."""
     if depth > MAX_DEPTH:
         raise BadInput("", _TOO_DEEP)
     element = Element(tag)

@@ -8,7 +8,7 @@ import re
 from ..imported import STAT_LINE, Doubt
 from ..names import likeness, nouns, plain
 from ..stat_lines import StatLine
-from .figures import Figure, family_of, is_companion
+from .drafts import ModelGroup, family_of, is_companion
 from .kit import is_weapon_entry
 from .tree import Selection
 
@@ -53,10 +53,10 @@ def members_of(entry: Selection) -> Members:
     return members
 
 
-def own_figures(
+def own_groups(
     entry: Selection, owners: int, lent: StatLine | None, members: Members, promotions: list[Selection]
-) -> list[Figure]:
-    """The models that a selection is, besides those that it holds."""
+) -> list[ModelGroup]:
+    """Returns the models that the selection itself stands for, leaving out those of its children."""
     count = entry.quantity(owners)
     inner = [line for child in members for part in child.walk() for line in part.lines]
     if is_scenery(entry):
@@ -70,16 +70,18 @@ def own_figures(
             return []
         if not (lent or members or entry.total_cost > 0 or count > 1 or entry.is_armed):
             return []
-        figure = figure_of(entry, lent, count)
+        group = group_of(entry, lent, count)
         if lent and not _is_called(entry.name, lent):
-            figure.doubts += (Doubt(f'"{entry.name}" has no stat line, and takes this one', (STAT_LINE,)),)
-        return [figure]
+            group.doubts += (
+                Doubt(f'"{entry.name}" has no stat line, so it uses that of {lent.model.name}', (STAT_LINE,)),
+            )
+        return [group]
     if promotions:
-        figure = figure_of(entry, _closest(promotions[-1].name, promotions[-1].lines), count)
-        figure.doubts += tuple(
+        group = group_of(entry, _closest(promotions[-1].name, promotions[-1].lines), count)
+        group.doubts += tuple(
             Doubt(f'its other stat line, "{p.name}", is not used', (STAT_LINE,)) for p in promotions[:-1]
         )
-        return [figure]
+        return [group]
     taken = [*inner, *filter(None, members.values())]
     spare = tuple(line for line in entry.lines if all(line.model.name != t.model.name for t in taken))
     if len(spare) < len(entry.lines):
@@ -87,48 +89,50 @@ def own_figures(
         led = any(line.is_character for line in taken)
         leaders = [s for s in spare if s.model.is_gun or (not led and _LEADER.search(plain(s.model.name)))]
         if entry.type == "model" and not spare and sum(c.number for c in members) <= entry.number:
-            return [] if entry.cost <= 0 else [figure_of(entry, entry.lines[0], count)]
-        figures = [figure_of(entry, line, entry.number) for line in leaders[:1]]
-        for figure in figures:
-            figure.doubts += (
-                Doubt("it is in the squad's stat lines but not its selections, and is counted", ("count",)),
+            return [] if entry.cost <= 0 else [group_of(entry, entry.lines[0], count)]
+        groups = [group_of(entry, line, entry.number) for line in leaders[:1]]
+        for group in groups:
+            group.doubts += (
+                Doubt(
+                    "the roster has a stat line for it but no entry, so it is added to the unit", ("count",)
+                ),
             )
-        return figures
+        return groups
     return _sharing_an_entry(entry, count)
 
 
-def _sharing_an_entry(entry: Selection, count: int) -> list[Figure]:
-    """Several stat lines on one selection are a model's variants, or else a gun and its crew."""
+def _sharing_an_entry(entry: Selection, count: int) -> list[ModelGroup]:
+    """Returns the models in a selection's own stat lines: one model's variants, or a gun and its crew."""
     first = _closest(entry.name, entry.lines)
-    figures = [figure_of(entry, first, count)]
+    groups = [group_of(entry, first, count)]
     for line in entry.lines:
         if line is first:
             continue
         name = line.model.name
-        alike = any(likeness(name, figure.name) and family_of(line) == figure.family for figure in figures)
+        alike = any(likeness(name, group.name) and family_of(line) == group.family for group in groups)
         variant = alike or (line.type == first.type != "artillery" and not is_companion(name))
         if variant and line.model.is_gun == first.model.is_gun:
-            figures[0].doubts += (Doubt(f'its other stat line, "{name}", is not used', (STAT_LINE,)),)
+            groups[0].doubts += (Doubt(f'its other stat line, "{name}", is not used', (STAT_LINE,)),)
             continue
-        figures.append(figure_of(entry, line, count))
-        figures[-1].doubts += (
+        groups.append(group_of(entry, line, count))
+        groups[-1].doubts += (
             Doubt(f'it shares the entry "{entry.name}", and is counted as a model of its own', ("count",)),
         )
     if count != entry.number:
-        figures[0].doubts += (Doubt(f'"{entry.name}" is read as {count} models', ("count",)),)
-    return figures
+        groups[0].doubts += (Doubt(f'"{entry.name}" is read as {count} models', ("count",)),)
+    return groups
 
 
-def figure_of(entry: Selection, line: StatLine | None, count: int) -> Figure:
+def group_of(entry: Selection, line: StatLine | None, count: int) -> ModelGroup:
     if line is None:
-        return Figure(
+        return ModelGroup(
             entry.name, None, count, doubts=(Doubt("the roster has no stat line for it", (STAT_LINE,)),)
         )
-    return Figure(line.model.name, line, count, doubts=line.doubts)
+    return ModelGroup(line.model.name, line, count, doubts=line.doubts)
 
 
 def is_scenery(entry: Selection) -> bool:
-    """A defence line is bought like a model, but has no stats for anyone to fill in."""
+    """Returns whether this is a defence line or the like, which is bought like a model but has no stats."""
     return not entry.lines and bool(_SCENERY.search(plain(entry.name)))
 
 
@@ -139,13 +143,13 @@ def _closest(name: str, lines: tuple[StatLine, ...]) -> StatLine:
 
 
 def _is_called(name: str, line: StatLine) -> bool:
-    """ "Veteran w/ Shotgun" is a Veteran; "Veteran Tactics" is not."""
+    """Returns whether the name means this model: "Veteran w/ Shotgun" does, and "Veteran Tactics" not."""
     words, its_words = nouns(name), nouns(line.model.name)
     return bool(words) and words[-1] in its_words and likeness(name, line.model.name) >= 0.5
 
 
 def _is_bare_model(entry: Selection) -> bool:
-    """A model with no stat line, as against a weapon or a Chapter that is marked as one."""
+    """Returns whether this is a model with no stat line, and not a weapon or a Chapter marked as one."""
     if entry.type != "model" or entry.holds_lines or is_weapon_entry(entry) or is_scenery(entry):
         return False
     return not _KIT_NAME.search(" ".join(nouns(entry.name))) and (
@@ -158,7 +162,7 @@ def _holds_bare_models(entry: Selection) -> bool:
 
 
 def _is_rank_and_file(child: Selection, entry: Selection) -> bool:
-    """Nine "Breachers" that are bought one by one in a "Breacher Squad", with no profile of any kind."""
+    """Returns whether these are troopers with no profile, such as nine "Breachers" in a "Breacher Squad"."""
     return (
         child.number > entry.number
         and child.cost > 0

@@ -4,25 +4,25 @@ import re
 from dataclasses import replace
 
 from ..names import likeness, nouns, plain
-from .figures import family_of, is_companion
+from .drafts import family_of, is_companion
 from .formations import SQUAD
 from .tree import Selection
 from .wargear import wargear_in
 
 
 def promotions_of(entry: Selection) -> list[Selection]:
-    """In order. A second one, such as a new rank after a new suit, brings no weapons of its own."""
+    """Returns the entry's promotions in order. A second one counts only if it has no weapons."""
     found = [child for child in entry.children if _is_promotion(child, entry)]
     return found[:1] + [child for child in found[1:] if not child.is_armed]
 
 
 def with_promotions_in_place(entry: Selection) -> Selection:
-    """Each directly under the model that it improves, wherever the catalogue listed it."""
+    """Returns the entry with each promotion moved directly under the model that it improves."""
     return _under_their_leaders(_out_of_headings(entry))
 
 
 def _out_of_headings(entry: Selection) -> Selection:
-    """From "Centurion > Consul > Chaplain" to "Centurion > Chaplain"."""
+    """Returns the entry with "Centurion > Consul > Chaplain" changed to "Centurion > Chaplain"."""
     children: list[Selection] = []
     for child in entry.children:
         held = [inner for inner in child.children if inner.holds_lines]
@@ -49,7 +49,7 @@ def _under_their_leaders(entry: Selection) -> Selection:
 
 
 def _improves(upgrade: Selection, old: Selection, entry: Selection) -> bool:
-    """Its name says so, or the whole entry is named for the one hero."""
+    """Returns whether the upgrade is a promotion of `old`, going by its name or by the entry's."""
     words = set(nouns(upgrade.lines[0].model.name))
     if len(words) > 1 and words - set(nouns(old.lines[0].model.name)) == {"veteran"}:
         return True

@@ -57,7 +57,7 @@ _ATTACKS: tuple[tuple[When, str], ...] = (
 )
 
 
-class Field(NamedTuple):
+class InvulnerableSave(NamedTuple):
     """An invulnerable save. With no `when`, it always holds."""
 
     save: OldSave
@@ -66,7 +66,7 @@ class Field(NamedTuple):
 
     @property
     def rule(self) -> str:
-        """The built-in rule that plays it."""
+        """Returns the name of the built-in rule that plays it."""
         words = ("Unit" * self.unit_wide, self.when, f"IV ({STANDARD.iv_by_invulnerable[self.save]})")
         return " ".join(filter(None, words))
 
@@ -81,13 +81,13 @@ def _save(found: re.Match[str]) -> OldSave:
 
 
 def _clause(rest: str) -> str:
-    """What follows a save in its sentence, up to where the sentence turns to something else."""
+    """Returns the words that follow a save, up to where the sentence changes subject."""
     unbroken = re.sub(r"\([^()]*\)", lambda aside: re.sub(",| and", "", aside[0]), rest)
     return _NEXT_CLAUSE.split(unbroken, maxsplit=1)[0]
 
 
 def armour_save_in(texts: Iterable[Text]) -> OldSave | None:
-    """The armour save that the texts give outright."""
+    """Returns the armour save that the texts give with no condition, if there is one."""
     for text in texts:
         for sentence in takewhile(lambda sentence: not _MENU.search(sentence), _sentences(text)):
             found = _ARMOUR.search(sentence)
@@ -96,16 +96,19 @@ def armour_save_in(texts: Iterable[Text]) -> OldSave | None:
     return None
 
 
-def fields_in(texts: Iterable[Text]) -> list[Field]:
-    """Each invulnerable save that the texts give. The worse of two for shots and blows always holds."""
-    fields = [field for text in texts for field in _fields_of(text)]
-    by_attack = {field.when: field for field in fields if field.when in ("Melee", "Shooting")}
+def invulnerable_saves_in(texts: Iterable[Text]) -> list[InvulnerableSave]:
+    """Returns each invulnerable save that the texts give.
+
+    If there is one against shooting and one in melee, the worse of them is added with no condition.
+    """
+    saves = [one for text in texts for one in _invulnerable_saves_of(text)]
+    by_attack = {one.when: one for one in saves if one.when in ("Melee", "Shooting")}
     if len(by_attack) == 2:
-        fields.append(max(by_attack.values())._replace(when=""))
-    return list(dict.fromkeys(fields))
+        saves.append(max(by_attack.values())._replace(when=""))
+    return list(dict.fromkeys(saves))
 
 
-def _fields_of(text: Text) -> Iterator[Field]:
+def _invulnerable_saves_of(text: Text) -> Iterator[InvulnerableSave]:
     is_menu = False
     for sentence in _sentences(text):
         is_menu = is_menu or bool(_MENU.search(sentence))
@@ -117,7 +120,7 @@ def _fields_of(text: Text) -> Iterator[Field]:
             rest = _clause(sentence[found.end() : following.start() if following else None])
             when = "Conditional" if is_menu else _when(opening, rest)
             unit_wide = bool(_WHOLE_UNIT.search(f"{opening} {rest}")) and when in ("", "Shooting")
-            yield Field(_save(found), when, unit_wide)
+            yield InvulnerableSave(_save(found), when, unit_wide)
 
 
 def _when(opening: str, rest: str) -> When:

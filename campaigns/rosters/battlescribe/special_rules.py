@@ -1,4 +1,4 @@
-"""Which of the rules that BattleScribe hangs on a model are the model's, and which only explain a weapon."""
+"""Which of the rules that BattleScribe lists on a model are the model's, and which only explain a weapon."""
 
 from collections.abc import Iterable
 
@@ -45,13 +45,13 @@ def is_weapon_rule(spelling: str) -> bool:
 
 
 def unexplained(texts: Iterable[Text], weapons: Iterable[Weapon]) -> list[Text]:
-    """The texts that are about more than a name, a type or a rule that one of the `weapons` has."""
+    """Returns the texts that do not just explain the name, type or rules of one of the `weapons`."""
     explained = {_key(name) for w in weapons for name in (w.name, w.type or w.name, *w.rules)}
     return [text for text in texts if _key(text.name) not in explained]
 
 
 def own_rules(spellings: Iterable[str], weapons: Iterable[Weapon]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """(the model's own rules, weapon rules that none of the unit's `weapons` accounts for)."""
+    """Returns the model's own rules, and the weapon rules that none of the unit's `weapons` has."""
     explained = {_key(name) for weapon in weapons for name in (weapon.name, *weapon.rules)}
     own, stray = [], []
     for spelling in distinct_rules(spellings):

@@ -15,7 +15,7 @@ _ORDER = re.compile(r"(?i)^orders? ?[:-] ")
 
 
 def rule_texts(root: Element, units: tuple[Unit, ...]) -> dict[str, str]:
-    """Each listed rule's text, and then the texts that no unit lists, such as a detachment's rules."""
+    """Returns each listed rule's text, and then those that no unit lists, such as a detachment's rules."""
     written: dict[str, tuple[str, str]] = {}
     for element in root.iter():
         for name, text in _texts_on(element):
@@ -30,7 +30,7 @@ def rule_texts(root: Element, units: tuple[Unit, ...]) -> dict[str, str]:
             selections.setdefault(_key(element.get("name", "")), joined[:MAX_RULE_TEXT])
     known = selections | {key: text for key, (_, text) in written.items()}
     texts = {}
-    for name in _listed(units):
+    for name in (name for unit in units for name in unit.rule_names()):
         if found := known.get(_key(name)) or known.get(_key(name.partition("(")[0])):
             texts[name] = found
     for name, text in list(written.values()):
@@ -43,14 +43,6 @@ def rule_texts(root: Element, units: tuple[Unit, ...]) -> dict[str, str]:
 
 def _key(name: str) -> str:
     return re.sub(r"[\W_]+", "", plain(rule_name(tidy(name))))
-
-
-def _listed(units: tuple[Unit, ...]) -> Iterator[str]:
-    for unit in units:
-        yield from unit.rules
-        for model in unit.models:
-            yield from model.rules
-            yield from (rule for weapon in model.weapons for rule in weapon.rules)
 
 
 def _texts_on(element: Element) -> Iterator[tuple[str, str]]:

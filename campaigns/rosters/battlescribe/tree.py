@@ -91,7 +91,7 @@ class Selection:
         return any(p.is_weapon for p in self.profiles) or any(child.is_armed for child in self.children)
 
     def quantity(self, owners: int) -> int:
-        """`number`, times any count in the name that `number` does not hold already."""
+        """Returns `number`, times any count in the name that `number` does not already include."""
         named = count_in(self.name)
         return self.number if self.number >= named * owners else self.number * named
 
@@ -140,7 +140,7 @@ def _storable(text: str) -> str:
 
 
 def _outermost(element: Element, tag: str = "selection") -> Iterator[Element]:
-    """Versions differ in what lies between a roster and its selections: forces, categories or nothing."""
+    """Yields the first level of elements with this tag, looking through any forces and categories."""
     for child in element:
         if child.tag == tag:
             yield child

@@ -1,4 +1,4 @@
-"""Wargear that changes a model, and that a roster's stat cells often miss: suits, fields, packs and bikes."""
+"""Wargear that changes a model, and that a roster's stats often miss: suits, shields, packs and bikes."""
 
 import re
 from typing import NamedTuple
@@ -10,15 +10,15 @@ from rules.rulebook import BUILT_IN_RULES
 
 from ..imported import ARMOUR_SAVE, INVULNERABLE_SAVE, Doubt
 from ..names import likeness, nouns, plain
-from ..stat_lines import type_name
-from .figures import Figure, Item
+from ..words import type_name
+from .drafts import Item, ModelGroup
 from .marks import MARK, marked
-from .saves import Field, armour_save_in, fields_in
+from .saves import InvulnerableSave, armour_save_in, invulnerable_saves_in
 from .special_rules import is_weapon_rule
 
 _MEDIC = re.compile(r"medi.?(?:pack|kit)|narthecium|dok's tools")
 MAX_RULE_ABOUT_A_SAVE = 400
-"""A longer rule that mentions an invulnerable save is a table of options, not a grant."""
+"""A longer rule that mentions an invulnerable save is a table of options, and does not give the save."""
 
 
 class Suit(NamedTuple):
@@ -52,7 +52,7 @@ _SUITS = (
     Suit(r"\beavy armour", "'Eavy armour", "4+"),
     Suit(r"flak armour", "Flak armour", "5+"),
 )
-_FIELDS: dict[str, OldSave] = {
+_INVULNERABLE_BY_NAME: dict[str, OldSave] = {
     "storm shield": "3+",
     "iron halo": "4+",
     "rosarius": "4+",
@@ -80,32 +80,34 @@ _FOR_WHOM = re.compile(r"(?i) \(?for (?:the )?(?:whole |entire )?(?:squad|unit|m
 _ASSAULT_GRENADES = re.compile(r"(?:frag|assault|plasma)\b.*grenade|grenades? \(frag|stikkbomb")
 
 
-def outfit(figure: Figure) -> Outfitted:
-    model = figure.line.model if figure.line else Model(name=figure.name)
-    unit_type = figure.line.type if figure.line else "infantry"
-    items = list(dict.fromkeys(figure.items))
+def outfit(group: ModelGroup) -> Outfitted:
+    model = group.line.model if group.line else Model(name=group.name)
+    unit_type = group.line.type if group.line else "infantry"
+    items = list(dict.fromkeys(group.items))
     doubts: list[Doubt] = []
     used: set[Item] = set()
     if unit_type not in VEHICLE_TYPES and not model.is_gun:
-        model = _suited(model, figure, items, used, doubts)
-        model, unit_type = _mounted(model, unit_type, items, used, doubts)
-    model, fields = _shielded(model, figure, [i for i in items if not _is_judged_by_name(i)], used, doubts)
+        model = _with_armour(model, group, items, used, doubts)
+        model, unit_type = _with_mount(model, unit_type, items, used, doubts)
+    model, saves = _with_invulnerable_saves(
+        model, group, [i for i in items if not _is_judged_by_name(i)], used, doubts
+    )
     gods = {found[1]: item for item in items if (found := MARK.search(plain(item.name)))}
-    if figure.line and unit_type not in VEHICLE_TYPES and "monstrous" not in unit_type:
+    if group.line and unit_type not in VEHICLE_TYPES and "monstrous" not in unit_type:
         for god, item in gods.items():
-            model, effect, stats = marked(god, model, unit_type, figure.line.model)
+            model, effect, stats = marked(god, model, unit_type, group.line.model)
             doubts.append(Doubt(f"{item.name} {effect}", stats))
             used.add(item)
-    # Wargear that stays listed stands for those of its rules that nobody knows.
+    # Wargear that stays listed by name does not also list those of its rules that are not built in.
     rules = [
         rule.name
         for item in items
         for rule in item.rules
         if (not likeness(rule.name, item.name) if item in used else BUILT_IN_RULES.find(rule.name))
     ]
-    rules += [name for item in items if item not in used for name in _listed_as(item, figure)]
-    rules += fields
-    if any(_ASSAULT_GRENADES.search(plain(a.name)) and "launch" not in plain(a.name) for a in figure.arms):
+    rules += [name for item in items if item not in used for name in _listed_as(item, group)]
+    rules += saves
+    if any(_ASSAULT_GRENADES.search(plain(a.name)) and "launch" not in plain(a.name) for a in group.arms):
         rules.append("Assault Grenades")
     if capacity := next((item.capacity for item in items if item.capacity), model.capacity):
         model = replace(model, capacity=capacity)
@@ -113,10 +115,10 @@ def outfit(figure: Figure) -> Outfitted:
     return Outfitted(model, unit_type, tuple(rules), tuple(doubts))
 
 
-def _listed_as(item: Item, figure: Figure) -> list[str]:
-    """The names under which wargear stands among the rules. A choice that only names the model has none."""
+def _listed_as(item: Item, group: ModelGroup) -> list[str]:
+    """Returns the names to list among the rules for this wargear, or none if it only names the model."""
     words = set(nouns(item.name))
-    if item.capacity or (words and words <= set(nouns(figure.name)) and not item.texts):
+    if item.capacity or (words and words <= set(nouns(group.name)) and not item.texts):
         return []
     name, profiles = _FOR_WHOM.sub("", item.name), [text.name for text in item.texts]
     if profiles and not BUILT_IN_RULES.find(name) and all(map(BUILT_IN_RULES.find, profiles)):
@@ -125,12 +127,12 @@ def _listed_as(item: Item, figure: Figure) -> list[str]:
 
 
 def _is_judged_by_name(item: Item) -> bool:
-    """Its description speaks of a save that it does not simply give."""
+    """Returns whether to ignore its description, which mentions a save that it does not give outright."""
     return bool(_MEDIC.search(plain(item.name)) or MARK.search(plain(item.name)))
 
 
 def wargear_in(name: str, *, after: int = 0) -> list[Item]:
-    """The shield of "Hammer and Storm Shield", or the bike of "Captain on Bike" `after` its first part."""
+    """Returns the wargear in a name, such as the bike of "Captain on Bike". It skips `after` parts."""
     parts = [part.strip() for part in _JOINS.split(name)[after:]]
     return [
         Item(part) for part in parts if _is_known(part) and not re.search(r"(?i)\b(?:no|without|w/o) ", part)
@@ -139,7 +141,12 @@ def wargear_in(name: str, *, after: int = 0) -> list[Item]:
 
 def _is_known(name: str) -> bool:
     text = plain(name)
-    return bool(is_suit(Item(name)) or _mount(name) or MARK.search(text) or any(f in text for f in _FIELDS))
+    return bool(
+        is_suit(Item(name))
+        or _mount(name)
+        or MARK.search(text)
+        or any(f in text for f in _INVULNERABLE_BY_NAME)
+    )
 
 
 def _mount(name: str) -> UnitType | None:
@@ -154,11 +161,13 @@ def _names(item: Item) -> str:
     return plain(" / ".join([item.name, *(text.name for text in item.texts)]))
 
 
-def _suited(model: Model, figure: Figure, items: list[Item], used: set[Item], doubts: list[Doubt]) -> Model:
+def _with_armour(
+    model: Model, group: ModelGroup, items: list[Item], used: set[Item], doubts: list[Doubt]
+) -> Model:
     worn = [(suit, item) for item in items for suit in _SUITS if re.search(suit.pattern, _names(item))]
     used.update(item for _, item in worn)
     suits = [suit for suit, _ in worn]
-    hints = plain(" / ".join([model.name, *(rule.name for rule in figure.rules)]))
+    hints = plain(" / ".join([model.name, *(rule.name for rule in group.rules)]))
     hints += " terminator armour" if "terminator" in plain(model.name) else ""
     hints += (
         " power armour"
@@ -181,53 +190,58 @@ def _suited(model: Model, figure: Figure, items: list[Item], used: set[Item], do
         return model
     if model.save not in (None, suit.save):
         doubts.append(Doubt(f"{suit.name} improves its {model.save} save to {suit.save}", ARMOUR_SAVE))
-    field = (
+    invulnerable = (
         suit.invulnerable if suit.invulnerable and _better(suit.invulnerable, model.invulnerable) else None
     )
-    return replace(model, armour=suit.name, save=suit.save, invulnerable=field or model.invulnerable)
+    return replace(model, armour=suit.name, save=suit.save, invulnerable=invulnerable or model.invulnerable)
 
 
-def _shielded(
-    model: Model, figure: Figure, items: list[Item], used: set[Item], doubts: list[Doubt]
+def _with_invulnerable_saves(
+    model: Model, group: ModelGroup, items: list[Item], used: set[Item], doubts: list[Doubt]
 ) -> tuple[Model, list[str]]:
-    """(the model with the invulnerable save that it always has, rules for those that it has at times)."""
+    """Returns the model with the invulnerable save that it always has, and rules for any others."""
     rules = [
         Item(rule.name, (rule,))
-        for rule in figure.rules
+        for rule in group.rules
         if len(rule.description) <= MAX_RULE_ABOUT_A_SAVE
         and not (is_weapon_rule(rule.name) or _is_judged_by_name(Item(rule.name)))
         and nouns(rule.name) != ("daemon",)  # The rule itself gives the save.
     ]
-    effects: list[tuple[Item, Field]] = []
+    effects: list[tuple[Item, InvulnerableSave]] = []
     for item in (*items, *rules):
-        fields = fields_in(item.texts + item.rules)
-        if all(field.when for field in fields):
-            fields += [Field(save) for name, save in _FIELDS.items() if name in _names(item)][:1]
-        always = [field.save for field in fields if not field.when]
+        saves = invulnerable_saves_in(item.texts + item.rules)
+        if all(one.when for one in saves):
+            saves += [
+                InvulnerableSave(save) for name, save in _INVULNERABLE_BY_NAME.items() if name in _names(item)
+            ][:1]
+        always = [one.save for one in saves if not one.when]
         if always and _better(save := min(always), model.invulnerable):
             model = replace(model, invulnerable=save)
             doubts.append(Doubt(f"{item.name} gives it a {save} invulnerable save", INVULNERABLE_SAVE))
-        at_times = [field for field in fields if field.when or field.unit_wide]
+        at_times = [one for one in saves if one.when or one.unit_wide]
         if at_times and _has_built_in_save(item.name):
             continue
-        effects += [(item, field) for field in at_times]
+        effects += [(item, one) for one in at_times]
         # Players need the name, and its text, to tell when a condition holds.
-        if fields and all(field.when != "Conditional" for field in fields):
+        if saves and all(one.when != "Conditional" for one in saves):
             used.add(item)
     effects = [(item, f) for item, f in effects if f.unit_wide or _better(f.save, model.invulnerable)]
     doubts += [
-        Doubt(f'the {field.save} invulnerable save of {item.name} is played as "{field.rule}"', ("rules",))
-        for item, field in effects
+        Doubt(
+            f'the {one.save} invulnerable save of {item.name} is played as "{one.rule}"',
+            ("rules",),
+        )
+        for item, one in effects
     ]
-    return model, [field.rule for _, field in effects]
+    return model, [one.rule for _, one in effects]
 
 
 def _has_built_in_save(name: str) -> bool:
-    """Whether the library plays this wargear's save, so that a second rule would ask twice."""
+    """Returns whether a built-in rule already plays this wargear's save, which must not be added twice."""
     return any(effect.stat == "iv" for rule in BUILT_IN_RULES.reachable((name,)) for effect in rule.effects)
 
 
-def _mounted(
+def _with_mount(
     model: Model, unit_type: UnitType, items: list[Item], used: set[Item], doubts: list[Doubt]
 ) -> tuple[Model, UnitType]:
     for item in items:
@@ -244,11 +258,13 @@ def _mounted(
         if mount == unit_type:
             continue
         unit_type, change = mount, f"{item.name} changes its type to {type_name(mount)}"
+        guessed = ["type"]
         # Cells that allow for the bike already have Toughness above Strength.
         if mount in ("bike", "jetbike") and model.t is not None and model.t <= min(model.s or 0, 9):
             change += f" and its Toughness to {model.t + 1}"
             model = replace(model, t=model.t + 1)
-        doubts.append(Doubt(change + (": check its stats" if mount == "cavalry" else "")))
+            guessed.append("t")
+        doubts.append(Doubt(change + (": check its stats" if mount == "cavalry" else ""), tuple(guessed)))
     return model, unit_type
 
 

@@ -98,26 +98,26 @@ _WEAPON_TYPE = re.compile(r"assault|pistol|rapid|heavy ?[\dd]|salvo|ordnance|mel
 
 
 def letters(position: int) -> str:
-    """A column as a spreadsheet names it. The first is 0."""
+    """Returns a spreadsheet's name for a column: "A" for 0."""
     return (letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
 
 
 def known_headings(row: Sequence[str]) -> int:
-    """How many headings the row holds, or 0 if it is not a row of headings."""
+    """Returns how many known headings the row holds, or 0 if it is not a row of headings."""
     meant = {_MEANINGS[key][0] for cell in row[:MAX_COLUMNS] if cell and (key := _key(cell)) in _MEANINGS}
     named = meant & {Column("unit", "name"), Column("model", "name")}
     return len(meant) if named and len(meant) >= 2 else 0
 
 
 def heading_row(rows: Sequence[Sequence[str]]) -> int | None:
-    """The fullest, since a title or a row of group headings may hold a few of the same words."""
+    """Returns the position of the row with the most headings, as a title row may hold a few too."""
     filled = [position for position, row in enumerate(rows) if any(row)][: MAX_TITLE_ROWS + 1]
     best = max(filled, key=lambda position: known_headings(rows[position]), default=None)
     return best if best is not None and known_headings(rows[best]) else None
 
 
 def is_other_table(row: Sequence[str]) -> bool:
-    """Whether the row heads a table, such as a list of weapons below the units."""
+    """Returns whether the row heads a table, such as a list of weapons below the units."""
     keys = [_key(cell) for cell in row if cell]
     known = {key for key in keys if key in _MEANINGS}
     return len(known) >= 3 and 4 * sum(key in known for key in keys) >= 3 * len(keys)
@@ -126,7 +126,7 @@ def is_other_table(row: Sequence[str]) -> bool:
 def _by_neighbours(
     rows: Sequence[Sequence[str]], top: int, meanings: dict[int, list[Column]]
 ) -> dict[int, list[Column]]:
-    """Short headings that only their place explains: F, S and R side by side, and a "No." of models."""
+    """Returns the meanings of headings that depend on position: F, S and R together, or "No." of models."""
     keys = [_key(cell) for cell in rows[top]]
     found: dict[int, list[Column]] = {}
     for at in range(len(keys)):
@@ -142,7 +142,7 @@ def _by_neighbours(
 
 
 def find_columns(rows: Sequence[Sequence[str]], top: int) -> dict[Column, int]:
-    """Where each column is. A heading with several meanings, such as "S", takes one that is still free."""
+    """Returns where each column is. A heading with several meanings, such as "S", takes an unused one."""
     meanings = {at: _MEANINGS[_key(cell)] for at, cell in enumerate(rows[top]) if _key(cell) in _MEANINGS}
     meanings |= _by_neighbours(rows, top, meanings)
     found: dict[Column, int] = {}

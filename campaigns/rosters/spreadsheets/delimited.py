@@ -1,4 +1,4 @@
-"""CSV, TSV and their kin."""
+"""Armies in CSV, TSV and other text tables."""
 
 import csv
 import re
@@ -21,7 +21,7 @@ _END = "\x00"
 
 
 def _separator(text: str) -> str | None:
-    """The one that makes the most headings of some line."""
+    """Returns the separator that splits some line into the most known headings."""
     lines = [line for line in text[:_OPENING].split("\n") if line.strip(f'{_SEPARATORS} "')]
     declared = _DECLARED.match(text[:_OPENING])
     scores = [
@@ -34,7 +34,7 @@ def _separator(text: str) -> str | None:
 
 
 def looks_like_table(text: str) -> bool:
-    """True too of a table with no headings, which is best told so."""
+    """Returns whether the text is a table, even one with no headings, so that the error can say so."""
     opening = text[:_OPENING]
     if _DECLARED.match(opening):
         return True
@@ -47,7 +47,7 @@ def looks_like_table(text: str) -> bool:
 
 
 def read_table(text: str, name: str) -> Imported:
-    """`name` is for an army whose sheet gives none. Raises BadInput, with the row and column."""
+    """Returns the army, which is called `name` if the sheet names none. Raises BadInput."""
     separator = _separator(text)
     if separator is None:
         raise BadInput("", NO_HEADINGS)
@@ -73,7 +73,7 @@ def read_table(text: str, name: str) -> Imported:
 
 
 def _check_quotes(row: list[str], number: int, separator: str) -> None:
-    """A stray quote swallows the cells after it, up to the next inch mark."""
+    """Refuses a cell whose unclosed quote has taken in the cells after it."""
     for at, cell in enumerate(row):
         if cell.endswith(_END) or (separator in cell and _is_many_cells(cell, separator)):
             raise BadInput(

@@ -47,7 +47,7 @@ def cells_of(owner: str, row: dict[Column, str]) -> Cells:
 
 def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[SheetPart]:
     split = [(at, cells_of("unit", row), cells_of("model", row), cells_of("weapon", row)) for at, row in rows]
-    # Someone who leaves cells blank to go on means a new entry when they write them all out again.
+    # If a sheet continues entries with blank cells, a row that is written out in full starts a new entry.
     blank_units = any(model and not unit for _, unit, model, _ in split)
     blank_models = any(weapon and not model for _, _, model, weapon in split)
     units: list[SheetPart] = []
@@ -71,7 +71,7 @@ def gather(rows: Iterable[tuple[int, dict[Column, str]]]) -> list[SheetPart]:
 
 
 def source_of(unit: SheetPart) -> UnitSource:
-    """The lines of a kind share their columns, so that the review shows them as one table."""
+    """Returns the unit's rows as written. Models share their columns, as do weapons, to show as tables."""
     kinds: dict[Literal["model", "weapon"], list[SheetPart]] = {
         "model": unit.parts,
         "weapon": [weapon for model in unit.parts for weapon in model.parts],
@@ -87,7 +87,7 @@ def source_of(unit: SheetPart) -> UnitSource:
 
 
 def _opens(unit: SheetPart, model: Cells, weapon: Cells) -> bool:
-    """Whether a row says once more what the unit's first row said."""
+    """Returns whether a row repeats the unit's first row."""
     if not unit.parts or not model or unit.parts[0].differs_in(model):
         return False
     weapons = unit.parts[0].parts
@@ -95,7 +95,7 @@ def _opens(unit: SheetPart, model: Cells, weapon: Cells) -> bool:
 
 
 def _entry(entries: list[SheetPart], owner: str, at: int, cells: Cells, again: bool) -> SheetPart:
-    """The entry that a row goes on with, or a new one."""
+    """Returns the entry that a row continues, or else a new one."""
     last = entries[-1] if entries else None
     differences = last.differs_in(cells) if last else []
     named = last is not None and "name" in cells and "name" not in last.cells

@@ -6,6 +6,7 @@ from typing import Any
 from rules.core.conversion import converted_av, converted_iv, converted_pen
 from rules.core.profiles import Army, Model, Unit, Weapon
 
+from ..words import type_name
 from .columns import HEADINGS, Column
 from .sheet import WAS
 from .values import rules_text
@@ -15,23 +16,23 @@ Row = dict[Column, Value]
 
 
 def army_rows(army: Army) -> list[list[Value]]:
-    """The headings, and then the rows."""
+    """Returns the headings, and then the rows."""
     rows: list[Row] = []
     opening = _cells("army", army)
     for place, unit in enumerate(army.units, 1):
-        opening |= _cells("unit", unit, number=place, type=unit.type.replace("_", " ").capitalize())
+        opening |= _cells("unit", unit, number=place, type=type_name(unit.type).capitalize())
         for position, model in enumerate(unit.models, 1):
             opening |= _model_cells(model, position)
             for weapon in [_weapon_cells(weapon) for weapon in model.weapons] or [{}]:
                 rows.append(opening | weapon)
                 opening = {}
-    numbered = _has_namesakes(army)
+    numbered = _needs_numbers(army)
     columns = [column for column in HEADINGS if numbered or column.field != "number"]
     return [[HEADINGS[c] for c in columns], *([row.get(c) for c in columns] for row in rows or [opening])]
 
 
-def _has_namesakes(army: Army) -> bool:
-    """Whether names alone would leave it open where an entry ends."""
+def _needs_numbers(army: Army) -> bool:
+    """Returns whether entries must be numbered, because names alone would not show where one ends."""
     lists: list[list[Unit] | list[Model]] = [list(army.units), *(list(unit.models) for unit in army.units)]
     names = [[entry.name.casefold() for entry in entries] for entries in lists]
     firsts = (unit.models[0].weapons for unit in army.units)

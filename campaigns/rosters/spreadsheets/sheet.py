@@ -8,24 +8,25 @@ from unicodedata import normalize
 
 from rules.core.conversion import converted_av, converted_iv, converted_pen
 from rules.core.profiles import MAX_WEAPONS, Model, Unit, Weapon
-from rules.errors import MAX_FAULTS, BadInput
+from rules.errors import BadInput
 
 from ..faults import read_army_file
-from ..imported import Imported, Notice, fields_of, gaps
+from ..gaps import gaps
+from ..imported import Imported, Notice
 from ..names import tidy
 from .columns import HEADINGS, NO_HEADINGS, Column, find_columns, heading_row, is_other_table, letters
 from .entries import SheetPart, cells_of, gather, source_of
+from .report import SheetReport
 from .values import is_dash, read_value
 from .writing import unguarded
 
 MAX_CELL = 32_767
 WAS = "was "
-"""Marks an old save or AP that is only on record, because its new value has been edited."""
+"""Marks an old save or AP that is kept only for reference, because the value it converts to was edited."""
 
 _UNNAMED = "?"
 _INVISIBLE = dict.fromkeys((0x200B, 0x2060, 0xFEFF))
 _DASH_IS_ZERO = ("ws", "bs", "s", "i", "a", "ld", "av")
-_PATH = re.compile(r"(?:units\[(\d+)\]\.?)?(?:models\[(\d+)\]\.?)?(?:weapons\[(\d+)\]\.?)?(\w*)")
 _TOTAL = re.compile(r"(?:grand |army |sub-?)?totals?(?: points| pts)?:?|sum")
 
 
@@ -40,7 +41,10 @@ class Merge(NamedTuple):
 def read_sheet(
     rows: Sequence[Sequence[str]], name: str, merges: Sequence[Merge] = (), ragged: bool = False
 ) -> Imported:
-    """`ragged` says that the rows are as long as they were written, so that a longer one has slipped."""
+    """Returns the army in a grid of cells.
+
+    `ragged` says that the rows are as long as they were written, so one that passes the headings is a fault.
+    """
     clean = cache(_clean)
     grid = [[cell and clean(cell) for cell in row] for row in rows]
     top = heading_row(grid)
@@ -60,10 +64,7 @@ class _Sheet:
     def __init__(self, grid: list[list[str]], top: int) -> None:
         self.grid, self.top = grid, top
         self.columns = find_columns(grid, top)
-        self.notices: list[Notice] = []
-        self.faults: dict[str, BadInput] = {}
-        """By place, since a cell's first fault explains any that follow from it."""
-        self.position: tuple[int | None, int | None] = (None, None)
+        self.report = SheetReport(grid[top], self.columns)
 
     def read(self, name: str, merges: Sequence[Merge], ragged: bool) -> Imported:
         self._unmerge(merges)
@@ -72,13 +73,13 @@ class _Sheet:
         for at, row in rows:
             cells = cells_of("army", row)
             for key in army.differs_in(cells):
-                cause = f"differs from row {army.rows[key] + 1}: a sheet holds one army"
-                self._refuse(SheetPart("army", at).take(at, cells), key, cause)
+                cause = f"differs from row {army.rows[key] + 1}, but a sheet can hold only one army"
+                self.report.refuse(SheetPart("army", at).take(at, cells), key, cause)
             army.take(at, cells)
         if Column("unit", "name") not in self.columns:
             self._name_units_after_models(rows)
         army.parts = [unit for unit in gather(rows) if self._is_unit(unit)]
-        if not (army.parts or army.cells or self.faults):
+        if not (army.parts or army.cells or self.report.faults):
             raise BadInput(f"row {self.top + 1}", "there are no units below the headings")
         data = {"name": tidy(name) or "Army"} | self._values(army)
         data["units"] = [self._unit(unit, place) for place, unit in enumerate(army.parts)]
@@ -86,13 +87,13 @@ class _Sheet:
             read = read_army_file(data)
         except BadInput as error:
             for fault in error.faults:
-                self._note(self._placed(fault, army))
-        if self.faults:
-            raise BadInput.of_all(self.faults.values())
-        return Imported(read, (*self.notices, *gaps(read)), tuple(map(source_of, army.parts)))
+                self.report.add_fault(self.report.in_sheet(fault, army))
+        if self.report.faults:
+            raise BadInput.of_all(self.report.faults.values())
+        return Imported(read, (*self.report.notices, *gaps(read)), tuple(map(source_of, army.parts)))
 
     def _unmerge(self, merges: Sequence[Merge]) -> None:
-        """A merged name is one entry, as a blank says. Any other merged cell holds for all its rows."""
+        """Copies each merged cell to all its rows, except a unit's or model's name, which is one entry."""
         shared = {at for c, at in self.columns.items() if c.field != "name" or c.owner == "weapon"}
         for column, first, last in merges:
             if column in shared and self.top < first < len(self.grid):
@@ -115,9 +116,11 @@ class _Sheet:
                 self._leave_out(at)
                 continue
             if ragged and max(filled) >= len(headings):
-                cause = "is past the last heading: put quotes round any cell that holds the separator"
-                self._note(BadInput(f"row {at + 1}, column {letters(max(filled))}", cause))
-                # Its other cells have slipped, and would each be a fault.
+                cause = (
+                    "is past the last heading: if a cell holds a comma or other separator, put it in quotes"
+                )
+                self.report.add_fault(BadInput(f"row {at + 1}, column {letters(max(filled))}", cause))
+                # Its other cells are in the wrong columns, and would each be reported as a fault.
                 names = {place for column, place in self.columns.items() if column.field == "name"}
                 filled = {place: cell for place, cell in filled.items() if place in names}
             unknown |= filled.keys() - known
@@ -125,11 +128,11 @@ class _Sheet:
         for place in sorted(unknown):
             heading = tidy(headings[place], 40)
             cause = f'"{heading}" is not a known heading' if heading else "it has no heading"
-            self.notices.append(Notice(f"Column {letters(place)} is left out: {cause}."))
+            self.report.notices.append(Notice(f"Column {letters(place)} is left out: {cause}."))
         return rows
 
     def _name_units_after_models(self, rows: list[tuple[int, dict[Column, str]]]) -> None:
-        self.notices.append(Notice("There is no Unit column, so each model entry is read as a unit."))
+        self.report.notices.append(Notice("There is no Unit column, so each model entry is read as a unit."))
         for _, row in rows:
             if name := row.get(Column("model", "name")):
                 row[Column("unit", "name")] = name
@@ -147,58 +150,27 @@ class _Sheet:
         return not rest and begun and place == self.columns.get(Column("army", "name"))
 
     def _leave_out(self, at: int) -> None:
-        self.notices.append(Notice(f"Row {at + 1} is left out: it is read as a heading, a note or a total."))
+        self.report.notices.append(
+            Notice(f"Row {at + 1} is left out: it is read as a heading, a note or a total.")
+        )
 
     def _leave_out_table(self, at: int) -> None:
         named = tidy(", ".join(filter(None, self.grid[at])), 60)
-        self.notices.append(
+        self.report.notices.append(
             Notice(
                 f"Row {at + 1} starts a second table ({named}), which is left out with all below it: "
                 "put its columns beside those of the first."
             )
         )
 
-    def _place(self, entry: SheetPart, key: str) -> str:
-        row, at = entry.rows.get(key, entry.row) + 1, self.columns.get(Column(entry.owner, key))
-        if at is None:
-            heading = HEADINGS.get(Column(entry.owner, key))
-            return f"row {row} ({heading})" if heading else f"row {row}"
-        return f"row {row}, column {letters(at)} ({tidy(self.grid[self.top][at], 40)})"
-
-    def _about(self, entry: SheetPart, key: str, cause: str) -> str:
-        return f'"{tidy(entry.cells[key], 60)}" {cause}' if key in entry.cells else cause
-
-    def _note(self, fault: BadInput) -> None:
-        self.faults.setdefault(fault.field, fault)
-        if len(self.faults) > MAX_FAULTS:
-            raise BadInput.of_all(self.faults.values())
-
-    def _refuse(self, entry: SheetPart, key: str, cause: str) -> None:
-        """Notes a fault, and lets the reading go on to find the rest."""
-        self._note(BadInput(self._place(entry, key), self._about(entry, key, cause)))
-
-    def _warn(self, entry: SheetPart, key: str, cause: str) -> None:
-        text = f"R{self._place(entry, key)[1:]}: {self._about(entry, key, cause)}."
-        if entry.owner == "weapon":
-            self.notices.append(Notice(text, *self.position, weapon=tidy(entry.cells.get("name", ""))))
-        else:
-            self.notices.append(Notice(text, *self.position, fields=fields_of(key)))
-
-    def _placed(self, error: BadInput, entry: SheetPart) -> BadInput:
-        found = _PATH.match(error.field)
-        *steps, key = found.groups() if found else ("",)
-        for step in filter(None, steps):
-            entry = entry.parts[int(step)]
-        return BadInput("" if key == "units" or not error.field else self._place(entry, key), error.message)
-
     def _values(self, entry: SheetPart) -> dict[str, Any]:
-        """A dash is left out, unless it is a value of its column."""
+        """Returns the entry's values by field. A dash is left out, unless it is a valid value there."""
         values: dict[str, Any] = {}
         for key, text in entry.cells.items():
             if len(text) > MAX_CELL:
-                self._refuse(entry, key, f"is past the limit of {MAX_CELL:,} characters")
+                self.report.refuse(entry, key, f"is past the limit of {MAX_CELL:,} characters")
                 continue
-            if key in ("save", "invulnerable", "ap") and _is_on_record(entry, key):
+            if key in ("save", "invulnerable", "ap") and _is_marked_was(entry, key):
                 text = text[len(WAS) :]
             elif key == "number" or (is_dash(text) and key not in ("name", "save", "invulnerable", "ap")):
                 continue
@@ -207,34 +179,34 @@ class _Sheet:
                     Column(entry.owner, key), text if key == "rules" else " ".join(text.split())
                 )
             except ValueError as error:
-                self._refuse(entry, key, str(error))
+                self.report.refuse(entry, key, str(error))
                 continue
             values[key] = cell.value
             if cell.doubt:
-                self._warn(entry, key, cell.doubt)
+                self.report.warn(entry, key, cell.doubt)
         if entry.doubt:
-            self._warn(entry, "name", entry.doubt)
+            self.report.warn(entry, "name", entry.doubt)
         if "type" in values:
             values["type"], rules = values["type"]
             values["rules"] = (*values.get("rules", ()), *rules)
         return values
 
     def _unit(self, entry: SheetPart, place: int) -> dict[str, Any]:
-        self.position = (place, None)
+        self.report.position = (place, None)
         entry.parts = entry.parts or [SheetPart("model", entry.row)]
         if "name" not in entry.cells:
-            self._refuse(entry, "name", "is empty, and the row does not go on with the unit above")
+            self.report.refuse(entry, "name", "is empty, and the row is not part of the unit above")
         unit: dict[str, Any] = {"name": _UNNAMED} | self._values(entry)
         if "type" not in unit:
             given = {key for key, text in entry.parts[0].cells.items() if not is_dash(text)}
             unit["type"] = "infantry" if "front" not in given else "walker" if "ws" in given else "vehicle"
-            self._warn(entry, "type", f"gives no unit type, and is read as {unit['type']}")
+            self.report.warn(entry, "type", f"gives no unit type, and is read as {unit['type']}")
         bare = Unit(name=unit["name"], type=unit["type"], models=())
         unit["models"] = []
         for position, model in enumerate(entry.parts):
-            self.position = (place, position)
+            self.report.position = (place, position)
             if position and "name" not in model.cells:
-                self._refuse(model, "name", "is empty, but the row's stats differ from those above")
+                self.report.refuse(model, "name", "is empty, but the row's stats differ from those above")
             unit["models"].append(self._model(model, bare))
         return unit
 
@@ -243,7 +215,7 @@ class _Sheet:
         if saves := model.get("save"):
             model["save"] = saves.armour
             if saves.invulnerable and model.setdefault("invulnerable", saves.invulnerable) != saves[1]:
-                self._refuse(entry, "save", "disagrees with the Invulnerable column: clear one")
+                self.report.refuse(entry, "save", "disagrees with the Invulnerable column: clear one")
         old = Model(**model)
         self._convert(entry, model, "save", "av", converted_av(old))
         self._convert(entry, model, "invulnerable", "iv", converted_iv(old))
@@ -254,21 +226,21 @@ class _Sheet:
         # Dashes across the weapon's columns say that there is none.
         entry.parts = [part for part in entry.parts if not all(map(is_dash, part.cells.values()))]
         if len(entry.parts) > MAX_WEAPONS:
-            self._refuse(entry, "name", f"is past the limit of {MAX_WEAPONS} weapons")
+            self.report.refuse(entry, "name", f"is past the limit of {MAX_WEAPONS} weapons")
             del entry.parts[MAX_WEAPONS:]
         return model | {"weapons": [self._weapon(weapon) for weapon in entry.parts]}
 
     def _weapon(self, entry: SheetPart) -> dict[str, Any]:
         if "name" not in entry.cells:
-            self._refuse(entry, "name", "is empty, but the row has a weapon's stats")
+            self.report.refuse(entry, "name", "is empty, but the row has a weapon's stats")
         weapon: dict[str, Any] = {"name": _UNNAMED, "type": None, "s": None} | self._values(entry)
         weapon["range"], least = weapon.get("range") or (None, 0)
         if least and weapon.setdefault("min_range", least) != least:
-            self._refuse(entry, "range", "disagrees with the Min range column: clear one")
+            self.report.refuse(entry, "range", "disagrees with the Min range column: clear one")
         if weapon["type"] == "Melee" and is_dash(entry.cells.get("s", "")):
             weapon["s"] = "User"
         if weapon["type"] == "Melee" and weapon["s"] in (1, 2):
-            self._warn(
+            self.report.warn(
                 entry, "s", f"is read as Strength {weapon['s']}: for a bonus, write User+{weapon['s']}"
             )
         if is_dash(entry.cells.get("pen", "")):
@@ -279,17 +251,17 @@ class _Sheet:
     def _convert(self, entry: SheetPart, values: dict[str, Any], old: str, new: str, due: int | None) -> None:
         if due is None:
             return
-        if _is_on_record(entry, old):
+        if _is_marked_was(entry, old):
             values.setdefault(new, 0 if new == "iv" else None)
         elif values.setdefault(new, due) != due:
             was, now = (HEADINGS[Column(entry.owner, key)] for key in (old, new))
-            self._refuse(
+            self.report.refuse(
                 entry,
                 new,
-                f"disagrees with {was} {values[old]}, which comes to {now} {due}: "
+                f"disagrees with {was} {values[old]}, which converts to {now} {due}: "
                 f'clear one, or write "{WAS}{values[old]}" under {was}',
             )
 
 
-def _is_on_record(entry: SheetPart, key: str) -> bool:
+def _is_marked_was(entry: SheetPart, key: str) -> bool:
     return entry.cells.get(key, "").casefold().startswith(WAS)

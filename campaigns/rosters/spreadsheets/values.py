@@ -1,4 +1,4 @@
-"""What a player types in a cell. A reader raises ValueError with the cause, where a roster's would guess."""
+"""Reads what a player types in a cell. Unlike `cells`, it raises ValueError and does not guess."""
 
 import re
 from collections.abc import Callable
@@ -12,8 +12,9 @@ from rules.rulebook import BUILT_IN_RULES
 
 from ..cells import DASHES, Cell, read_ap, read_range, read_saves, read_stat, read_strength
 from ..names import plain
-from ..stat_lines import read_unit_type, type_name
+from ..stat_lines import read_unit_type
 from ..weapon_lines import read_firing_type
+from ..words import type_name
 from .columns import Column
 
 T = TypeVar("T")
@@ -31,7 +32,8 @@ def is_dash(text: str) -> bool:
 def check_not_date(text: str) -> None:
     if _DATE.fullmatch(plain(text[:60])):
         raise ValueError(
-            "is a date, which a spreadsheet makes of 2/4 or 12-48: format the column as text and retype it"
+            "is a date. Spreadsheets turn values such as 2/4 and 12-48 into dates, "
+            "so format the column as text and type it again"
         )
 
 
@@ -112,7 +114,7 @@ def _ap(text: str) -> Cell[object]:
 
 def _range(text: str) -> Cell[object]:
     if "/" in text and not is_dash(text):
-        raise ValueError("holds two ranges: give each profile a row")
+        raise ValueError("holds two ranges: put each profile on a row of its own")
     if any(int(number) > MAX_INCHES for number in re.findall(r"\d+", text, re.ASCII)):
         raise ValueError(f'is past the limit of {MAX_INCHES:,}" (or is a date, shown as a number)')
     reach = read_range(_digits(re.sub(_INCHES, "", plain(text))))
@@ -126,7 +128,7 @@ def _strength(text: str) -> Cell[object]:
 
 
 def _firing(text: str) -> Cell[object]:
-    """With the rules that an old profile lists after the type."""
+    """Returns a weapon type, and the rules that an old profile lists after it."""
     try:
         parse_type(text[:41])
     except ValueError:
@@ -138,7 +140,7 @@ def _firing(text: str) -> Cell[object]:
 
 
 def _unit_type(text: str) -> Cell[object]:
-    """With the rules that an old profile lists after the type."""
+    """Returns a unit type, and the rules that an old profile lists after it."""
     spelt = re.sub("[^a-z]", "", plain(text)).removesuffix("s")
     for name in get_args(UnitType):
         if name.replace("_", "") == spelt:
@@ -156,7 +158,7 @@ def _rule(spelling: str) -> str:
 
 
 def read_rules(text: str) -> Cell[tuple[str, ...]]:
-    """A rule in double quotes is taken as it stands, commas and all."""
+    """Returns the rules in a cell. One in double quotes is kept whole, even if it has commas."""
     found = ((quoted, bare.strip()) for quoted, bare in _RULE.findall(text))
     return Cell(
         tuple(
@@ -175,7 +177,7 @@ def rules_text(rules: tuple[str, ...]) -> str:
     return ", ".join(map(written, rules))
 
 
-_OLD_SAVE = "is an old save, not an {}: head the column {}, or write the new value"
+_OLD_SAVE = "is an old save, not an {}: rename the column to {}, or type the new value"
 _BY_FIELD: dict[str, Callable[[str], Cell[Any]]] = {
     **dict.fromkeys(("ws", "bs", "s", "i", "ld", "pen"), partial(_whole, 0, 10)),
     **dict.fromkeys(("front", "side", "rear"), partial(_whole, 1, 20)),

@@ -1,4 +1,4 @@
-"""Excel workbooks, measured before they are parsed."""
+"""Excel workbooks. Their size is checked before they are parsed."""
 
 import io
 import re
@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from campaigns.sizes import MEGABYTE
+from campaigns.sizes import size_in_words
 from rules.errors import BadInput
 
-from ..archive import MAX_MEMBERS, MAX_UNPACKED_BYTES, is_archive
+from ..archive import MAX_UNPACKED_BYTES, check_member_count, has_unusual_compression, is_archive, read_member
 from ..imported import Imported, Notice
 from ..names import tidy
 from .columns import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, NO_HEADINGS, TOO_LARGE, heading_row, letters
@@ -28,19 +28,21 @@ _OPEN_DOCUMENT = b"application/vnd.oasis.opendocument.spreadsheet"
 _SAVE_AGAIN = "save it as .xlsx or CSV"
 _POSITIONS = {letters(at).encode(): at for at in range(MAX_COLUMNS)}
 _FILLED = re.compile(rb'\br="([A-Z]++)(\d{1,9})"[^<>/]*+>\s*+<(?:\w+:)?(?:v|is|f)\b')
-_UNWORKED = re.compile(rb'<c r="([A-Z]++)(\d++)"[^<>]*+><f\b[^<>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
+_FORMULA_WITHOUT_RESULT = re.compile(
+    rb'<c r="([A-Z]++)(\d++)"[^<>]*+><f\b[^<>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>'
+)
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]++)(\d{1,9}):[A-Z]++(\d{1,9})"')
 _CELL_PARTS = re.compile(r"xl/(?:worksheets/[^/]+|sharedStrings\.xml)")
 
 
-class _Page(NamedTuple):
+class _Worksheet(NamedTuple):
     title: str
     rows: list[list[str]]
     xml: bytes
 
 
 def is_workbook(data: bytes) -> bool:
-    """True too of the kinds that are not read, which `read_workbook` refuses by name."""
+    """Returns whether this is a spreadsheet file, even of a kind that `read_workbook` refuses."""
     if data.startswith(_OLD_OFFICE):
         return True
     marks = (b"xl/workbook.", b"xl/worksheets/")
@@ -48,13 +50,13 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(data: bytes, name: str) -> Imported:
-    """The first sheet with an army's headings. `name` is for an army whose sheet gives none."""
+    """Returns the army on the first sheet that has an army's headings, called `name` if it names none."""
     if data.startswith(_OLD_OFFICE):
         raise BadInput("", f"the file is an old Office file (.xls), or locked with a password: {_SAVE_AGAIN}")
     if _OPEN_DOCUMENT in data[:200]:
         raise BadInput("", f"the file is an OpenDocument spreadsheet (.ods): {_SAVE_AGAIN}")
     try:
-        pages = list(_pages(_parts(data)))
+        pages = list(_worksheets(_parts(data)))
     except BadInput:
         raise
     except Exception:  # openpyxl lets out whatever a damaged part happens to raise.
@@ -62,7 +64,7 @@ def read_workbook(data: bytes, name: str) -> Imported:
     if not pages:
         raise BadInput("", NO_HEADINGS)
     page, *others = pages
-    for found in _UNWORKED.finditer(page.xml):
+    for found in _FORMULA_WITHOUT_RESULT.finditer(page.xml):
         if b't="str"' not in found[0]:
             place = f"row {found[2].decode()}, column {found[1].decode()}"
             raise BadInput(place, "is a formula with no saved result: type the value, or save the file again")
@@ -72,28 +74,26 @@ def read_workbook(data: bytes, name: str) -> Imported:
 
 
 def _parts(data: bytes) -> dict[str, bytes]:
-    if data.count(b"PK\x01\x02") > MAX_MEMBERS:
-        raise BadInput("", f"the workbook holds more than the limit of {MAX_MEMBERS:,} files")
+    check_member_count(data, "workbook")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            limit = MAX_UNPACKED_BYTES // MEGABYTE
-            raise BadInput("", f"the workbook unpacks to more than the limit of {limit} MB")
+            limit = size_in_words(MAX_UNPACKED_BYTES)
+            raise BadInput("", f"the workbook unpacks to more than the limit of {limit}")
         if "xl/workbook.bin" in archive.namelist():
             raise BadInput("", f"the file is a binary workbook (.xlsb): {_SAVE_AGAIN}")
-        if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        if any(map(has_unusual_compression, members)):
             raise BadInput("", f"the workbook uses an unusual kind of compression: {_SAVE_AGAIN}")
-        # Asking for no more than the stated size bounds the work when that size is a lie.
         parts = {
-            member.filename: archive.open(member).read(member.file_size + 1)
+            member.filename: read_member(archive, member)
             for member in members
             if member.filename.endswith((".xml", ".rels"))
         }
-    _measure(parts)
+    _check_limits(parts)
     return parts
 
 
-def _measure(parts: dict[str, bytes]) -> None:
+def _check_limits(parts: dict[str, bytes]) -> None:
     tags = {path: xml.count(b"<") for path, xml in parts.items()}
     others = sum(count for path, count in tags.items() if not _CELL_PARTS.fullmatch(path))
     attributes = sum(xml.count(b"=") for xml in parts.values())
@@ -109,8 +109,8 @@ def _measure(parts: dict[str, bytes]) -> None:
                 raise BadInput(f"row {int(found[2])}, column {found[1][:3].decode()}", TOO_LARGE)
 
 
-def _pages(parts: dict[str, bytes]) -> Iterator[_Page]:
-    """The visible sheets that have an army's headings. Only the first is read to its end."""
+def _worksheets(parts: dict[str, bytes]) -> Iterator[_Worksheet]:
+    """Yields the visible sheets that have an army's headings. Only the first is read to its end."""
     # Importing openpyxl would slow the start of every command.
     from openpyxl import load_workbook
 
@@ -129,7 +129,7 @@ def _pages(parts: dict[str, bytes]) -> Iterator[_Page]:
             rows, ahead = tee(map(_texts, cells))
             opening = list(islice(filter(any, ahead), MAX_TITLE_ROWS + 1))
             if sheet.sheet_state == "visible" and heading_row(opening) is not None:
-                yield _Page(tidy(sheet.title), [] if found else list(rows), parts[sheet._worksheet_path])
+                yield _Worksheet(tidy(sheet.title), [] if found else list(rows), parts[sheet._worksheet_path])
                 found = True
 
 

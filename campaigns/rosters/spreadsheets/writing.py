@@ -25,7 +25,7 @@ def unguarded(text: str) -> str:
 
 
 def csv_bytes(rows: Iterable[Sequence[Value]], separator: str = ",") -> bytes:
-    """With a byte-order mark, without which Excel misreads UTF-8. Numbers stay numbers."""
+    """Returns the rows as CSV, with the byte-order mark that Excel needs to read UTF-8."""
     out = io.StringIO()
     csv.writer(out, delimiter=separator).writerows(
         [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
@@ -34,9 +34,10 @@ def csv_bytes(rows: Iterable[Sequence[Value]], separator: str = ",") -> bytes:
 
 
 def xlsx_bytes(rows: Iterable[Sequence[Value]], title: str, text_columns: Iterable[int] = ()) -> bytes:
-    """The first row is the headings. What is typed in `text_columns` (from 1) stays as typed, such as +1.
+    """Returns a workbook whose first row is the headings.
 
-    openpyxl makes the workbook, and the cells are written into it as text, which is many times faster.
+    What is typed in `text_columns` (from 1) stays as typed, such as +1. openpyxl makes the workbook, but the
+    cells are written into it directly as XML, which is many times faster.
     """
     # Importing openpyxl would slow the start of every command.
     from openpyxl import Workbook
@@ -47,7 +48,7 @@ def xlsx_bytes(rows: Iterable[Sequence[Value]], title: str, text_columns: Iterab
     letters = [get_column_letter(column) for column in range(1, max(map(len, table)) + 1)]
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = title, "A2"
-    # These two stand for the styles, and for the sheet's extent.
+    # These two cells make openpyxl save both styles, and the size of the sheet.
     heading, text = sheet.cell(1, 1, ""), sheet.cell(max(2, len(table)), len(letters), "")
     heading.number_format = text.number_format = "@"
     heading.font = Font(bold=True)

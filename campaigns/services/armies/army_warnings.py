@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from campaigns.models.army import Army, ArmyUnit
 from campaigns.models.base import new_id
-from campaigns.rosters.imported import STAT_LINE, Notice, gaps
+from campaigns.rosters.gaps import gaps
+from campaigns.rosters.imported import STAT_LINE, Notice
 from rules.core import profiles
 from rules.core.profiles import Model, Unit
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models.army import Army, whole
 from campaigns.rosters.exports import FORMATS
-from campaigns.rosters.imported import understated
+from campaigns.rosters.gaps import low_total_warning
 from campaigns.rosters.starters import STARTERS
 from campaigns.services.armies import armies
 from campaigns.services.lab import rule_lookups, rulesets
@@ -130,7 +130,7 @@ def army_page(request: HttpRequest, army_id: str) -> HttpResponse:
         "army": army,
         "units": units,
         "spare_points": round(army.total_points - sum(unit.points or 0 for _, unit in units), 2),
-        "understated": understated(army.profile()),
+        "low_total_warning": low_total_warning(army.profile()),
         "heading": heading,
         "duties": enrolments(user, army.pk) if units else [],
         "formats": FORMATS,

@@ -11,12 +11,12 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from campaigns.models import User
 from campaigns.rosters.starters import STARTERS
+from campaigns.rosters.words import points_text
 from campaigns.services.armies import armies
 from campaigns.services.battles import battles, standing_results
 from campaigns.services.errors import Conflict
 from campaigns.services.lab import house_rules, rulesets, teaching
 from campaigns.services.missions import in_battles, missions
-from campaigns.templatetags.units import points
 from rules.core.ruleset import STANDARD
 from rules.errors import Refusal
 
@@ -42,9 +42,9 @@ class JoinForm(Form):
         owned = sorted(
             armies.owned_by(user_of(request)).defer("warnings"), key=lambda army: rank.get(army.name, 0)
         )
-        own = [(army.pk, f"{army.name} ({points(army.total_points)} pts)") for army in owned]
+        own = [(army.pk, f"{army.name} ({points_text(army.total_points)} pts)") for army in owned]
         starters = [
-            (STARTER + slug, f"{army.name} ({points(army.total_points)} pts)")
+            (STARTER + slug, f"{army.name} ({points_text(army.total_points)} pts)")
             for slug, army in STARTERS.items()
         ]
         self.groups = [group for group in (("Your armies", own), ("Starters", starters)) if group[1]]

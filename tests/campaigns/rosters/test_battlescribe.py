@@ -173,8 +173,19 @@ def test_jump_packs_change_a_squads_type():
     assert imported(squad).army.units[0].type == "jump_infantry"
 
 
+@pytest.mark.parametrize(("mount", "fields"), [("Jump Pack", ("type",)), ("Bike", ("type", "t"))])
+def test_the_guess_about_a_mount_names_what_it_changed_so_that_an_edit_settles_it(mount, fields):
+    (guess,) = imported(model("Captain", leader("Captain"), pick(mount, cost=15))).warnings
+    assert guess.fields == fields
+
+
+@pytest.mark.parametrize(("name", "save"), [("Refractor Field", "5+"), ("Conversion Field", "4+")])
+def test_a_force_field_with_no_description_is_known_by_its_name(name, save):
+    assert only_model(pick(name, cost=10)).invulnerable == save
+
+
 def test_another_edition_is_named_in_one_sentence():
-    with pytest.raises(BadInput, match=r'for "Star War", and Fluffhammer reads .*7th edition'):
+    with pytest.raises(BadInput, match=r'for "Star War", but Fluffhammer reads .*7th edition'):
         imported(model("Marine", ("Later", "Marine", '6"|3+|3+|4|4|2|1|7|3+')), game="Star War")
 
 

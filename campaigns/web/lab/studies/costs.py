@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.models import User
+from campaigns.rosters.words import points_text
 from campaigns.services.campaigns import access
 from campaigns.services.lab import study_inputs
 from campaigns.web.charts.amounts import signed
@@ -46,7 +47,7 @@ class CostsForm(StudyForm):
 
 
 def _points(points: float | None) -> str:
-    return NONE if points is None else f"{points:,.2f}".rstrip("0").rstrip(".")
+    return NONE if points is None else points_text(points)
 
 
 def _percent(unit: dict[str, Any], key: str = "suggested") -> float:

@@ -1,5 +1,6 @@
 import io
 import json
+import subprocess
 import zipfile
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from campaigns.services.campaigns import access, archives, extras, imports, logs
 from tests.support.battles import client_of
 from tests.support.campaigns import club
 from tests.support.pictures import upload
+from tests.support.processes import COMMAND
 
 
 class Exports(NamedTuple):
@@ -133,6 +135,12 @@ def test_whoever_claims_an_imported_seat_can_erase_what_came_with_it(exports, al
 def test_verify_audits_the_log_inside_an_archive(exports, cli, tmp_path):
     (tmp_path / "winter.zip").write_bytes(exports.archive)
     assert cli("verify", str(tmp_path / "winter.zip")).returncode == 0
+
+
+def test_verify_says_why_it_cannot_read_an_archive_from_a_pipe(exports):
+    ran = subprocess.run([*COMMAND, "verify", "-"], input=exports.archive, capture_output=True)
+    assert ran.returncode == 2
+    assert ran.stderr.startswith(b"standard input: an archive cannot be read from a pipe")
 
 
 def test_export_leads_to_the_archive_only_once_the_log_would_lose_something(make_user, alice, bob):

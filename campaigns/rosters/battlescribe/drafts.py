@@ -1,4 +1,4 @@
-"""Models and units while a roster is being read: counted, but with their kit not yet applied."""
+"""Models and units while a roster is being read, before their wargear has changed their stats."""
 
 import re
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ class Item(NamedTuple):
 
 
 @dataclass
-class Figure:
+class ModelGroup:
     """`count` models that are alike."""
 
     name: str
@@ -60,7 +60,7 @@ class Figure:
 
     @property
     def family(self) -> str:
-        """Models of different families cannot share a unit."""
+        """Returns "foot" or a type of vehicle. Models of different families cannot share a unit."""
         return family_of(self.line)
 
     @property
@@ -73,10 +73,10 @@ class Figure:
 
 
 @dataclass
-class Squad:
+class UnitDraft:
     name: str
     points: Decimal = Decimal()
-    figures: list[Figure] = field(default_factory=list)
+    groups: list[ModelGroup] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
 
 
@@ -85,5 +85,5 @@ def family_of(line: StatLine | None) -> str:
 
 
 def is_companion(name: str) -> bool:
-    """Drones, wolves and the like go with a model, and share neither its stat line nor its kit."""
+    """Returns whether this is a drone, a wolf or the like, which has its own stat line and kit."""
     return bool(_COMPANION.search(plain(name)))

@@ -1,4 +1,4 @@
-"""Rules whose name alone does not say which rule they are."""
+"""Rules whose name means different things in different books, such as Chapter Tactics."""
 
 from xml.etree.ElementTree import Element
 
@@ -7,8 +7,8 @@ from rules.rulebook import BUILT_IN_RULES
 from ..names import plain, tidy
 
 
-def tell_apart(root: Element) -> None:
-    """Renames them in a roster or a catalogue, by their own text and by the detachment that they are in."""
+def rename_ambiguous_rules(root: Element) -> None:
+    """Gives each such rule in the XML an exact name, going by its text and its detachment's choices."""
     for force in list(root.iter("force")) or [root]:
         book = plain(tidy(force.get("catalogueName") or root.get("name", "")))
         own = [part for part in force if part.tag != "forces"]

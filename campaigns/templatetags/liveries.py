@@ -1,4 +1,4 @@
-"""Colours and marks in a campaign's pages."""
+"""Teams' and players' liveries in a campaign's pages."""
 
 from django import template
 
