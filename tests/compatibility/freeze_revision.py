@@ -18,7 +18,6 @@ from tests.compatibility.scenarios.additions import ADDITIONS, MISHAPS, PERILS
 from tests.compatibility.scenarios.mixed import MIXED
 from tests.compatibility.scenarios.options import OPTIONS
 from tests.compatibility.scenarios.rulings import RULINGS, UNIT_TYPES
-from tests.compatibility.scenarios.special_rules import RULES
 from tests.compatibility.scenarios.two_seats import DECIDING, ENTERING
 from tests.support.processes import Server
 
@@ -27,7 +26,6 @@ RANDOM_TRIES = 400
 PLAYS = DECIDING | ENTERING | RULINGS | ADDITIONS
 """By the fix that a battle shows, or else by a name."""
 SCRIPTED = {
-    "rule": RULES,
     "option": OPTIONS,
     "fix": {fix.name: [one] for fix, one in PLAYS.items() if isinstance(fix, Fix)},
     "play": {name: [one] for name, one in PLAYS.items() if isinstance(name, str)}

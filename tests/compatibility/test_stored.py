@@ -153,7 +153,10 @@ def test_an_exported_campaign_is_imported_with_the_same_standings(release, api, 
 @pytest.mark.parametrize("form", ["json", "toml", "csv", "xlsx"])
 def test_an_army_file_gives_the_same_army(release, form, cli):
     converted = json.loads(cli("convert", release / f"army.{form}", "--json").stdout)
-    assert lost(json.loads((release / "army.json").read_bytes()), converted) == []
+    army = json.loads((release / "army.json").read_bytes())
+    if form in ("csv", "xlsx"):
+        army.pop("rule_texts", None)  # A spreadsheet has no place for them.
+    assert lost(army, converted) == []
 
 
 @each_release
