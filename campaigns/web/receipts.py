@@ -10,7 +10,7 @@ from campaigns.http.callers import account_of
 from campaigns.services import receipts
 
 from .access import public, viewer_of, watching
-from .battles.fields import whole_number
+from .fields import whole_number
 
 
 def _json(answer: object) -> HttpResponse:

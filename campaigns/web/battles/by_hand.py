@@ -15,7 +15,7 @@ from rules.core.effects import BOOKKEEPING, LABELS, EffectName
 from rules.system.table_units import TableUnit
 from rules.system.vehicles import DAMAGE_TABLE
 
-from .fields import as_shown
+from ..fields import as_shown
 from .page import BattlePage, UnitSummary
 from .sheet import Sheet
 

@@ -22,11 +22,11 @@ from rules.errors import Refusal
 
 from ..access import signed_in, user_of
 from ..armies.builder.review import with_link_to_fix
+from ..fields import whole_number
 from ..forms import Form
 from ..lab.ruleset_form import RulesetPick
+from ..qr_codes import link_with_qr_code
 from .allies import AlliesForm
-from .fields import whole_number
-from .sharing import link_to
 
 BATTLES_A_PAGE = 50
 FRIEND, STARTER = "friend", "starter:"
@@ -193,7 +193,7 @@ def _challenge(page: str, listing: battles.BattleListing, route: str, key: str) 
 def waiting_room(request: HttpRequest, listing: battles.BattleListing) -> HttpResponse:
     context = _challenge("battles/waiting.html", listing, "battle", listing.id)
     if listing.join_token:
-        context |= link_to(request, reverse("battle-join", args=[listing.join_token]))
+        context |= link_with_qr_code(request, reverse("battle-join", args=[listing.join_token]))
     return render(request, "lab/rulesets/challenge.html", context)
 
 

@@ -24,8 +24,8 @@ from campaigns.services.turns import RETRY_SECONDS, Busy
 from rules.errors import BadInput
 
 from ..access import signed_in, user_of, viewer_of, watching
+from ..fields import whole_number
 from ..forms import Form, with_plain_line_ends
-from .fields import whole_number
 from .page import BattlePage
 
 

@@ -18,7 +18,7 @@ from rules.system.squads import Squad
 from rules.system.table_units import Figure
 from rules.system.vehicles import DAMAGE_TABLE
 
-from .fields import command_data
+from ..fields import command_data
 from .page import BattlePage
 
 MOST_PLACES_IN_ORDER = 4

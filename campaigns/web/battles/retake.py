@@ -7,7 +7,7 @@ from django.http import QueryDict
 from campaigns.services.battles import retakes
 from rules.core.shapes import plain
 
-from .fields import whole_number
+from ..fields import whole_number
 from .page import BattlePage
 from .prompt import about, answer_in_words
 from .sheet import Sheet

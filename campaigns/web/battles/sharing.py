@@ -1,9 +1,5 @@
 """Who else is at the table: spectators, and an opponent who holds both sides."""
 
-from typing import Any
-from urllib.parse import urlsplit
-
-import segno
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,24 +7,13 @@ from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.http.callers import public_address
 from campaigns.services.battles import sharing
 
 from ..access import WATCHED, public, signed_in, user_of
+from ..qr_codes import link_with_qr_code
 from .page import BattlePage
 
 LINKS_KEPT = 50
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
-
-
-def link_to(request: HttpRequest, route: str) -> dict[str, Any]:
-    """An address for another device, and its QR code."""
-    link = public_address(request, route)
-    return {
-        "link": link,
-        "code": segno.make(link).svg_data_uri(scale=6, light="white"),
-        "only_here": urlsplit(link).hostname in LOOPBACK,
-    }
 
 
 @signed_in
@@ -36,7 +21,7 @@ def link_to(request: HttpRequest, route: str) -> dict[str, Any]:
 @never_cache
 def share_page(request: HttpRequest, battle_id: str) -> HttpResponse:
     token = sharing.watch_token(user_of(request), battle_id)
-    link = link_to(request, reverse("battle-watch", args=[token])) if token else {}
+    link = link_with_qr_code(request, reverse("battle-watch", args=[token])) if token else {}
     return render(request, "battles/share.html", BattlePage.of(request, battle_id).frame() | link)
 
 

@@ -1,7 +1,7 @@
 """Every sheet that the battle page can open.
 
 To offer another kind of command, add an entry to SHEETS and a template `battles/sheets/KIND.html` that
-extends `sheet.html`. Its fields are named as the command's are: see `fields.py`.
+extends `sheet.html`. Its fields are named as the command's are: see `web/fields.py`.
 """
 
 from typing import Any

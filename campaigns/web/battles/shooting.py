@@ -24,9 +24,9 @@ from rules.system.squads import Squad
 from rules.system.table_units import Figure
 
 from ..charts.plots import percent
+from ..fields import command_data
 from . import special_rules
 from .by_hand import DAMAGE_ROWS
-from .fields import command_data
 from .menus import MOST_OF_A_KIND, flags_ahead, numbers_needed, rules_named, verb_of
 from .page import BattlePage, UnitSummary
 from .splitting import told_apart

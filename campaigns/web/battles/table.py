@@ -22,8 +22,8 @@ from rules.battle.one_sided import may_contest
 from rules.errors import BadInput, Breach, Refusal
 
 from ..access import signed_in, user_of, viewer_of, watching
+from ..fields import command_data, whole_number
 from . import by_hand, lobby, reminders, retake, sheets
-from .fields import command_data, whole_number
 from .page import BattlePage
 from .prompt import prompt_of
 

@@ -12,7 +12,7 @@ from campaigns.services.campaigns import calendars, game_dates
 from rules.errors import BadInput
 
 from ..access import public, signed_in, user_of
-from ..battles.sharing import link_to
+from ..qr_codes import link_with_qr_code
 from .fixtures import fixture
 from .frame import REFUSALS, Refused, page, reads_and_posts, seen_of
 
@@ -54,7 +54,7 @@ def calendar_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         return redirect("campaign-calendar", seen.id)
     shared = None
     if token := calendars.token_of(seen):
-        shared = link_to(request, reverse("calendar-feed", args=[token]))
+        shared = link_with_qr_code(request, reverse("calendar-feed", args=[token]))
         shared["webcal"] = f"webcal:{shared['link'].partition(':')[2]}"
     return page(request, seen, "campaigns/chapters/calendar.html", {"tab": "campaign-more", "shared": shared})
 

@@ -16,7 +16,7 @@ from campaigns.services.campaigns.chronicle import entries, posts
 from campaigns.sizes import size_in_words
 
 from ..access import signed_in, uploads_up_to, watching
-from ..battles.fields import whole_number
+from ..fields import whole_number
 from ..forms import with_plain_line_ends
 from ..repeats import saves_by_htmx
 from .frame import REFUSALS, Refused, page, reads_and_posts, seen_of

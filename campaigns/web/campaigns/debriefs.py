@@ -17,7 +17,7 @@ from rules.campaign.state import Game
 from rules.errors import BadInput
 
 from ..access import user_of, watching
-from ..battles.fields import whole_number
+from ..fields import whole_number
 from .fixtures import by_name
 from .frame import REFUSALS, Refused, page, reads_and_posts, seen_of
 

@@ -16,7 +16,7 @@ from rules.campaign.state import Dispute, Game
 from rules.errors import BadInput
 
 from ..access import signed_in, user_of, watching
-from ..battles.fields import command_data, whole_number
+from ..fields import command_data, whole_number
 from ..forms import with_plain_line_ends
 from .fixtures import named_winner, outcome
 from .frame import REFUSALS, Refused, carry_out, page, reads_and_posts, seen_of

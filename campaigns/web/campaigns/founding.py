@@ -15,7 +15,7 @@ from rules.errors import Refusal
 from rules.revisions import CAMPAIGN_FIXES, REVISION
 
 from ..access import public, signed_in, user_of, watching
-from ..battles.fields import whole_number
+from ..fields import whole_number
 from ..lab.rulesets import in_words
 from .duties import summaries
 from .frame import FIELDS_MARKED, Refused, page, reads_and_posts, seen_of

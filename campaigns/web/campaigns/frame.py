@@ -18,7 +18,7 @@ from campaigns.services.errors import Conflict, ServiceError, TooMany
 from rules.errors import BadInput, Refusal
 
 from ..access import user_of
-from ..battles.fields import command_data
+from ..fields import command_data
 from .duties import duties_of
 
 REFUSALS = (BadInput, Refusal, Conflict, TooMany)

@@ -12,7 +12,7 @@ from campaigns.services.campaigns import acts, growth
 from campaigns.services.campaigns.access import Seen
 
 from ..access import user_of, watching
-from ..battles.fields import command_data
+from ..fields import command_data
 from .frame import REFUSALS, Refused, page, reads_and_posts, seen_of
 
 

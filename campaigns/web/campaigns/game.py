@@ -22,7 +22,7 @@ from rules.errors import BadInput, Refusal
 from rules.revisions import Fix
 
 from ..access import user_of, watching
-from ..battles.fields import whole_number
+from ..fields import whole_number
 from .debriefs import on_game_page
 from .fixtures import Fixture, by_name, fixture, named_winner
 from .frame import REFUSALS, Refused, carry_out, page, reads_and_posts, seen_of

@@ -20,7 +20,7 @@ from rules.rulebook import Rulebook
 from rules.special.teaching import merged
 
 from ..access import signed_in, user_of, watching
-from ..battles.fields import whole_number
+from ..fields import whole_number
 from ..lab.teaching.lesson import Origin, lesson_page
 from .frame import carry_out, page, reads_and_posts, seen_of
 

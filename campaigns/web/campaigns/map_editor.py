@@ -17,7 +17,7 @@ from rules.core.profiles import MAX_NAME, MAX_POINTS
 from rules.errors import BadInput
 
 from ..access import signed_in, uploads_up_to, user_of
-from ..battles.fields import as_shown, whole_number
+from ..fields import as_shown, whole_number
 from .fixtures import by_name
 from .frame import REFUSALS, Refused, carry_out, page, reads_and_posts, seen_of
 from .map_view import MapView

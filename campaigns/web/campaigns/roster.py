@@ -17,8 +17,8 @@ from rules.core.profiles import MAX_NAME
 from rules.errors import Refusal
 
 from ..access import signed_in, user_of, watching
-from ..battles.sharing import link_to
 from ..forms import Form
+from ..qr_codes import link_with_qr_code
 from .frame import page, reads_and_posts, seen_of
 
 
@@ -56,7 +56,7 @@ def roster(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "form": form,
         "players": [one for one in people if one.player],
         "others": [one for one in people if not one.player],
-        "invite": token and link_to(request, reverse("campaign-join", args=[token])),
+        "invite": token and link_with_qr_code(request, reverse("campaign-join", args=[token])),
     }
     return page(request, seen, "campaigns/setup/roster.html", context, status=form.status)
 

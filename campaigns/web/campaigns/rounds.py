@@ -23,7 +23,7 @@ from rules.campaign.terms import PAIRINGS
 from rules.errors import BadInput, Refusal
 
 from ..access import signed_in, watching
-from ..battles.fields import whole_number
+from ..fields import whole_number
 from .fixtures import by_name, fixture, owed
 from .frame import Refused, carry_out, page, reads_and_posts, seen_of
 

@@ -20,9 +20,9 @@ from rules.errors import BadInput, Refusal
 
 from ..access import user_of, watching
 from ..armies.builder.review import with_link_to_fix
-from ..battles.fields import whole_number
 from ..battles.lobby import JoinForm, army_id_for
-from ..battles.sharing import link_to
+from ..fields import whole_number
+from ..qr_codes import link_with_qr_code
 from .frame import FIELDS_MARKED, REFUSALS, Refused, page, reads_and_posts, seen_of
 from .roster import NameForm
 from .terms_form import MAX_REASON
@@ -138,7 +138,7 @@ def seat_page(request: HttpRequest, campaign_id: str, seat: str) -> HttpResponse
             except REFUSALS as error:
                 refused = Refused.by(error)
     if seen.organizes and member.user_id is None and member.live_claim:
-        context["claim"] = link_to(request, reverse("campaign-claim", args=[member.live_claim]))
+        context["claim"] = link_with_qr_code(request, reverse("campaign-claim", args=[member.live_claim]))
     return page(request, seen, "campaigns/setup/seat.html", context | _armies(seen, member, manages), refused)
 
 

@@ -15,8 +15,8 @@ from rules.campaign.standings import TIE_BREAKS, Row, standings
 from rules.campaign.team_standings import TeamRow
 
 from ..access import watching
-from ..battles.fields import whole_number
 from ..charts.plots import DataTable, LineChart, Series, line_chart
+from ..fields import whole_number
 from .fixtures import by_name, owed
 from .frame import carry_out, page, reads_and_posts, seen_of
 

@@ -14,7 +14,7 @@ from rules.campaign.teams import spare_colour
 from rules.core.profiles import MAX_NAME
 
 from ..access import user_of, watching
-from ..battles.fields import whole_number
+from ..fields import whole_number
 from .fixtures import by_name
 from .frame import REFUSALS, Refused, carry_out, page, reads_and_posts, seen_of
 

@@ -7,7 +7,7 @@ from django.urls import path, reverse
 from rules.core.profiles import MAX_NAME
 
 from ..access import watching
-from ..battles.fields import whole_number
+from ..fields import whole_number
 from .fixtures import by_name
 from .frame import carry_out, page, reads_and_posts, seen_of
 from .map_view import MapView

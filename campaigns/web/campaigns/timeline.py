@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from campaigns.services.campaigns import timeline
 
 from ..access import watching
-from ..battles.fields import whole_number
+from ..fields import whole_number
 from .frame import page, seen_of
 
 

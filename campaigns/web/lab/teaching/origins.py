@@ -16,8 +16,8 @@ from rules.core.ruleset import STANDARD
 from rules.rulebook import Rulebook
 
 from ...access import signed_in, user_of, viewer_of, watching
-from ...battles.fields import whole_number
 from ...campaigns.frame import REFUSALS, reads_and_posts, seen_of
+from ...fields import whole_number
 from .lesson import Origin, lesson_page, name_in
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.http import QueryDict
 
-from campaigns.web.battles.fields import command_data
+from campaigns.web.fields import command_data
 from rules.battle.commands import read_command
 from rules.errors import BadInput
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.services.battles import battles
-from campaigns.web.battles.fields import command_data
+from campaigns.web.fields import command_data
 from tests.campaigns.web.battles.test_battle_pages import Player
 from tests.support.battles import log_in
 from tests.support.codices import GUARD, guard_against_necrons

@@ -7,7 +7,7 @@ import pytest
 
 from campaigns.services.armies import armies
 from campaigns.services.battles import battles
-from campaigns.web.battles.fields import command_data
+from campaigns.web.fields import command_data
 from fluffhammer import odds_report
 from rules.core.shapes import plain
 from rules.odds import scenario_odds
