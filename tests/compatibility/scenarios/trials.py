@@ -73,6 +73,8 @@ def cast(**fields):
 
 _SHARP = squad(bs=5)
 _HUNTERS = squad(rifle(s=8), blade(s=8), bs=5, ws=6)
+_FIGHTER = squad(count=1, a=8, w=16)
+"""One model, as a fight costs time for each."""
 _CHAMPION = squad(count=1, a=8, w=12, av=5, rules=["Character"])
 _PSYKER = squad(count=1, rules=["Psyker (2)", "Enfeeble"])
 _GUNS = [rifle(name=f"Gun {n}", type="Heavy 1") for n in range(5)]
@@ -155,28 +157,28 @@ TRIALS = (
         "gun",
     ),
     # Melee
-    trial(squad(), squad(), melee(), f"{_IN_MELEE} {_ON_A_SHOT}", f"{_UNDER_FIRE} counter_attack"),
-    trial(squad(), squad(t=9, av=7), melee(), _ON_A_SHOT),
-    trial(squad(blade(pen=6)), squad(av=8), melee(), "weapon_pen", "save"),
+    trial(_FIGHTER, _FIGHTER, melee(), f"{_IN_MELEE} {_ON_A_SHOT}", f"{_UNDER_FIRE} counter_attack"),
+    trial(_FIGHTER, squad(count=1, w=16, t=9, av=7), melee(), _ON_A_SHOT),
+    trial(squad(blade(pen=6), count=1, a=8), squad(count=1, w=16, av=8), melee(), "weapon_pen", "save"),
     trial(squad(blade(), rifle(type="Pistol")), squad(), melee(), "two_handed"),
     trial(squad(blade(), blade("Claw", rules=["Specialist Weapon"])), squad(), melee(), "specialist"),
-    trial(squad(), squad(), melee(), "momentum", ruleset={"momentum": "furious_charge"}),
-    trial(_HUNTERS, machine(), melee(), _ON_A_HULL, _OF_A_HULL),
-    trial(squad(), machine(front=14, side=14, rear=14), melee(), _ON_A_HULL),
-    trial(squad(), machine(), melee(), _ON_A_HULL),
+    trial(_FIGHTER, _FIGHTER, melee(), "momentum", ruleset={"momentum": "furious_charge"}),
+    trial(squad(blade(s=8), count=1, a=8), machine(), melee(), _ON_A_HULL, _OF_A_HULL),
+    trial(_FIGHTER, machine(front=14, side=14, rear=14), melee(), _ON_A_HULL),
+    trial(_FIGHTER, machine(), melee(), _ON_A_HULL),
     trial(
         _CHAMPION,
         _CHAMPION,
         melee(challenger="a1.0", rival="b1.0", shows="duelled"),
         f"{_IN_MELEE} save six_wounds",
     ),
-    trial(squad(), squad(), melee(), "fear"),
+    trial(_FIGHTER, _FIGHTER, melee(), "fear"),
     trial(squad(rules=["Fear"]), squad(), melee(), "", "fear ignores_fear"),
     trial(squad(a=4), squad(), melee(sweeps=[{"model": "a1.0", "contact": ["b1.0", "b1.1"]}]), "sweep"),
-    trial(squad(), squad(), melee(anyway(do("hit_and_run", unit="a1"))), "hit_and_run"),
+    trial(_FIGHTER, _FIGHTER, melee(anyway(do("hit_and_run", unit="a1"))), "hit_and_run"),
     trial(
-        squad(),
-        squad(),
+        _FIGHTER,
+        _FIGHTER,
         [charge(distance=3, overwatch=False, difficult_terrain=True), fight()],
         "assault_grenades move_through_cover",
     ),
@@ -187,8 +189,8 @@ TRIALS = (
         "charge fleet rerolls_charge_die",
     ),
     trial(
-        squad(),
-        squad(count=10, w=1),
+        squad(count=1, a=8),
+        squad(count=3, w=1),
         melee(losses=lost(b1=2), dice="typed", answers=_BROKEN),
         "pursuit never_pursues",
         "stubborn fearless knows_no_fear fall_back",
