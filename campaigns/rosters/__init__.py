@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from campaigns.sizes import check_size
 from rules.core.profiles import Army
 from rules.errors import BadInput
 
@@ -19,7 +20,7 @@ from .imported import Imported, Notice
 from .names import tidy
 from .respelling import respelt
 from .spreadsheets import is_workbook, looks_like_table, read_table, read_workbook
-from .text import as_utf8, check_size, with_plain_line_ends
+from .text import as_utf8, with_plain_line_ends
 
 __all__ = [
     "Armoury",

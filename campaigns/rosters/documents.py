@@ -6,11 +6,11 @@ import re
 import tomllib
 from typing import Any
 
-from campaigns.sizes import MEGABYTE, size_in_words
+from campaigns.sizes import MEGABYTE, check_size, size_in_words
 from rules.core.shapes import MAX_NESTING
 from rules.errors import BadInput
 
-from .text import check_size, decode
+from .text import decode
 
 MAX_DIGITS = 40
 MAX_VALUES = 1_000_000

@@ -3,16 +3,10 @@
 import codecs
 
 from campaigns.charsets import reading_of
-from campaigns.sizes import MAX_UPLOAD_BYTES, size_in_words
 from rules.errors import BadInput
 
 _NOT_TEXT = {b"%PDF": "a PDF", b"\x89PNG": "a picture", b"\xff\xd8\xff": "a picture", b"GIF8": "a picture"}
 _END_OF_FILE = b"\x1a"
-
-
-def check_size(data: bytes) -> None:
-    if len(data) > MAX_UPLOAD_BYTES:
-        raise BadInput("", f"the file is larger than the limit of {size_in_words(MAX_UPLOAD_BYTES)}")
 
 
 def decode(data: bytes) -> str:

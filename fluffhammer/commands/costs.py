@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from fluffhammer.console import CommandError, one_line, reading
+from fluffhammer.console import one_line
 
 HELP = "suggest what each unit of these armies should cost under a ruleset"
 
@@ -21,22 +21,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from campaigns.rosters import read_army_input
-    from campaigns.rosters.ruleset_files import read_ruleset_file
-    from rules.core.ruleset import STANDARD
+    from fluffhammer.army_arguments import reading_army, ruleset_beside
     from rules.lab.costs import Costs, check_field
     from rules.lab.figures import result_of
     from rules.reading import army_data, ruleset_data
 
-    if [*args.files, args.ruleset].count("-") > 1:
-        raise CommandError("standard input can hold one army or the ruleset, but no more")
-    ruleset, armies = STANDARD, []
-    if args.ruleset is not None:
-        with reading(args.ruleset) as content:
-            ruleset = read_ruleset_file(content).ruleset
+    ruleset, armies = ruleset_beside(args.ruleset, args.files), []
     for path in args.files:
-        with reading(path) as content:
-            armies.append(read_army_input("" if path == "-" else path, content).army)
+        with reading_army(path) as army:
+            armies.append(army)
             check_field(armies)
     inputs = {"kind": "costs", "armies": list(map(army_data, armies)), "ruleset": ruleset_data(ruleset)}
     result = result_of(Costs(inputs))

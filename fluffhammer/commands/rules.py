@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from fluffhammer.console import CommandError, one_line, reading
+from fluffhammer.console import one_line
 
 if TYPE_CHECKING:
     from rules.special.army_rules import RuleCount
@@ -28,21 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import msgspec
 
-    from campaigns.rosters import read_army_input
-    from campaigns.rosters.ruleset_files import read_ruleset_file
-    from rules.core.ruleset import STANDARD
+    from fluffhammer.army_arguments import reading_army, ruleset_beside
     from rules.rulebook import Rulebook
     from rules.special.army_rules import rules_of
 
-    if args.file == args.ruleset == "-":
-        raise CommandError("standard input can hold the army or the ruleset, but not both")
-    ruleset = STANDARD
-    if args.ruleset is not None:
-        with reading(args.ruleset) as content:
-            ruleset = read_ruleset_file(content).ruleset
-    with reading(args.file) as content:
-        army = read_army_input("" if args.file == "-" else args.file, content).army
-    rules = rules_of(army, Rulebook.of(ruleset).special)
+    ruleset = ruleset_beside(args.ruleset, [args.file])
+    with reading_army(args.file) as army:
+        rules = rules_of(army, Rulebook.of(ruleset).special)
     if args.json:
         print(json.dumps({"rules": msgspec.to_builtins(rules)}, indent=2))
     else:

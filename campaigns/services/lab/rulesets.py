@@ -11,7 +11,7 @@ from django.utils import timezone
 from campaigns.models import User
 from campaigns.models.ruleset import MAX_RULESET_NAME, MAX_VERSION_NOTE, RulesetVersion, SavedRuleset
 from campaigns.rosters.ruleset_files import RulesetFile, read_ruleset_file
-from campaigns.sizes import MEGABYTE, size_in_words
+from campaigns.sizes import MEGABYTE, check_size, size_in_words
 from rules.core.armour_overrides import override_notes, wearers_in
 from rules.core.conversion import name_key
 from rules.core.rule_shapes import SpecialRule
@@ -218,8 +218,7 @@ def _file(name: str, ruleset: Ruleset) -> bytes:
 
 def upload(user: User, filename: str, data: bytes) -> RulesetVersion:
     """A ruleset file, or bare options as a scenario has them, which take the file's name."""
-    if len(data) > MAX_FILE_BYTES:
-        raise BadInput("", f"the file is larger than the limit of {size_in_words(MAX_FILE_BYTES)}")
+    check_size(data, MAX_FILE_BYTES)
     name = PurePath(filename).stem[:MAX_RULESET_NAME].strip() or UNNAMED_LABEL
     return create(user, *read_ruleset_file(data, name))
 

@@ -13,7 +13,7 @@ from campaigns.models import User
 from campaigns.models.base import ID_LENGTH, new_id
 from campaigns.models.mission import SavedMission
 from campaigns.rosters.documents import read_document
-from campaigns.sizes import MEGABYTE, size_in_words
+from campaigns.sizes import MEGABYTE, check_size, size_in_words
 from rules.core.missions import MAX_SLUG, Mission
 from rules.core.shapes import name_in
 from rules.errors import BadInput
@@ -97,8 +97,7 @@ def delete(user: User, slug: str) -> None:
 
 def upload(user: User, data: bytes) -> Mission:
     """Adds the mission in a JSON or TOML file."""
-    if len(data) > MAX_FILE_BYTES:
-        raise BadInput("", f"the file is larger than the limit of {size_in_words(MAX_FILE_BYTES)}")
+    check_size(data, MAX_FILE_BYTES)
     return create(user, read_document(data))
 
 
