@@ -4,7 +4,7 @@ from rules.core.profiles import Army
 from rules.core.weapons import missing_cells
 
 from .imported import Notice
-from .words import label_of, points_text
+from .words import label_of, model_in_words, points_text
 
 
 def low_total_warning(army: Army) -> str:
@@ -29,5 +29,7 @@ def gaps(army: Army) -> tuple[Notice, ...]:
             ]
             if stats := [stat for stat in unit.stats_of(model) if getattr(model, stat) is None]:
                 causes.insert(0, f"fill in {', '.join(map(label_of, stats))} before the unit fights")
-            notices += [Notice(f"{unit.name}, {model.name}: {cause}.", place, position) for cause in causes]
+            notices += [
+                Notice(f"{model_in_words(unit, model)}: {cause}.", place, position) for cause in causes
+            ]
     return tuple(dict.fromkeys(notices))

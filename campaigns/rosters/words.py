@@ -1,11 +1,16 @@
 """An army's stats, unit types and points, as players write them."""
 
-from rules.core.profiles import UnitType
+from rules.core.profiles import Model, Unit, UnitType
 
 
 def label_of(field: str) -> str:
     """Returns the heading that a profile gives a stat: WS, Ld, Front or Pen."""
     return field.upper() if len(field) < 3 and field != "ld" else field.title()
+
+
+def model_in_words(unit: Unit, model: Model) -> str:
+    """Returns the unit's name and the model's, or one name if they are the same."""
+    return unit.name if model.name == unit.name else f"{unit.name}, {model.name}"
 
 
 def type_name(unit_type: UnitType) -> str:

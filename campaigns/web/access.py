@@ -1,4 +1,4 @@
-"""Who may open a page. Every view wears one of these decorators, outermost, and a test checks that it does.
+"""Who may open a page. Every view has one of these as its outermost decorator, which a test checks.
 
 They also turn whatever a service refuses into an error page, so a view only catches what it can show better.
 """
@@ -42,7 +42,7 @@ def signed_in(view: View) -> View:
 
 
 def watching(view: View) -> View:
-    """For what may be open to spectators. The service checks; one who is refused is asked to log in."""
+    """Returns the view, open to spectators. A visitor whom the service refuses is asked to log in."""
     return _guarded(view, "watching")
 
 
@@ -71,7 +71,7 @@ def viewer_of(request: HttpRequest) -> Viewer:
 
 
 def sign_up_policy(request: HttpRequest) -> dict[str, bool | str]:
-    """A context processor."""
+    """Returns what the login and sign-up pages need of the settings. It is a context processor."""
     return {"invite_only": settings.INVITE_ONLY, "server_command": settings.COMMAND}
 
 
@@ -84,7 +84,7 @@ def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """In place of Django's page for a failed CSRF check."""
+    """Returns the page for a failed CSRF check."""
     message = (
         "That page was out of date, so nothing was saved. This happens after logging in on another tab, "
         "or with cookies turned off. Open it afresh, and try again."
@@ -99,7 +99,7 @@ def next_page(request: HttpRequest) -> str:
 
 
 def _page_before(request: HttpRequest) -> str:
-    """The page of this site that led here, if the browser says."""
+    """Returns the page of this site that led here, or nothing if the browser does not say."""
     try:
         site = request.build_absolute_uri("/")
     except DisallowedHost:

@@ -41,7 +41,7 @@ Fields = list[tuple[list[str], list[str]]]
 def command_data(
     posted: Iterable[tuple[str, list[str]]], kinds: Mapping[str, type] = KINDS
 ) -> dict[str, Any]:
-    """`posted` is as `QueryDict.lists()` gives it."""
+    """Returns the command as plain data. `posted` is as `QueryDict.lists()` gives it."""
     given = {name: kept for name, values in posted if (kept := [v.strip() for v in values if v.strip()])}
     kind = given.get("kind", [""])[-1]
     if kind not in kinds:
@@ -57,7 +57,7 @@ def command_data(
 
 
 def as_shown(value: object) -> str:
-    """For a `was.` field."""
+    """Returns the value as a `was.` field holds it."""
     return json.dumps(value, sort_keys=True)
 
 

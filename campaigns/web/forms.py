@@ -1,11 +1,11 @@
-"""Showing a service's refusal on the form that caused it, so that what was typed is kept."""
+"""The pages' forms. Each can show a service's refusal, so that what was typed is kept."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.utils.text import capfirst
 
 from campaigns.http.statuses import status_of
@@ -53,6 +53,11 @@ class Form(forms.Form):
             self.add_error(None, error.message)
 
 
+def post_of(request: HttpRequest) -> QueryDict | None:
+    """Returns the data to bind a form to: the posted fields, or None if the request is not a post."""
+    return request.POST if request.method == "POST" else None
+
+
 def with_plain_line_ends(text: str) -> str:
     """Returns a text area's text as long as the browser counted it, which sends two characters a line end."""
     return text.replace("\r\n", "\n")
@@ -79,6 +84,6 @@ class UploadForm(Form):
 
 
 def _sentence(label: str, message: str) -> str:
-    """Causes are worded to follow a field's name: "is required"."""
+    """Returns the message as a sentence. One such as "is required" follows the field's label."""
     text = message if message[:1].isupper() else f"{label} {message}"
     return text.removesuffix(".") + "."

@@ -1,4 +1,4 @@
-"""What the receipts that a browser keeps are checked against. `static/js/receipts/` asks these."""
+"""The routes that `static/js/receipts/` calls to check a browser's receipts against the logs."""
 
 import msgspec
 from django.http import HttpRequest, HttpResponse

@@ -58,7 +58,7 @@ def _vehicle(figure: Figure, rulebook: Rulebook, hover: bool) -> MoveLimit:
         inches = min(inches, rulebook.ruleset.distances.fast_vehicle_move)
     if drive_is_damaged(figure):
         return MoveLimit(third(inches), f'a third of {inches}", with a damaged drive')
-    return MoveLimit(inches, "hovering" if hover else "its Movement")
+    return MoveLimit(inches, "hovering" if hover else "its top speed")
 
 
 def _model(figure: Figure, rulebook: Rulebook, pack: bool, hover: bool) -> MoveLimit:

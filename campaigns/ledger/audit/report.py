@@ -9,7 +9,7 @@ CheckName = Literal["chain", "receipts", "dice", "rules", "stored_state"]
 Verdict = Literal["unsound", "partly checked", "internally consistent", "matches the receipts"]
 
 TITLES: dict[CheckName, str] = {
-    "chain": "Chain intact",
+    "chain": "Each event links to the one before",
     "receipts": "Matches the receipts",
     "dice": "Dice follow from the seed",
     "rules": "Outcomes follow from the rules",

@@ -11,7 +11,7 @@ from rules.rulebook import BUILT_IN_RULES
 from ..imported import Doubt, Notice, UnitSource
 from ..stat_lines import CHARACTER, GUN, converted
 from ..weapon_lines import distinct_rules
-from ..words import type_name
+from ..words import model_in_words, type_name
 from .ammunition import load_ammunition
 from .drafts import ModelGroup, UnitDraft
 from .loadouts import loadout
@@ -110,7 +110,7 @@ def _unit_type(groups: list[ModelGroup], outfits: list[Outfitted], doubts: list[
 def _notices(unit: Unit, place: int, doubts: list[Doubt], by_model: list[list[Doubt]]) -> list[Notice]:
     placed: list[tuple[str, int | None, Doubt]] = [(unit.name, None, doubt) for doubt in doubts]
     for position, (model, its_doubts) in enumerate(zip(unit.models, by_model, strict=True)):
-        owner = unit.name if model.name == unit.name else f"{unit.name}, {model.name}"
+        owner = model_in_words(unit, model)
         placed += [(owner, position, doubt) for doubt in its_doubts]
     notices: dict[str, Notice] = {}
     for owner, at, doubt in placed:

@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import auth, messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
@@ -13,17 +12,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from campaigns.http.account_links import path_of
-from campaigns.http.callers import address_of, public_address
+from campaigns.http.callers import address_of
 from campaigns.http.statuses import status_of
 from campaigns.models.account import MAX_LABEL_LENGTH, MAX_NAME_LENGTH
 from campaigns.services.accounts import erasure, invitations, logins, resets, tokens
 from campaigns.services.errors import Conflict
 
-from ..access import next_page, public, signed_in, site_admin, user_of
-from ..forms import Form
+from ..access import next_page, public, signed_in, user_of
+from ..forms import Form, post_of
 
-ACCOUNTS_A_PAGE = 50
 PASSWORD_HELP = "At least 8 characters, and not a common one."
 
 
@@ -43,7 +40,7 @@ class LoginForm(Form):
 
 
 class RepeatedPassword(Form):
-    """With no e-mail to reset it by, a slip of the thumb would lock the player out."""
+    """Asks for a new password twice, because no e-mail can reset one that was mistyped."""
 
     repeats: str
 
@@ -60,17 +57,15 @@ class SignUpForm(RepeatedPassword):
     again = _password_field("Password again", "new-password")
 
 
-class PasswordForm(RepeatedPassword):
-    repeats = "new_password"
-    old_password = _password_field("Old password", "current-password")
-    new_password = _password_field("New password", "new-password", PASSWORD_HELP)
-    again = _password_field("New password again", "new-password")
-
-
 class ResetForm(RepeatedPassword):
     repeats = "new_password"
     new_password = _password_field("New password", "new-password", PASSWORD_HELP)
     again = _password_field("New password again", "new-password")
+
+
+class PasswordForm(ResetForm):
+    old_password = _password_field("Old password", "current-password")
+    field_order = ("old_password",)
 
 
 class DeletionForm(Form):
@@ -81,11 +76,7 @@ class TokenForm(Form):
     label = forms.CharField(label="Name for a new token", max_length=MAX_LABEL_LENGTH, required=False)
 
 
-def _posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
-
-
-def _gate(request: HttpRequest, form: Form, template: str, *, new: bool) -> HttpResponse:
+def _log_in_or_sign_up(request: HttpRequest, form: Form, template: str, *, new: bool) -> HttpResponse:
     wanted = next_page(request)
     invite = request.GET.get("invite") or wanted
     invited = invitations.admits(invite)
@@ -105,14 +96,14 @@ def _gate(request: HttpRequest, form: Form, template: str, *, new: bool) -> Http
 @never_cache
 @sensitive_post_parameters()
 def log_in(request: HttpRequest) -> HttpResponse:
-    return _gate(request, LoginForm(_posted(request)), "accounts/login.html", new=False)
+    return _log_in_or_sign_up(request, LoginForm(post_of(request)), "accounts/login.html", new=False)
 
 
 @public
 @never_cache
 @sensitive_post_parameters()
 def sign_up(request: HttpRequest) -> HttpResponse:
-    return _gate(request, SignUpForm(_posted(request)), "accounts/signup.html", new=True)
+    return _log_in_or_sign_up(request, SignUpForm(post_of(request)), "accounts/signup.html", new=True)
 
 
 @public
@@ -127,7 +118,7 @@ def log_out(request: HttpRequest) -> HttpResponse:
 @never_cache
 @sensitive_post_parameters()
 def change_password(request: HttpRequest) -> HttpResponse:
-    user, form = user_of(request), PasswordForm(_posted(request))
+    user, form = user_of(request), PasswordForm(post_of(request))
     if form.is_valid():
         with form.showing_refusals():
             old, new = form.cleaned_data["old_password"], form.cleaned_data["new_password"]
@@ -141,7 +132,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 @signed_in
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    user, form, secret = user_of(request), TokenForm(_posted(request)), ""
+    user, form, secret = user_of(request), TokenForm(post_of(request)), ""
     if form.is_valid():
         with form.showing_refusals():
             # Shown in this very answer: a redirect would have to store the secret somewhere.
@@ -159,24 +150,11 @@ def revoke_token(request: HttpRequest, token_id: str) -> HttpResponse:
     return redirect("account")
 
 
-@site_admin
-@never_cache
-def all_accounts(request: HttpRequest) -> HttpResponse:
-    admin, search = user_of(request), request.GET.get("name", "")
-    found = Paginator(resets.accounts_for(admin, search), ACCOUNTS_A_PAGE)
-    context: dict[str, Any] = {"accounts": found.get_page(request.GET.get("page")), "search": search}
-    if request.method == "POST":
-        account_id = request.POST.get("account", "")
-        link = invitations.make(admin) if "invite" in request.POST else resets.make(admin, account_id)
-        context |= {"link": link, "address": public_address(request, path_of(link))}
-    return render(request, "accounts/all.html", context)
-
-
 @public
 @never_cache
 @sensitive_post_parameters()
 def reset_password(request: HttpRequest, token: str) -> HttpResponse:
-    owner, form = resets.owner_of(token), ResetForm(_posted(request))
+    owner, form = resets.owner_of(token), ResetForm(post_of(request))
     if form.is_valid():
         with form.showing_refusals():
             auth.login(request, resets.use(token, form.cleaned_data["new_password"]))
@@ -189,7 +167,7 @@ def reset_password(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 @sensitive_post_parameters()
 def delete_account(request: HttpRequest) -> HttpResponse:
-    user, form = user_of(request), DeletionForm(_posted(request))
+    user, form = user_of(request), DeletionForm(post_of(request))
     status = None
     if form.is_valid():
         with form.showing_refusals():
@@ -206,7 +184,6 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 
 
 urlpatterns = [
-    path("accounts/", all_accounts, name="accounts"),
     path("reset/<str:token>/", reset_password, name="password-reset"),
     path("account/delete/", delete_account, name="account-delete"),
     path("login/", log_in, name="login"),

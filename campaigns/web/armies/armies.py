@@ -23,7 +23,7 @@ from rules.rulebook import Rulebook
 
 from ..access import next_page, signed_in, user_of
 from ..campaigns.duties import enrolments
-from ..forms import Form, UploadForm
+from ..forms import Form, UploadForm, post_of
 from ..lab.teaching.origins import ruleset_in
 
 
@@ -119,7 +119,7 @@ def army_page(request: HttpRequest, army_id: str) -> HttpResponse:
     user = user_of(request)
     army = armies.get(user, army_id)
     stated = {"name": army.name, "points": None if army.points is None else whole(army.points)}
-    heading = HeadingForm(request.POST if request.method == "POST" else None, initial=stated)
+    heading = HeadingForm(post_of(request), initial=stated)
     if heading.is_valid():
         with heading.showing_refusals():
             # Only what was altered: the total may have moved since this page was drawn.

@@ -1,4 +1,4 @@
-"""The armoury: searching it, and the catalogues that stock it."""
+"""The armoury: searching it, and loading catalogues into it."""
 
 import msgspec
 from django import forms
@@ -15,19 +15,14 @@ from campaigns.templatetags.units import weapon_row
 from rules.core.profiles import MAX_NAME, Model, Unit, Weapon
 
 from ..access import signed_in, user_of
-from ..forms import Form
+from ..forms import Form, UploadForm
 
 SHOWN = 24
 
 
-class CatalogueForm(Form):
-    # No `accept` list: phones grey out any file whose ending they do not know, such as .catz.
-    file = forms.FileField(
-        label="Catalogue file",
-        help_text=f"A BattleScribe .cat, .catz or .gst, up to {settings.MAX_UPLOAD_BYTES // 2**20} MB. "
-        "Common weapons, such as the boltgun, are in the .gst.",
-        error_messages={"required": "Choose a file to load."},
-    )
+def _upload_form(request: HttpRequest) -> UploadForm:
+    kinds = "A BattleScribe .cat, .catz or .gst. Common weapons, such as the boltgun, are in the .gst."
+    return UploadForm(request, "Catalogue file", kinds, settings.MAX_UPLOAD_BYTES)
 
 
 class SearchForm(Form):
@@ -48,15 +43,13 @@ class SearchForm(Form):
 @signed_in
 @vary_on_headers("HX-Request")
 def armoury_page(request: HttpRequest) -> HttpResponse:
-    user, upload = user_of(request), CatalogueForm()
-    if request.method == "POST":
-        upload = CatalogueForm(request.POST, request.FILES)
-        if upload.is_valid():
-            file = upload.cleaned_data["file"]
-            with upload.showing_refusals(on="file", source=file.name):
-                loaded = armoury.load(user, file.name, file.read())
-                messages.success(request, f"Loaded {loaded.name} into your armoury.")
-                return redirect(loaded)
+    user, upload = user_of(request), _upload_form(request)
+    if upload.is_valid():
+        file = upload.cleaned_data["file"]
+        with upload.showing_refusals(on="file", source=file.name):
+            loaded = armoury.load(user, file.name, file.read())
+            messages.success(request, f"Loaded {loaded.name} into your armoury.")
+            return redirect(loaded)
     search = SearchForm({"kind": "", **request.GET.dict()})
     found = []
     if search.is_valid():

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import QueryDict
 
+from campaigns.narration import counted
 from campaigns.services.battles import unit_rules
 from rules.battle.abilities import abilities_of, usable
 from rules.core.rule_shapes import Ability
@@ -13,7 +14,7 @@ from rules.system.morale import changed_leadership
 
 from . import special_rules
 from .page import BattlePage, UnitSummary
-from .sheet import Sheet, in_play
+from .sheet import Sheet, in_play, never, own_in_play
 
 
 def _is_order(ability: Ability) -> bool:
@@ -21,7 +22,7 @@ def _is_order(ability: Ability) -> bool:
 
 
 def _offered(orders: bool, page: BattlePage, unit: UnitSummary) -> bool:
-    if not (page.seat.runs_unit(unit) and in_play(page, unit)):
+    if not own_in_play(page, unit):
         return False
     return any(_is_order(ability) == orders for _, ability in abilities_of(page.table.unit(unit.id)))
 
@@ -41,7 +42,7 @@ def _terms(page: BattlePage, now: unit_rules.AbilityNow, lasting: bool) -> str:
         f"It works on {use.on}+." * (use.on > 1),
         "The unit uses it instead of shooting." * use.in_place_of_shooting,
         f"It lasts {lasts}." * lasting,
-        f"{now.uses_left} left this {use.per}.",
+        f"{counted(now.uses_left, 'use')} left this {use.per}.",
     ]
     return " ".join(filter(None, said))
 
@@ -93,4 +94,4 @@ SHEETS = tuple(
     Sheet(name, label, "unit", partial(_context, orders), partial(_offered, orders), partial(_likely, orders))
     for name, label, orders in (("orders", "Orders", True), ("ability", "Ability", False))
 )
-SWITCHES = Sheet("switch", "Auras and conditions", "unit", _switches, _has_switches, lambda page, unit: False)
+SWITCHES = Sheet("switch", "Auras and conditions", "unit", _switches, _has_switches, never)

@@ -7,14 +7,14 @@ from django.http import HttpRequest
 
 from rules.battle.opening import MAX_ALLIES
 
-from ..forms import Form
+from ..forms import Form, post_of
 
 LABELS = (("Your ally", "Your second ally"), ("Their ally", "Their second ally"))
 
 
 class AlliesForm(Form):
     def __init__(self, request: HttpRequest, choices: list[Any]) -> None:
-        super().__init__(request.POST if request.method == "POST" else None, initial=request.GET.dict())
+        super().__init__(post_of(request), initial=request.GET.dict())
         for side, labels in enumerate(LABELS):
             for n, label in enumerate(labels[:MAX_ALLIES]):
                 field = forms.ChoiceField(label=label, choices=[("", "None"), *choices], required=False)

@@ -6,38 +6,36 @@ from rules.battle.table import locks
 
 from . import charging, fighting, ramming
 from .page import BattlePage, UnitSummary
-from .sheet import Sheet, in_play, legal
-
-
-def _commands(page: BattlePage, unit: UnitSummary, *others: UnitSummary) -> bool:
-    return page.seat.runs_unit(unit) and in_play(page, unit, *others)
+from .sheet import Sheet, in_play, legal, own_in_play
 
 
 def _engaged(page: BattlePage, unit: UnitSummary, target: UnitSummary | None = None) -> bool:
-    """Either player may log the round."""
+    """Returns whether the unit is in combat, whoever runs it, as either player may log the round."""
     enemies = page.board.units[unit.id].engaged
     return in_play(page, unit) and (target.id in enemies if target else bool(enemies))
 
 
 def _may_charge(page: BattlePage, attacker: UnitSummary, target: UnitSummary) -> bool:
     able = locks(page.table.unit(attacker.id)) and not _engaged(page, attacker, target)
-    return able and _commands(page, attacker, target)
+    return able and own_in_play(page, attacker, target)
 
 
 def _may_strike(page: BattlePage, attacker: UnitSummary, target: UnitSummary) -> bool:
-    return _commands(page, attacker, target) and any(map(can_strike, page.table.squad(attacker.id).living))
+    return own_in_play(page, attacker, target) and any(map(can_strike, page.table.squad(attacker.id).living))
 
 
 def _may_ram(page: BattlePage, attacker: UnitSummary, *target: UnitSummary) -> bool:
-    return attacker.is_vehicle and _commands(page, attacker, *target)
+    return attacker.is_vehicle and own_in_play(page, attacker, *target)
 
 
 def _may_break_away(page: BattlePage, unit: UnitSummary) -> bool:
-    return _commands(page, unit) and _engaged(page, unit) and page.table.squad(unit.id).anyone("hit_and_run")
+    return (
+        own_in_play(page, unit) and _engaged(page, unit) and page.table.squad(unit.id).anyone("hit_and_run")
+    )
 
 
 def likeliest(page: BattlePage, attacker: UnitSummary, target: UnitSummary) -> str:
-    """The name of the sheet that a player who taps this pair most likely wants."""
+    """Returns the name of the sheet that a player who taps this pair most likely wants."""
     if _engaged(page, attacker, target):
         return "melee"
     squad, phase = page.table.squad(attacker.id), page.board.clock.phase

@@ -19,7 +19,7 @@ ONE_DIE = {
 
 
 def buttons_for(endings: Sequence[Ending]) -> dict[str, Any]:
-    """Returns rows of buttons and their legend. An ending of one count is on the pad already."""
+    """Returns rows of buttons and their legend. Endings of one roll are left to the number pad."""
     longer = [ending for ending in endings if ending[1:]]
     if not longer:
         return {}

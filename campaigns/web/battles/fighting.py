@@ -92,7 +92,7 @@ def strike(page: BattlePage, typed: QueryDict, attacker: UnitSummary, target: Un
 def fight(
     page: BattlePage, typed: QueryDict, unit: UnitSummary, target: UnitSummary | None = None
 ) -> dict[str, Any]:
-    """A part of the form that has just been switched off is still in `typed`, and is left out here."""
+    """Returns the Fight sheet's context. It ignores the fields of a part that was just switched off."""
     squads = combat_of(page.table, page.table.squad(unit.id))
     off = ("attacker", "target", "sweeps", "rival", *(() if "_losses" in typed else ("losses",)))
     fields = {name: values for name, values in typed.lists() if not name.startswith(off)}
@@ -149,7 +149,7 @@ def _orders(
 
 
 def _blows(page: BattlePage, table: Table, squad: Squad, orders: Orders) -> dict[str, Any]:
-    """As if nobody fell before their step, and with no duel or Sweep."""
+    """Returns the squad's blows and their odds, if every model lives to strike, with no duel or Sweep."""
     if squad.has("struck"):
         return {"summary": "Has already struck."}
     enemy = (table.squad(orders.target) if orders.target else table.enemies_engaged(squad)[0]).crew()
@@ -174,16 +174,16 @@ def _named(page: BattlePage, figure: Figure) -> tuple[str, str]:
 
 
 def _duel(page: BattlePage, squads: list[Squad], typed: QueryDict, fields: Posted) -> dict[str, Any]:
-    """Adds the rival to `fields`, if it suits the challenger."""
+    """Returns the menus for a duel. It adds the chosen rival to `fields`, if that suits the challenger."""
     figures = [figure for squad in squads for figure in squad.living]
-    heroes = [figure for figure in figures if figure.is_character and can_strike(figure)]
-    if len({hero.unit.side for hero in heroes}) < 2 or any(figure.has("duelling") for figure in figures):
+    characters = [figure for figure in figures if figure.is_character and can_strike(figure)]
+    if len({one.unit.side for one in characters}) < 2 or any(figure.has("duelling") for figure in figures):
         return {}
-    calls = Menu("challenger", "Challenger", [("", "Nobody"), *(_named(page, hero) for hero in heroes)])
-    challenger = next((hero for hero in heroes if model_id(hero) == typed.get("challenger")), None)
+    calls = Menu("challenger", "Challenger", [("", "Nobody"), *(_named(page, one) for one in characters)])
+    challenger = next((one for one in characters if model_id(one) == typed.get("challenger")), None)
     if challenger is None:
         return {"calls": [calls], "stamp": "none"}
-    rivals = [_named(page, hero) for hero in heroes if hero.unit.side != challenger.unit.side]
+    rivals = [_named(page, one) for one in characters if one.unit.side != challenger.unit.side]
     options = [("", "Ask their player"), *rivals, (REFUSE, "Nobody: refused")]
     fields["rival"] = [value for value, _ in options if value == typed.get("rival")]
     answer = Menu("rival", "Accepted by", options, fields["rival"])
@@ -193,7 +193,7 @@ def _duel(page: BattlePage, squads: list[Squad], typed: QueryDict, fields: Poste
 def _sweepers(
     page: BattlePage, squads: list[Squad], typed: QueryDict, fields: Posted
 ) -> list[dict[str, Any]]:
-    """Adds to `fields` the Sweep of each model that has anyone in contact."""
+    """Returns a row for each model that may Sweep. Those with anyone in contact are added to `fields`."""
     able = [figure for squad in squads for figure in squad.living if may_sweep(figure) and can_strike(figure)]
     rows = []
     for position, figure in enumerate(able[:MOST_SWEEPERS]):
@@ -216,7 +216,7 @@ def _sweepers(
 
 
 def _losses(page: BattlePage, squads: list[Squad], fields: Posted) -> list[dict[str, Any]]:
-    """Adds each unit to `fields`."""
+    """Returns a row for each unit's casualties, and adds each unit to `fields`."""
     rows = []
     for position, unit in enumerate(unit for squad in squads for unit in squad.units if unit.living):
         prefix = f"losses.{position}."

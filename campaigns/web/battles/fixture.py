@@ -40,7 +40,7 @@ class Fixture(NamedTuple):
 
 
 def fixture_of(viewer: Viewer, listing: BattleListing) -> Fixture | None:
-    """A spectators' link opens the battle, and not the private campaign behind it."""
+    """Returns the battle's game, or None if it has none or the viewer may not see its campaign."""
     row = listing.row
     if row.campaign_id is None or row.game is None:
         return None

@@ -1,4 +1,4 @@
-"""Before the first die: the list of battles, starting one, and joining a friend's."""
+"""The list of battles, starting one, and joining a friend's."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ from rules.errors import Refusal
 from ..access import signed_in, user_of
 from ..armies.builder.review import with_link_to_fix
 from ..fields import whole_number
-from ..forms import Form
+from ..forms import Form, post_of
 from ..lab.ruleset_form import RulesetPick
 from ..qr_codes import link_with_qr_code
 from .allies import AlliesForm
@@ -36,7 +36,7 @@ class JoinForm(Form):
     army = forms.ChoiceField(label="Your army")
 
     def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request.POST if request.method == "POST" else None, initial=request.GET.dict())
+        super().__init__(post_of(request), initial=request.GET.dict())
         # A starter that was only taken as an opponent should not become the default army.
         rank = {army.name: place for place, army in enumerate(STARTERS.values(), 1)}
         owned = sorted(
@@ -110,7 +110,7 @@ class NewBattleForm(JoinForm):
 
 
 def army_id_for(user: User, choice: str) -> str:
-    """A starter is added to the player's armies once, and used again while it is unchanged."""
+    """Returns the chosen army's id. A starter is added to the player's armies, unless they have it."""
     if not choice.startswith(STARTER):
         return choice
     slug = choice.removeprefix(STARTER)
@@ -176,7 +176,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _challenge(page: str, listing: battles.BattleListing, route: str, key: str) -> dict[str, Any]:
-    """`route` and `key` name the page, under which its rules and its mission are read."""
+    """Returns a challenge's context. Its rules and mission are at addresses under `route` with `key`."""
     ruleset, label = rulesets.of_battle(listing)
     return {
         "page": page,

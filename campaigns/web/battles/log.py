@@ -52,7 +52,7 @@ def log_page(request: HttpRequest, battle_id: str) -> HttpResponse:
     names = page.names
     context = {
         "page": shown,
-        "chapters": by_phase(shown.lines, names),
+        "by_phase": by_phase(shown.lines, names),
         "armies": [
             (army, [(key, page.unit(key).label) for key, pin in names.pinned.items() if pin.side == side])
             for side, army in enumerate(names.sides)

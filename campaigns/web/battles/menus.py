@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from campaigns.narration import FlagLine, counted, flag_line
 from campaigns.narration.faults import fault_in_words
+from rules.battle.actions.charge import FACINGS
 from rules.battle.commands import Action, Charge, Direct, Fight, read_command
 from rules.battle.decide import flags_of
 from rules.battle.perform import rehearse
@@ -24,6 +25,7 @@ from .page import BattlePage
 MOST_PLACES_IN_ORDER = 4
 MOST_OF_A_KIND = 25
 ROWS_TO_ENTER = 3
+DAMAGE_ROWS = ", ".join(f"{row}\N{NO-BREAK SPACE}{damage.name}" for row, damage in DAMAGE_TABLE.items())
 
 Options = list[tuple[str, str]]
 Posted = dict[str, list[str]]
@@ -39,7 +41,7 @@ class Menu(NamedTuple):
 
 
 def _kinds(figures: Iterable[Figure]) -> dict[str, list[str]]:
-    """The ids of models that nobody need tell apart, under what to call them."""
+    """Returns the ids of the models of each kind, by that kind's label."""
     kinds: dict[str, list[str]] = {}
     for figure in figures:
         label = label_of(figure) + (f" (no. {figure.index + 1})" if figure.is_vehicle else "")
@@ -48,7 +50,7 @@ def _kinds(figures: Iterable[Figure]) -> dict[str, list[str]]:
 
 
 def how_many(name: str, figures: Iterable[Figure], blank: str = "None") -> list[Menu]:
-    """A menu for each kind of model, whose values are the ids of that many."""
+    """Returns a menu for each kind of model, whose values are the ids of that many."""
     return [
         Menu(
             name,
@@ -60,7 +62,7 @@ def how_many(name: str, figures: Iterable[Figure], blank: str = "None") -> list[
 
 
 def defence(page: BattlePage, squad: Squad, prefix: str = "") -> list[Menu]:
-    """What a unit under attack may decide."""
+    """Returns the menus for what a unit under attack may decide."""
     kinds = [(" ".join(ids), label) for label, ids in _kinds(squad.living).items()]
     menus = [
         Menu(f"{prefix}order", "Then" if place else "Who dies first", [("", "As listed"), *kinds])
@@ -78,12 +80,13 @@ def yes_or_no(name: str, label: str) -> Menu:
     return Menu(name, label, [("", "Its player's choice"), ("true", "Yes"), ("false", "No")])
 
 
+def facing_options(vehicle: Figure) -> Options:
+    """Returns each facing with its armour, such as ("front", "Front 12")."""
+    return [(facing, f"{facing.title()} {vehicle.armour(facing)}") for facing in FACINGS]
+
+
 def facings(name: str, vehicle: Figure) -> Menu:
-    return Menu(
-        name,
-        "Facing",
-        [(side, f"{side.title()} {vehicle.armour(side)}") for side in ("front", "side", "rear")],
-    )
+    return Menu(name, "Facing", facing_options(vehicle))
 
 
 def damage_results(name: str, squad: Squad) -> list[Menu]:
@@ -94,7 +97,7 @@ def damage_results(name: str, squad: Squad) -> list[Menu]:
 
 
 def numbers_needed(step: WeaponOdds, noun: str) -> str:
-    """Such as "20 shots, 3+, 4+, save 2+/4+"."""
+    """Returns words such as "20 shots, 3+, 4+, save 2+/4+"."""
     whole = step.shots == int(step.shots)
     rolls = counted(int(step.shots), noun) if whole else f"about {step.shots:g} {noun}s"
     save = f"save {step.to_save}".replace("save none", "no save")
@@ -107,7 +110,7 @@ def rules_named(odds: Odds) -> list[str]:
 
 
 def checked(page: BattlePage, kind: str, fields: Posted) -> tuple[Action | None, dict[str, Any]]:
-    """The action, unless it is impossible, and what the foot of its sheet shows."""
+    """Returns the action, or None if it is impossible, and its sheet's button, breaches and flags."""
     shown: dict[str, Any] = {"kind": kind, "dice": page.battle.setup.dice, "verb": "Roll"}
     try:
         action = read_command(command_data((fields | {"kind": [kind]}).items()))
@@ -121,7 +124,7 @@ def checked(page: BattlePage, kind: str, fields: Posted) -> tuple[Action | None,
 
 
 def flags_ahead(page: BattlePage, action: Action) -> list[FlagLine]:
-    """What the action's fields would settle for the opponent."""
+    """Returns what the action's fields would settle for the opponent."""
     return [flag_line(flag, page.names) for flag in flags_of(page.battle, page.seat, action)]
 
 

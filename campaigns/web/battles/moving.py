@@ -17,7 +17,7 @@ from rules.system.movement import Way, goes_flat_out, pack_of, run_dice, ways_to
 from rules.system.squads import Squad
 
 from .page import BattlePage, UnitSummary
-from .sheet import Sheet, in_play, legal
+from .sheet import Sheet, legal, own_in_play
 
 Option = tuple[str, str]
 PACK_RULES = {
@@ -27,12 +27,8 @@ PACK_RULES = {
 }
 
 
-def _yours(page: BattlePage, unit: UnitSummary) -> bool:
-    return page.seat.runs_unit(unit) and in_play(page, unit)
-
-
-def _yours_if(test: Callable[[BattlePage, UnitSummary], object]) -> Callable[[BattlePage, UnitSummary], bool]:
-    return lambda page, unit: _yours(page, unit) and bool(test(page, unit))
+def _own_if(test: Callable[[BattlePage, UnitSummary], object]) -> Callable[[BattlePage, UnitSummary], bool]:
+    return lambda page, unit: own_in_play(page, unit) and bool(test(page, unit))
 
 
 def _goes_flat_out(page: BattlePage, unit: UnitSummary) -> bool:
@@ -84,7 +80,7 @@ def _friends(page: BattlePage, unit: UnitSummary) -> list[Squad]:
 
 
 def _transports(page: BattlePage, unit: UnitSummary) -> list[Option]:
-    """Those with room come first. The rest need an override."""
+    """Returns the vehicles to get into. Those with room come first, and the rest need an override."""
     squad = page.table.squad(unit.id)
     ranked: list[tuple[int, Option]] = []
     carriers = [one for one in _friends(page, unit) if one.is_vehicle]
@@ -110,14 +106,14 @@ def _could_ride(page: BattlePage, unit: UnitSummary) -> bool:
 
 
 def _could_join(page: BattlePage, unit: UnitSummary) -> bool:
-    """A unit that others have joined cannot join another."""
+    """Returns whether it has a squad to join. A unit that others have joined cannot join another."""
     squad = page.table.squad(unit.id)
     leads_others = squad.lead.id == unit.id and len(squad.units) > 1
     return not (unit.is_vehicle or leads_others) and page.squad_counts[unit.side, False] > 1
 
 
 def _hosts(page: BattlePage, unit: UnitSummary) -> list[Option]:
-    """The largest first."""
+    """Returns the squads that it could join, the largest first."""
     squads = (
         sorted(_friends(page, unit), key=lambda squad: -len(squad.living)) if _could_join(page, unit) else []
     )
@@ -162,21 +158,21 @@ def _under_fire(kind: str) -> Callable[[BattlePage, UnitSummary], bool]:
 
 
 def _without(effect: EffectName) -> Callable[[BattlePage, UnitSummary], bool]:
-    return _yours_if(lambda page, unit: not page.table.squad(unit.id).has(effect))
+    return _own_if(lambda page, unit: not page.table.squad(unit.id).has(effect))
 
 
-_RUNS = _yours_if(lambda page, unit: not _goes_flat_out(page, unit))
-_RIDES = _yours_if(lambda page, unit: page.place_of(unit.id).inside)
-_JOINED = _yours_if(lambda page, unit: page.board.units[unit.id].host)
+_RUNS = _own_if(lambda page, unit: not _goes_flat_out(page, unit))
+_RIDES = _own_if(lambda page, unit: page.place_of(unit.id).inside)
+_JOINED = _own_if(lambda page, unit: page.board.units[unit.id].host)
 
 SHEETS = (
-    Sheet("move", "Move", "unit", _move, _yours, legal("move")),
+    Sheet("move", "Move", "unit", _move, own_in_play, legal("move")),
     Sheet("run", "Run", "unit", _run, _RUNS, legal("run")),
-    Sheet("flat_out", "Flat Out", "unit", _run, _yours_if(_goes_flat_out), legal("run")),
-    Sheet("deploy", "Deploy", "unit", _deploy, _yours, legal("deploy")),
-    Sheet("embark", "Embark", "unit", _places, _yours_if(_could_ride), legal("embark")),
+    Sheet("flat_out", "Flat Out", "unit", _run, _own_if(_goes_flat_out), legal("run")),
+    Sheet("deploy", "Deploy", "unit", _deploy, own_in_play, legal("deploy")),
+    Sheet("embark", "Embark", "unit", _places, _own_if(_could_ride), legal("embark")),
     Sheet("disembark", "Disembark", "unit", _disembark, _RIDES, legal("disembark")),
-    Sheet("join", "Join", "unit", _places, _yours_if(_could_join), legal("join")),
+    Sheet("join", "Join", "unit", _places, _own_if(_could_join), legal("join")),
     Sheet("leave", "Leave", "unit", offered=_JOINED, likely=legal("leave")),
     Sheet(
         "go_to_ground",

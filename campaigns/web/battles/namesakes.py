@@ -16,7 +16,7 @@ USUAL_STRENGTH = 4
 
 
 class Carried(NamedTuple):
-    """The greater of two catches the eye first: a gun before a grenade or a blade, and then the stronger."""
+    """A unit's weapon. Guns sort above grenades and blades, and then stronger above weaker."""
 
     is_gun: bool
     strength: int
@@ -28,7 +28,7 @@ class Carried(NamedTuple):
         return f"{self.number} \N{MULTIPLICATION SIGN} " * (self.number > 1) + self.name
 
 
-def telling_weapons(table: Table) -> dict[str, str]:
+def distinguishing_weapons(table: Table) -> dict[str, str]:
     """Returns words such as "lascannon" by unit id, for namesakes and the parts of a split unit."""
     groups: dict[tuple[int, str], list[TableUnit]] = {}
     for unit in map(table.unit, table.pins):
@@ -61,7 +61,7 @@ def _differences(group: Sequence[TableUnit]) -> dict[str, str]:
 
 
 def _carried(unit: TableUnit) -> frozenset[Carried]:
-    """Returns what its living models have. A destroyed unit goes by what it had, so that it can be found."""
+    """Returns the weapons of its living models, or of all its models once it is destroyed."""
     profiles: dict[str, Weapon] = {}
     numbers: Counter[str] = Counter()
     ordinary = set()

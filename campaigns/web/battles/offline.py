@@ -8,12 +8,13 @@ from typing import Any
 from rules.attack.firing import Gun, first_guns, guns_of
 from rules.attack.shooting import uses_marker
 from rules.battle import split_fire
+from rules.battle.actions.charge import FACINGS
 from rules.core.profiles import MAX_WEAPONS
 from rules.core.weapons import reach
 from rules.system.squads import Squad
 
 from ..modifiers import Role, panel
-from .by_hand import DAMAGE_ROWS
+from .menus import DAMAGE_ROWS
 from .page import BattlePage
 from .shooting import terrain_choices
 from .special_rules import FIELDS
@@ -57,7 +58,7 @@ def context(page: BattlePage) -> dict[str, Any]:
         "firers": firers,
         "modifiers": panels,
         "attacks": ("shoot", "charge", "fight"),
-        "facings": ("front", "side", "rear"),
+        "facings": [(facing, facing.title()) for facing in FACINGS],
         "terrain": terrain_choices(page),
         "damage_rows": DAMAGE_ROWS,
         "dice": page.battle.setup.dice,

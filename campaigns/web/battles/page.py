@@ -20,7 +20,7 @@ from rules.system.table_units import TableUnit
 
 from ..access import viewer_of
 from .fixture import Fixture, fixture_of
-from .namesakes import telling_weapons
+from .namesakes import distinguishing_weapons
 from .summaries import UnitSummary, arranged, summary_of
 
 __all__ = ["BattlePage", "UnitSummary"]
@@ -40,7 +40,7 @@ class _Shared(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _shared(battle_id: str, head: str, sides: tuple[str, str]) -> _Shared:
-    """Returns the place for it, as each event is drawn for both players and everyone who watches."""
+    """Returns the cache for one position, which is drawn for both players and everyone who watches."""
     return _Shared({}, {}, {}, {})
 
 
@@ -59,7 +59,7 @@ class BattlePage:
 
     @classmethod
     def of(cls, request: HttpRequest, battle_id: str) -> Self:
-        """The battle as it stands, for whoever asks."""
+        """Returns the battle as it stands, as the request's viewer sees it."""
         viewer = viewer_of(request)
         return cls(viewer, battles.get(viewer, battle_id))
 
@@ -68,7 +68,7 @@ class BattlePage:
         return Table(self.battle)
 
     def may(self, unit: UnitSummary, kind: str) -> bool:
-        """Whether the rules let the unit begin that kind of action now."""
+        """Returns whether the rules let the unit begin that kind of action now."""
         if not self._legal:
             self._legal.update(legal_actions(self.table))
         return kind in self._legal[unit.id]
@@ -93,7 +93,7 @@ class BattlePage:
 
     @property
     def settled(self) -> bool:
-        """Its campaign's game is settled, and only an organizer, which this person is not, can change it."""
+        """Whether its campaign's game is settled and the viewer is no organizer, so cannot change it."""
         return bool(self.fixture and self.fixture.game.settled) and not self.seat.organizer
 
     @property
@@ -116,15 +116,15 @@ class BattlePage:
         return self._endings[self.view.seq]
 
     @cached_property
-    def telling_weapons(self) -> dict[str, str]:
+    def distinguishing_weapons(self) -> dict[str, str]:
         """By unit, the weapons that tell it from its namesakes."""
-        return telling_weapons(self.table)
+        return distinguishing_weapons(self.table)
 
     def friends(self, side: int) -> list[Squad]:
         return [squad for squad in self._squads if squad.lead.side == side]
 
     def deployed(self) -> list[Squad]:
-        """Both sides' units, but for those in reserve or in a transport."""
+        """Returns both sides' squads, except those in reserve or in a transport."""
         return [squad for squad in self._squads if self.on_the_table(squad.lead.id)]
 
     def on_the_table(self, unit_id: str) -> bool:
@@ -136,11 +136,11 @@ class BattlePage:
         return self.table.squads()
 
     def place_of(self, unit_id: str) -> UnitState:
-        """A character is wherever the unit that it joined is."""
+        """Returns the state that says where a unit is: its own, or that of the unit that it has joined."""
         return self.board.units[self.board.units[unit_id].host or unit_id]
 
     def lasts(self, until: int) -> str:
-        """Such as "to the end of Red's turn 2"."""
+        """Returns words such as "to the end of turn 2 (Red)"."""
         now, end = self.board.clock, self.board.clock.moved_to(until)
         if end.end_of_turn == now.end_of_turn:
             return (
@@ -164,7 +164,7 @@ class BattlePage:
         return Terrain(state.visual_cover, state.protective_cover)
 
     def frame(self) -> dict[str, Any]:
-        """What every page of a battle shows."""
+        """Returns what every page of a battle shows."""
         return {
             "battle_id": self.view.id,
             "names": self.names,
@@ -175,7 +175,7 @@ class BattlePage:
         }
 
     def position(self) -> dict[str, Any]:
-        """The clock and every army. With allies, the viewer's own come first, and then their targets."""
+        """Returns the clock and every army. With allies, the viewer's own come first, then the enemy's."""
         summaries = [self.unit(unit_id) for unit_id in self.names.pinned]
         armies, standing = [], self._standing
         points = standing.verdict.points if standing else self.board.outcome.points

@@ -19,7 +19,7 @@ from rules.battle.restrictions import deployment_is_over
 from rules.battle.table import model_id
 
 from .page import BattlePage
-from .sheet import Reminder, Sheet, in_play
+from .sheet import Reminder, Sheet, in_play, never
 
 Asked = dict[object, dict[str, Any]]
 """The request that waits on a step, or on an army's Warlord."""
@@ -186,4 +186,4 @@ def _offered(page: BattlePage) -> bool:
     return in_play(page) and bool(used or not page.board.tick)
 
 
-SHEET = Sheet("pregame", "Before turn 1", "battle", _context, _offered, likely=lambda page: False)
+SHEET = Sheet("pregame", "Before turn 1", "battle", _context, _offered, likely=never)

@@ -110,7 +110,7 @@ def about(page: BattlePage, question: NeedRoll | NeedChoice) -> str:
 
 
 def answer_in_words(question: NeedRoll | NeedChoice, entry: Entry) -> str:
-    """Of a roll, such as "9 of 16 hit"."""
+    """Returns what was entered for a roll, such as "9 of 16 hit"."""
     if entry.faces or isinstance(question, NeedChoice):
         return " ".join(map(str, entry.faces or ()))
     if question.counted == "test":
@@ -119,7 +119,7 @@ def answer_in_words(question: NeedRoll | NeedChoice, entry: Entry) -> str:
 
 
 def _options(page: BattlePage, question: NeedChoice) -> list[tuple[str, str]]:
-    """Units go by the page's names, which tell two of a kind apart, and models say whose they are."""
+    """Returns each option with its label. A unit is named as on its button, and a model with its unit."""
     names, options = page.names, []
     for option in question.options:
         label, (unit_id, _, model) = option.label, option.value.partition(".")
@@ -131,7 +131,7 @@ def _options(page: BattlePage, question: NeedChoice) -> list[tuple[str, str]]:
 
 
 def _order(question: NeedChoice) -> dict[str, Any]:
-    """Boxes to tick would lose the order: a button puts one kind first, and menus name each in turn."""
+    """Returns the controls for who dies first: a button for each kind, and a menu for each place."""
     kinds: dict[str, list[str]] = {}
     numbered = []
     for option in question.options:

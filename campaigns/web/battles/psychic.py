@@ -24,9 +24,9 @@ from rules.system.table_units import TableUnit
 
 from ..charts.plots import percent
 from . import shooting
-from .menus import checked
+from .menus import checked, facing_options
 from .page import BattlePage, UnitSummary
-from .sheet import Reminder, Sheet, in_play, legal
+from .sheet import Reminder, Sheet, in_play, legal, never, own_in_play
 
 MOST_DICE_OFFERED = 12
 MOST_POWER_BUTTONS = 8
@@ -34,15 +34,11 @@ SPARE_NAMES = 2
 
 
 def _is_own_psyker(page: BattlePage, unit: UnitSummary) -> bool:
-    return bool(psykers.mastery_level(page.table, page.table.unit(unit.id))) and _is_own(page, unit)
-
-
-def _is_own(page: BattlePage, unit: UnitSummary) -> bool:
-    return page.seat.runs_unit(unit) and in_play(page, unit)
+    return bool(psykers.mastery_level(page.table, page.table.unit(unit.id))) and own_in_play(page, unit)
 
 
 def _last(typed: QueryDict, name: str) -> str:
-    """As in a command, of several values the last that is not blank wins."""
+    """Returns the field's last value that is not blank, which is the one that a command takes."""
     return next((value.strip() for value in reversed(typed.getlist(name)) if value.strip()), "")
 
 
@@ -52,7 +48,7 @@ def _number(typed: QueryDict, name: str) -> int:
 
 
 def _on_offer(page: BattlePage, unit: TableUnit) -> list[Power]:
-    """Until a psyker has been given its powers, it is offered every one, after those of its list."""
+    """Returns the psyker's own powers, followed by all others until it has been given its powers."""
     table = page.table
     own = psykers.powers_of(table, unit)
     named = {table.rulebook.special.name_of(power.name) for power in own}
@@ -105,14 +101,14 @@ def _cast(page: BattlePage, typed: QueryDict, summary: UnitSummary) -> dict[str,
     if ranges and target:
         shown |= shooting.cover_choices(page, page.unit(target)) | {"ranges": ranges, "inches": inches}
         hull = table.squad(target).living[0]
-        shown["facings"] = [(f, hull.armour(f)) for f in ("front", "side", "rear") if hull.is_vehicle]
+        shown["facings"] = facing_options(hull) if hull.is_vehicle else []
         if isinstance(action, Cast) and not tests_leadership(power):
             shown["shot"] = _shot(page, action)
     return shown
 
 
 def _ranges(power: Power) -> list[int]:
-    """The upper end of each stretch within which a witchfire's odds stay the same."""
+    """Returns the upper end of each range band within which a witchfire's odds stay the same."""
     return sorted({min(POINT_BLANK, reach(power.weapon)), reach(power.weapon)}) if power.weapon else []
 
 
@@ -144,12 +140,12 @@ def _powers(page: BattlePage, typed: QueryDict, summary: UnitSummary) -> dict[st
 
 
 def _may_be_given_powers(page: BattlePage, unit: UnitSummary) -> bool:
-    """Where there are psykers at all, also a character whose list does not say that it is one."""
+    """Returns whether it is a psyker, or an Independent Character in a battle that has any psyker."""
     table = page.table
     own = table.unit(unit.id)
     if psykers.mastery_level(table, own) or table.warp.known_by(unit.id).mastery_level is not None:
-        return _is_own(page, unit)
-    return _is_own(page, unit) and own.figures[0].traits.independent and bool(psykers.psykers(table))
+        return own_in_play(page, unit)
+    return own_in_play(page, unit) and own.figures[0].traits.independent and bool(psykers.psykers(table))
 
 
 def _lacks_powers(page: BattlePage, unit: UnitSummary) -> bool:
@@ -186,5 +182,5 @@ def reminders(page: BattlePage) -> Iterator[Reminder]:
 CAST = Sheet("cast", "Cast", "unit", _cast, _is_own_psyker, legal("cast"))
 SHEETS = (
     Sheet("powers", "Powers", "unit", _powers, _may_be_given_powers, _lacks_powers),
-    Sheet("warp_charge", "Warp Charge", "battle", _warp_charge, lambda p: bool(_ready(p)), lambda p: False),
+    Sheet("warp_charge", "Warp Charge", "battle", _warp_charge, lambda p: bool(_ready(p)), never),
 )

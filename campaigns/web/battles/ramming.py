@@ -75,7 +75,7 @@ def ram(
 def _obstacle(
     page: BattlePage, typed: QueryDict, was: str, squad: Squad, rammer: Figure, speed: int
 ) -> Obstacle:
-    """`was` is the prefix of its fields in `typed`."""
+    """Returns one unit's row in the path. `was` is the prefix of its fields in `typed`."""
 
     def kept(listed: list[Menu]) -> list[Menu]:
         return [menu._replace(chosen=typed.getlist(was + menu.name) if was else ()) for menu in listed]

@@ -19,7 +19,7 @@ SOURCES: list[Callable[[BattlePage], Iterable[Reminder]]] = [
 
 
 def due(page: BattlePage) -> list[Reminder]:
-    """Returns what to remind this viewer of. A question on the table comes before any of it."""
+    """Returns what to remind this viewer of. There is nothing while a question is waiting."""
     if not in_play(page) or page.battle.progress.pending:
         return []
     return [reminder for source in SOURCES for reminder in source(page)]

@@ -12,11 +12,11 @@ from rules.battle.arrivals import WAYS, first_wave_left, way_of, ways_open
 from rules.system.squads import Squad
 
 from .page import BattlePage, UnitSummary
-from .sheet import Reminder, Sheet, in_play, legal
+from .sheet import Reminder, Sheet, in_play, legal, never, own_in_play
 
 
-def _yours(page: BattlePage) -> list[Squad]:
-    """This player's reserves that could come on now."""
+def _own_reserves(page: BattlePage) -> list[Squad]:
+    """Returns this player's reserves that could come on now."""
     board = page.board
     if not (page.seat.runs(board.clock.side) and any(unit.reserve for unit in board.units.values())):
         return []
@@ -24,7 +24,7 @@ def _yours(page: BattlePage) -> list[Squad]:
 
 
 def reminders(page: BattlePage) -> Iterator[Reminder]:
-    if due := reserves.within_first_wave(page.table, _yours(page)):
+    if due := reserves.within_first_wave(page.table, _own_reserves(page)):
         if first_wave_left(page.table, due[0]):
             yield Reminder(f"{counted(len(due), 'Drop Pod')} to land this turn", "reserves", "Land")
         else:
@@ -32,7 +32,7 @@ def reminders(page: BattlePage) -> Iterator[Reminder]:
 
 
 def _reserves(page: BattlePage, typed: QueryDict) -> dict[str, Any]:
-    table, squads = page.table, _yours(page)
+    table, squads = page.table, _own_reserves(page)
     due = reserves.within_first_wave(table, squads)
     rows = [
         {
@@ -68,18 +68,18 @@ def _arrive(page: BattlePage, typed: QueryDict, unit: UnitSummary) -> dict[str, 
     }
 
 
-def _waits(page: BattlePage, unit: UnitSummary) -> bool:
-    return page.seat.runs_unit(unit) and in_play(page, unit) and page.place_of(unit.id).reserve
+def _is_in_reserve(page: BattlePage, unit: UnitSummary) -> bool:
+    return own_in_play(page, unit) and page.place_of(unit.id).reserve
 
 
 SHEETS = (
-    Sheet("arrive", "Arrive", "unit", _arrive, _waits, legal("arrive")),
+    Sheet("arrive", "Arrive", "unit", _arrive, _is_in_reserve, legal("arrive")),
     Sheet(
         "reserves",
         "Reserves",
         "battle",
         _reserves,
-        lambda page: in_play(page) and bool(_yours(page)),
-        lambda page: False,
+        lambda page: in_play(page) and bool(_own_reserves(page)),
+        never,
     ),
 )

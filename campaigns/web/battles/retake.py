@@ -23,7 +23,7 @@ def _context(page: BattlePage, typed: QueryDict) -> dict[str, Any]:
 
 
 def command_data(page: BattlePage, posted: QueryDict) -> Any:
-    """The command that the posted sheet stands for."""
+    """Returns the command that the posted sheet stands for."""
     return plain(retakes.action_until(page.view, whole_number(posted, "asked") or 0, posted.get("override")))
 
 

@@ -7,9 +7,9 @@ from django.http import QueryDict
 from rules.battle.commands import MAX_ROLLED, TakeTest
 from rules.battle.table import model_id
 
-from .by_hand import sides_of
 from .page import BattlePage, UnitSummary
-from .sheet import Sheet, in_play
+from .sheet import Sheet, never, own_in_play
+from .whole_battle import sides_of
 
 TESTS = [(test, TakeTest(unit="", test=test).title) for test in get_args(get_type_hints(TakeTest)["test"])]
 MODIFIERS = [("", "None"), *((str(n), f"{n:+}") for n in (-1, -2, -3, -4, -5, 1, 2, 3))]
@@ -25,11 +25,7 @@ def _test(page: BattlePage, typed: QueryDict, unit: UnitSummary) -> dict[str, An
     return {"tests": TESTS, "modifiers": MODIFIERS, "models": models if len(kinds) > 1 else []}
 
 
-def _yours(page: BattlePage, unit: UnitSummary) -> bool:
-    return page.seat.runs_unit(unit) and in_play(page, unit)
-
-
 SHEETS = (
-    Sheet("test", "Take a test", "unit", _test, _yours, lambda page, unit: False),
-    Sheet("roll", "Roll dice", "battle", _roll, likely=lambda page: False),
+    Sheet("test", "Take a test", "unit", _test, own_in_play, never),
+    Sheet("roll", "Roll dice", "battle", _roll, likely=never),
 )

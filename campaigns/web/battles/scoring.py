@@ -12,11 +12,11 @@ from rules.battle.victory.length import overdue_roll, roll_after
 from rules.core.missions import Objective
 
 from .page import BattlePage
-from .sheet import Reminder, Sheet, in_play
+from .sheet import Reminder, Sheet, in_play, never
 
 
 class Tick(NamedTuple):
-    """One way to fill a field. The one in force posts nothing, so two phones never undo each other."""
+    """An option on the scoreboard. The current one posts nothing, so two phones never undo each other."""
 
     label: str
     value: str
@@ -101,7 +101,7 @@ SHEETS = (
         "battle",
         _scoreboard,
         lambda page: page.battle.setup.mission is not None,
-        likely=lambda page: False,
+        likely=never,
     ),
     Sheet(
         "end_roll",
@@ -109,6 +109,6 @@ SHEETS = (
         "battle",
         _end_roll,
         lambda page: in_play(page) and overdue_roll(page.battle) is not None,
-        likely=lambda page: False,
+        likely=never,
     ),
 )

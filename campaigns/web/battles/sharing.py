@@ -1,4 +1,4 @@
-"""Who else is at the table: spectators, and an opponent who holds both sides."""
+"""Sharing a battle: the spectators' link, and handing a side over to another player."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

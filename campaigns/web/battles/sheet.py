@@ -9,11 +9,22 @@ from .page import BattlePage, UnitSummary
 
 
 def in_play(page: BattlePage, *units: UnitSummary) -> bool:
+    """Returns whether the viewer may act in this battle now, and each of the units has models left."""
     return page.plays and page.under_way and all(unit.left for unit in units)
 
 
+def own_in_play(page: BattlePage, unit: UnitSummary, *targets: UnitSummary) -> bool:
+    """Returns whether the viewer runs the unit, and it and its targets are in play."""
+    return page.seat.runs_unit(unit) and in_play(page, unit, *targets)
+
+
+def never(page: BattlePage, *units: UnitSummary) -> bool:
+    """Returns False, as the `likely` of a sheet that is listed only under More."""
+    return False
+
+
 def legal(kind: str) -> Callable[[BattlePage, UnitSummary], bool]:
-    """For a sheet that earns a button while the rules allow that kind of action."""
+    """Returns the `likely` of a sheet that has a button while the rules allow that kind of action."""
     return lambda page, unit: page.may(unit, kind)
 
 
@@ -32,7 +43,7 @@ class Sheet(NamedTuple):
     offered: Callable[..., bool] = in_play
     """Takes the page and the scope's units."""
     likely: Callable[..., bool] = lambda page, *units: True
-    """Whether it earns a button of its own just now. Whatever else is offered waits under More."""
+    """Whether it has a button of its own just now. The other offered sheets are listed under More."""
 
 
 class Reminder(NamedTuple):

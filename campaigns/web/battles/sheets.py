@@ -15,7 +15,7 @@ from rules.core.rule_shapes import Moment
 from . import (
     abilities,
     assault,
-    by_hand,
+    corrections,
     moving,
     offline,
     pregame,
@@ -27,10 +27,10 @@ from . import (
     shooting,
     special_rules,
     splitting,
+    whole_battle,
 )
-from .by_hand import UNDO
 from .page import BattlePage, UnitSummary
-from .sheet import Sheet, in_play
+from .sheet import Sheet, own_in_play
 from .summaries import warlords_in
 
 MOST_BUTTONS = 8
@@ -39,11 +39,7 @@ MOMENTS: dict[str, Moment] = {
     **dict.fromkeys(("move", "run", "flat_out", "embark", "disembark"), "movement"),
     **dict.fromkeys(("score", "finish"), "scoring"),
 }
-"""Whose reminders a sheet shows. An attack's sheet finds its own."""
-
-
-def _may_attack(page: BattlePage, attacker: UnitSummary, target: UnitSummary) -> bool:
-    return page.seat.runs_unit(attacker) and in_play(page, attacker, target)
+"""By sheet, the moment whose reminders it shows. An attack's sheet finds its own."""
 
 
 def _cover(page: BattlePage, typed: QueryDict, unit: UnitSummary) -> dict[str, Any]:
@@ -68,7 +64,7 @@ def _menu(page: BattlePage, typed: QueryDict, *unit: UnitSummary) -> dict[str, A
 
 
 SHEETS = (
-    Sheet("shoot", "Shoot", "pair", shooting.context, _may_attack),
+    Sheet("shoot", "Shoot", "pair", shooting.context, own_in_play),
     *abilities.SHEETS,
     *reserves.SHEETS,
     psychic.CAST,
@@ -79,13 +75,13 @@ SHEETS = (
     *psychic.SHEETS,
     Sheet("cover", "Cover", "unit", _cover, likely=lambda page, unit: page.on_the_table(unit.id)),
     abilities.SWITCHES,
-    by_hand.ADJUST,
+    corrections.ADJUST,
     Sheet("card", "Card", "unit", _card, lambda page, unit: True),
     Sheet("unit_menu", "More", "unit", _menu),
     Sheet("note", "Add a note", "battle", offered=lambda page: page.plays),
     pregame.SHEET,
     *scoring.SHEETS,
-    *by_hand.SHEETS,
+    *whole_battle.SHEETS,
     Sheet("menu", "More", "battle", _menu),
 )
 SUBJECTS = {"battle": (), "unit": ("unit",), "pair": ("attacker", "target")}
@@ -96,7 +92,7 @@ def offered(page: BattlePage, scope: str, *units: UnitSummary) -> list[Sheet]:
 
 
 def buttons(page: BattlePage, scope: str, *units: UnitSummary) -> list[Sheet]:
-    """The likeliest sheets, in two rows of a phone at most, and More if that leaves any out."""
+    """Returns the likeliest sheets that fit two rows of a phone, and More if that leaves any out."""
     choice = offered(page, scope, *units)
     menu = [sheet for sheet in choice if sheet.context is _menu]
     likely = [sheet for sheet in choice if sheet.context is not _menu and sheet.likely(page, *units)]
@@ -105,11 +101,11 @@ def buttons(page: BattlePage, scope: str, *units: UnitSummary) -> list[Sheet]:
 
 
 def opened(page: BattlePage, typed: QueryDict) -> tuple[str, dict[str, Any]]:
-    """The template and context of the sheet `_sheet`. "attack" is the likeliest for a pair of units."""
+    """Returns the template and context of the sheet `_sheet`. "attack" means a pair's likeliest sheet."""
     name = typed.get("_sheet")
     if name == "offline" and page.plays:
         return "battles/sheets/offline.html", offline.context(page)
-    for own in (UNDO, retake.SHEET):  # Each has a button of its own, and is in no menu.
+    for own in (corrections.UNDO, retake.SHEET):  # Each has a button of its own, and is in no menu.
         if name == own.name and own.offered(page):
             return f"battles/sheets/{name}.html", {"sheet": own} | own.context(page, typed)
     scope = next((sheet.scope for sheet in SHEETS if sheet.name == name), "pair")

@@ -26,8 +26,15 @@ from rules.system.table_units import Figure
 from ..charts.plots import percent
 from ..fields import command_data
 from . import special_rules
-from .by_hand import DAMAGE_ROWS
-from .menus import MOST_OF_A_KIND, flags_ahead, numbers_needed, rules_named, verb_of
+from .menus import (
+    DAMAGE_ROWS,
+    MOST_OF_A_KIND,
+    facing_options,
+    flags_ahead,
+    numbers_needed,
+    rules_named,
+    verb_of,
+)
 from .page import BattlePage, UnitSummary
 from .splitting import told_apart
 
@@ -54,7 +61,7 @@ def context(page: BattlePage, typed: QueryDict, attacker: UnitSummary, target: U
             {"inches": end, "label": f'{start}\N{EN DASH}{end}"', "chosen": end == usual}
             for start, end in zip([0, *ends], ends, strict=False)
         ],
-        "facings": [(facing, targets.living[0].armour(facing)) for facing in ("front", "side", "rear")],
+        "facings": facing_options(targets.living[0]) if target.is_vehicle else [],
         "may_go_to_ground": targets.may_go_to_ground and not targets.has("gone_to_ground"),
         "may_jink": targets.may_jink and not targets.has("jinking"),
         "may_look_out": len(targets.living) > 1 and any(figure.is_character for figure in targets.living),
@@ -64,10 +71,10 @@ def context(page: BattlePage, typed: QueryDict, attacker: UnitSummary, target: U
             for gun in guns_of(figure)
         ),
         "nearest": _nearest(targets),
-        "wounded": _wounded(targets),
+        "wounded": _wounds_label(targets),
         "chris_save": page.battle.setup.ruleset.chris_save and not target.is_vehicle,
         "damage_rows": DAMAGE_ROWS,
-        "apart": _apart(firers),
+        "apart": _split_firers(firers),
         "fire_is_split": firers.has("split_fire"),
         "verb": "Roll",
         **special_rules.of_pair(page, firers, targets, ("shoots", "defends")),
@@ -79,7 +86,7 @@ def context(page: BattlePage, typed: QueryDict, attacker: UnitSummary, target: U
         firers = split_fire.firers(firers, alone)
         if "weapons" not in typed.getlist("_changed"):
             room = fire_points(page.table, firers)
-            # With nothing in reach, the table may still overrule the tape measure.
+            # With nothing in reach, the players may still fire with an override.
             weapons = suggested_weapons(firers, action.range, room) or suggested_weapons(
                 firers, ends[0], room
             )
@@ -100,7 +107,7 @@ def context(page: BattlePage, typed: QueryDict, attacker: UnitSummary, target: U
         return shown | {"problem": fault_in_words(error)}
 
 
-def _apart(firers: Squad) -> list[tuple[str, str]]:
+def _split_firers(firers: Squad) -> list[tuple[str, str]]:
     """Returns one of each kind of model that may fire at a target of its own, the best armed first."""
     kinds: dict[str, Figure] = {}
     able = list(filter(guns_of, split_fire.may_fire_apart(firers)))
@@ -111,7 +118,7 @@ def _apart(firers: Squad) -> list[tuple[str, str]]:
 
 
 def _harmless(page: BattlePage, action: Shoot) -> list[str]:
-    """Weapons whose dice nobody need roll, while others can do harm."""
+    """Returns the weapons that cannot hurt the target, or none if no weapon can."""
     try:
         steps = odds_of(preview(page.battle, action).engagement, page.battle.rulebook).steps
     except (BadInput, Refusal):
@@ -121,14 +128,14 @@ def _harmless(page: BattlePage, action: Shoot) -> list[str]:
     return [name for name in names if name not in harmful] if harmful else []
 
 
-def _wounded(targets: Squad) -> str:
+def _wounds_label(targets: Squad) -> str:
     if all(figure.wounds == 1 for figure in targets.living):
         return ""
     return "Hull points lost" if targets.is_vehicle else "Wounds lost"
 
 
 def _nearest(targets: Squad) -> list[tuple[str, str]]:
-    """Each kind of model and then each model, with their ids. Nothing, where the order cannot matter."""
+    """Returns the ids and label of each kind of model, then of each model, or none if all are alike."""
     if len({(id(figure.model), figure.wounds) for figure in targets.living}) < 2:
         return []
     kinds: dict[str, list[Figure]] = {}

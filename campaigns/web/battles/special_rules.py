@@ -25,7 +25,7 @@ def as_declared(page: BattlePage, action: Action | None) -> Table:
     return scratch(page.battle, ANYONE, action) if action else page.table
 
 
-def _only_for_nerve(rule: SpecialRule) -> bool:
+def _changes_only_leadership(rule: SpecialRule) -> bool:
     return all(
         (effect.roll or effect.stat) in ("ld", "leadership", *LEADERSHIP_TESTS) for effect in rule.effects
     )
@@ -35,7 +35,7 @@ def switches(page: BattlePage, squads: Sequence[Squad]) -> dict[str, Any]:
     """Returns these units' switches. They are folded away if they are many, or change no attack's odds."""
     leads = (squad.lead.id for squad in squads)
     found = [(page.unit(key), one) for key in leads for one in unit_rules.switches(page.table, key)]
-    idle = all(_only_for_nerve(rule) for squad in squads for rule in page.table.switches_of(squad))
+    idle = all(_changes_only_leadership(rule) for squad in squads for rule in page.table.switches_of(squad))
     return {"switches": found[:MAX_SWITCHES], "folds_switches": idle or len(found) > MOST_SWITCHES_IN_VIEW}
 
 

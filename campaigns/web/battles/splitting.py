@@ -12,7 +12,7 @@ from rules.battle.table import model_id
 from rules.system.table_units import Figure
 
 from .page import BattlePage, UnitSummary
-from .sheet import Sheet, in_play, legal
+from .sheet import Sheet, legal, own_in_play
 
 MOST_TO_TICK = 60
 
@@ -30,12 +30,8 @@ def told_apart(figures: Sequence[Figure]) -> dict[Figure, str]:
     return labels
 
 
-def _yours(page: BattlePage, unit: UnitSummary) -> bool:
-    return page.seat.runs_unit(unit) and in_play(page, unit)
-
-
 def _could_split(page: BattlePage, unit: UnitSummary) -> bool:
-    if not _yours(page, unit) or unit.left < 2:
+    if not own_in_play(page, unit) or unit.left < 2:
         return False
     squad = page.table.squad(unit.id)
     return squad.anyone("combat_squads") or splitting.is_deploying(page.table, squad)
@@ -43,12 +39,12 @@ def _could_split(page: BattlePage, unit: UnitSummary) -> bool:
 
 def _could_merge(page: BattlePage, unit: UnitSummary) -> bool:
     on_table = page.table.unit(unit.id)
-    able = _yours(page, unit) and (on_table.away or splitting.combines(on_table))
+    able = own_in_play(page, unit) and (on_table.away or splitting.combines(on_table))
     return bool(able and splitting.partners(page.table, on_table))
 
 
 def _could_assign(page: BattlePage, unit: UnitSummary) -> bool:
-    free = _yours(page, unit) and not page.board.units[unit.id].host
+    free = own_in_play(page, unit) and not page.board.units[unit.id].host
     return free and splitting.is_court(page.table.unit(unit.id)) and bool(_hosts(page, unit))
 
 

@@ -75,7 +75,7 @@ def summary_of(page: "BattlePage", unit_id: str) -> UnitSummary:
         + rising
         + [Mark(f"{unit.absent} lost in earlier battles", "dashed")] * bool(unit.absent),
         type=unit.profile.type,
-        weapon=page.telling_weapons.get(unit_id, ""),
+        weapon=page.distinguishing_weapons.get(unit_id, ""),
         acted=bool(living) and not unit.has("split_fire") and any(e.name in acts for e in unit.effects),
         fold=_whereabouts(page, unit_id) if living else "" if rising else "destroyed",
     )
@@ -86,7 +86,7 @@ def warlords_in(page: "BattlePage", unit_id: str) -> list[str]:
 
 
 def arranged(armies: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    """Returns the armies with their units sorted into folds, and whether a column each is too little."""
+    """Returns the armies with their units sorted into folds, and whether they need the crowded layout."""
     folded = []
     for army in armies:
         folds: dict[str, list[dict[str, Any]]] = {name: [] for name in ("", *FOLDS)}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
@@ -23,7 +23,7 @@ from rules.errors import BadInput, Breach, Refusal
 
 from ..access import signed_in, user_of, viewer_of, watching
 from ..fields import command_data, whole_number
-from . import by_hand, lobby, reminders, retake, sheets
+from . import corrections, lobby, reminders, retake, sheets, whole_battle
 from .page import BattlePage
 from .prompt import prompt_of
 
@@ -48,7 +48,7 @@ def battle_page(request: HttpRequest, battle_id: str) -> HttpResponse:
 @watching
 @require_safe
 def live(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """Polled each second, so "nothing new" reads neither the state nor the login."""
+    """Returns what has changed, or a 204 that reads neither state nor login, as it is polled each second."""
     stamp = _stamp(request, battle_id)
     if (request.GET.get("seq"), request.GET.get("setting")) == (str(stamp.seq), stamp.setting):
         return HttpResponse(status=204)
@@ -67,9 +67,10 @@ def sheet(request: HttpRequest, battle_id: str) -> HttpResponse:
 @signed_in
 @require_POST
 def act(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """`_key` makes a repeat harmless, and `_seq` is the last event that the player saw.
+    """Returns the table after the posted command, or the refusal.
 
-    A sheet whose figures have changed behind it was filled in view of the event that it was `_opened` at.
+    `_key` makes a repeat harmless, and `_seq` is the last event that the player saw. If a sheet's values have
+    changed since it was drawn, the player saw only as far as the event that it was `_opened` at.
     """
     user, posted = user_of(request), request.POST
     try:
@@ -78,7 +79,7 @@ def act(request: HttpRequest, battle_id: str) -> HttpResponse:
             command = retake.command_data(BattlePage.of(request, battle_id), posted)
         else:
             command = command_data(posted.lists())
-        if "_opened" in posted and by_hand.is_overtaken(BattlePage.of(request, battle_id), command, posted):
+        if "_opened" in posted and _is_outdated(BattlePage.of(request, battle_id), command, posted):
             seen = whole_number(posted, "_opened")
         view = crossings.act(user, battle_id, command, seen, posted.get("_key") or None)
     except NotFound:
@@ -101,8 +102,19 @@ def act(request: HttpRequest, battle_id: str) -> HttpResponse:
     return response
 
 
+def _is_outdated(page: BattlePage, command: dict[str, Any], posted: QueryDict) -> bool:
+    """Returns whether a value that a Finish or Adjust sheet would set has changed since it was drawn."""
+    now: dict[str, str] = {}
+    if command["kind"] == "finish":
+        now = whole_battle.score_as_shown(page)
+    elif command["kind"] == "adjust" and posted.get("unit") in page.board.units:
+        shown = corrections.unit_as_shown(page, str(posted["unit"]))
+        now = {name: value for name, value in shown.items() if name in command}
+    return any(posted.get(f"was.{name}", value) != value for name, value in now.items())
+
+
 def _stamp(request: HttpRequest, battle_id: str) -> polls.PollStamp:
-    """Taken before the battle is read, so that a change between the two is news at the next poll."""
+    """Returns the stamp. Take it before reading the battle, so the next poll sees any change in between."""
     return polls.of(battle_id, request.COOKIES.get(settings.SESSION_COOKIE_NAME, ""))
 
 
@@ -128,7 +140,7 @@ def _refusal(page: BattlePage, error: ServiceError | BadInput | Refusal) -> dict
 def _settled_for_them(
     page: BattlePage, recent: Sequence[battles.Logged], lines: list[Line]
 ) -> list[tuple[Line, FlagLine]]:
-    """The latest flags against the viewer since their own last action, which later entries would bury."""
+    """Returns the latest flags against the viewer since their own last action."""
     if page.seat.speaks_for_both:
         return []
     events = (logged.event for logged in recent)
@@ -142,7 +154,7 @@ def _settled_for_them(
 
 
 def _live(page: BattlePage) -> dict[str, Any]:
-    """All that an event can change. It reads a few events, however long the log is."""
+    """Returns all that an event can change. It reads a few events, however long the log is."""
     progress, context = page.battle.progress, page.position()
     pending, buttons = progress.pending, page.unit_buttons
     for army in context["armies"]:

@@ -70,7 +70,7 @@ class Layout:
         return self._part("", self.draft)
 
     def fixes(self, unit: Unit) -> list[tuple[str, list[Box]]]:
-        """The short form: whatever is missing, and what an import most often has to guess."""
+        """Returns the review's boxes: whatever is missing, and what an import most often has to guess."""
         groups = [("", self._boxes("", self.draft, ["type"]))]
         for place, (model, part) in enumerate(zip(unit.models, self.draft.parts, strict=True)):
             path = self.draft.path_of("", place)
@@ -105,7 +105,7 @@ class Layout:
         }
 
     def _keys(self, part: Draft) -> tuple[list[str], Iterable[str]]:
-        """The boxes to show, and those of them that must be filled before it fights."""
+        """Returns the boxes to show, and those of them that must be filled before it fights."""
         if part.depth == 0:
             return ["name", "type", "points", "rules"], ()
         if part.depth == 2:

@@ -126,7 +126,7 @@ class Draft:
                     part.touched = True
 
     def unit(self) -> Unit:
-        """Raises BadInput, naming the box."""
+        """Returns the unit as typed, or raises BadInput with the name of the wrong box."""
         if not self.parts:
             raise BadInput("", "A unit needs at least one model.")
         return read_unit(self._data())

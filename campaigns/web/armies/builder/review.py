@@ -1,4 +1,4 @@
-"""Where an upload lands: each unit before and after conversion, with its guesses and gaps to settle."""
+"""The page after an upload: each unit before and after conversion, with its guesses and gaps."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -80,7 +80,7 @@ def _section(
 
 
 def with_link_to_fix(refusal: Refusal | Conflict, user: User, army_ids: Iterable[str]) -> str:
-    """The refusal to start a battle, leading on to the gap if it is in an army of this player's."""
+    """Returns why a battle cannot start, with a link to the review if this player's army has gaps."""
     army = armies.owned_by(user).filter(pk__in=army_ids, incomplete_count__gt=0).first()
     if army is None or not isinstance(refusal, Refusal) or refusal.rule != "incomplete_model":
         return refusal.message

@@ -6,15 +6,15 @@
 
 import { ask, parse, table, watching } from "./live.js";
 
-let spares;
+let templates;
 
-export async function stock() {
-  if (spares || watching) return;
+export async function fetchOfflineSheets() {
+  if (templates || watching) return;
   const answer = await ask(`${table.dataset.sheetUrl}?_sheet=offline`);
-  if (answer?.ok) spares = parse(answer.html);
+  if (answer?.ok) templates = parse(answer.html);
 }
 
-const copy = (id) => spares?.getElementById(id)?.content.cloneNode(true);
+const copy = (id) => templates?.getElementById(id)?.content.cloneNode(true);
 
 export function withoutServer(name, { unit, attacker = unit, target = unit }) {
   const [from, to] = [attacker, target].map((id) => document.getElementById(`unit-${id}`));

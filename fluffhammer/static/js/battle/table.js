@@ -6,7 +6,7 @@
 
 import "./checklist.js";
 import { poll, table } from "./live.js";
-import { stock } from "./offline.js";
+import { fetchOfflineSheets } from "./offline.js";
 import { flush, send } from "./outbox.js";
 import { open, redrawIfUnanswered, settled, sheet, stay } from "./sheet.js";
 
@@ -105,15 +105,15 @@ table.addEventListener("battle:moved", () => {
   lastFold = fold?.id;
   pick(picked);
   const question = document.getElementById("question");
-  const adrift = document.activeElement === document.body || sheet.contains(document.activeElement);
-  if (!sheet.open && (adrift || (acted && question))) {
+  const unfocused = document.activeElement === document.body || sheet.contains(document.activeElement);
+  if (!sheet.open && (unfocused || (acted && question))) {
     const unit = fold?.open === false ? fold.firstElementChild : document.getElementById(`unit-${lastPicked}`);
     (question ?? unit)?.focus({ preventScroll: true });
   }
   acted = false;
   const news = question && question !== document.activeElement ? question.textContent : "";
-  const herald = document.getElementById("herald");
-  if (herald.textContent !== news) herald.textContent = news;
+  const status = document.getElementById("question-status");
+  if (status.textContent !== news) status.textContent = news;
 });
 
 // Finish is at the foot of the page, and the result, its report and its confirming are at the head.
@@ -130,10 +130,10 @@ if (asked.has("correct")) {
   open("adjust", { unit: asked.get("unit") ?? "", corrects: asked.get("correct") });
 }
 
-stock();
+fetchOfflineSheets();
 flush();
 poll(() => {
   flush();
-  stock();
+  fetchOfflineSheets();
   redrawIfUnanswered();
 });

@@ -1,6 +1,7 @@
 """Modifiers, abilities, switches and reminders on the sheets, the card and the calculator."""
 
 import json
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -48,6 +49,15 @@ def sheet(name, **fields):
 
 def act(player, **command):
     return battles.act(player.user, player.id, command)
+
+
+@pytest.mark.parametrize("name", ["shoot", "strike", "charge", "fight"])
+def test_a_sheet_shares_no_id_with_the_table_whose_element_its_redraw_would_replace(guard, name):
+    if name == "fight":
+        act(guard, **CHARGE)
+    address = sheet(name, unit="a2") if name == "fight" else sheet(name, attacker="a2", target="b1")
+    on_table, on_sheet = (set(re.findall(r' id="([^"]+)"', guard.get(page).text)) for page in ("", address))
+    assert on_table & on_sheet == {"sheet-title"}  # The table's is in a template.
 
 
 def test_a_record_in_a_list_may_be_one_field():
