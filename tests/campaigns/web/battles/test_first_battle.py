@@ -36,6 +36,8 @@ class Newcomer:
         self.tap("button", "Start the battle")
 
     def shoots(self):
+        self.page.wait_for_selector("#table")
+        self.page.wait_for_load_state()  # The table answers a tap only once its scripts have run.
         for unit in ("a1", "b1"):
             self.tap_on(self.page.locator(f"#unit-{unit}"))
         roll = self.page.locator("#sheet .dock .primary")
