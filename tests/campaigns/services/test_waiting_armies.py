@@ -61,7 +61,7 @@ def test_a_join_link_leads_to_the_army_that_its_page_names(alice, bob, change):
     waiting = battles.start(alice, [red.pk], first_army=1)
     change(red)
     phone, link = client_of(bob), f"/join/{waiting.join_token}/"
-    assert "Face Red" in phone.get(link).text
+    assert "Play against Red" in phone.get(link).text
     assert "Red Alpha" in phone.post(link, {"army": army_of(bob, "Blue").pk}, follow=True).text
     assert units_of(alice, waiting.id) == whole("Blue", "Red")
     assert copies() == []

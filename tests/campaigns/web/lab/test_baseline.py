@@ -56,7 +56,7 @@ def test_a_baseline_file_survives_upload_editing_and_download(alice):
     client, file = client_of(alice), SimpleUploadedFile("old.json", b'{"system": "7th", "evasion": "off"}')
     page = client.post(reverse("rulesets"), {"file": file}, follow=True).text
     assert "Game system" in page
-    assert "does nothing in stock 7th edition: evasion" in page
+    assert "do nothing in stock 7th edition: evasion" in page
     assert "Start a battle" not in page
     saved = rulesets.owned_by(alice).get()
     url = reverse("ruleset-edit", args=[saved.pk])
