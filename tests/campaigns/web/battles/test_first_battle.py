@@ -36,8 +36,6 @@ class Newcomer:
         self.tap("button", "Start the battle")
 
     def shoots(self):
-        self.page.wait_for_selector("#table")
-        self.page.wait_for_load_state()  # The table answers a tap only once its scripts have run.
         for unit in ("a1", "b1"):
             self.tap_on(self.page.locator(f"#unit-{unit}"))
         roll = self.page.locator("#sheet .dock .primary")
@@ -69,3 +67,18 @@ def test_a_first_attack_against_a_friend_takes_twelve_taps_and_seven_fields(live
     bob.tap("button", "Join the battle")
     alice.shoots()
     assert (alice.taps + bob.taps, alice.fields + bob.fields) == (12, 7)
+
+
+def test_on_slow_wifi_the_table_is_not_drawn_until_it_can_answer_a_tap(live_server, page, password):
+    alice, held = Newcomer(page), []
+    alice.signs_up(live_server.url, "alice", password)
+    for role, name in (("link", "Add an army"), ("button", "Take"), ("link", "Start a battle")):
+        alice.tap(role, name)
+    page.route("**/js/battle/live.js", lambda route: held.append(route))
+    alice.starts_the_battle()
+    page.wait_for_selector("#unit-b1", state="attached")
+    page.wait_for_timeout(500)
+    assert page.evaluate("performance.getEntriesByType('paint').length") == 0
+    held[0].continue_()
+    page.click("#unit-a1")
+    expect(page.locator("#unit-a1")).to_have_attribute("aria-pressed", "true")
