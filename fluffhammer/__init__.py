@@ -1,3 +1,3 @@
 """Wiring: settings, routes and the command line."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

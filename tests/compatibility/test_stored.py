@@ -19,24 +19,6 @@ from tests.support.processes import run_command
 
 RELEASES = sorted(folder for folder in FROZEN.iterdir() if not folder.name.startswith("revision-"))
 LOGS = sorted(FROZEN.glob("*/*.jsonl.gz"))
-UNRELEASED = {
-    "battle": {"cast", "warp_charge", "powers"}
-    | {"roll", "dice_rolled", "reserves"}
-    | {"pregame", "warlord"}
-    | {"objectives", "end_roll"}
-    | {"split", "merge", "assign"}
-    | {"ability", "switch", "teach"},
-    "campaign": {"accept", "adopt_revision", "unstake", "set_allies"}
-    | {"generate_map", "set_map", "edit_territory", "set_gifts", "remove_territory"}
-    | {"add_team", "edit_team", "remove_team", "set_team", "team_changed"}
-    | {"adopt_costs", "edit_costs", "costs_changed"}
-    | {"debrief", "agree_debrief", "game_debriefed"}
-    | {"set_growth", "set_growth_entry", "remove_growth_entry", "growth_changed", "unit_grew"}
-    | {"take_honour", "take_scar", "roll_scars", "remove_scar", "buy_item"}
-    | {"plan_chapter", "remove_chapter", "chapter_changed"}
-    | {"propose_rule", "answer_proposal", "rule_proposed", "proposal_answered"},
-}
-"""Added since the last release. The next one freezes them, and empties this."""
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -111,7 +93,7 @@ def test_every_type_of_event_and_kind_of_command_is_frozen():
         ("campaign", CampaignEvent, campaign_commands),
     ):
         types = {shape.__struct_config__.tag for shape in get_args(events)}
-        assert (types | set(commands.KINDS)) - seen[name] == UNRELEASED[name]
+        assert (types | set(commands.KINDS)) - seen[name] == set()
 
 
 @each_release
