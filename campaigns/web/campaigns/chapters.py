@@ -14,6 +14,7 @@ from rules.campaign.limits import enrolling_round
 from rules.errors import BadInput
 
 from ..access import signed_in, user_of, watching
+from ..forms import post_of
 from ..missions.briefing import briefing
 from .chapter_forms import ChapterForm, RunForm
 from .frame import FIELDS_MARKED, REFUSALS, Refused, page, reads_and_posts, seen_of
@@ -67,7 +68,7 @@ def _save(request: HttpRequest, seen: Seen, rows: list[ChapterForm], run: RunFor
 def plan_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seen, refused = seen_of(request, campaign_id), None
     seen.must_organize()
-    posted = request.POST if request.method == "POST" else None
+    posted = post_of(request)
     rows, run = _rows(request, seen, posted), RunForm(seen, posted if "add" in request.POST else None)
     if posted is not None and not (refused := _save(request, seen, rows, run)):
         if run.is_bound:

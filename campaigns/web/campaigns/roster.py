@@ -17,7 +17,7 @@ from rules.core.profiles import MAX_NAME
 from rules.errors import Refusal
 
 from ..access import signed_in, user_of, watching
-from ..forms import Form
+from ..forms import Form, post_of
 from ..qr_codes import link_with_qr_code
 from .frame import page, reads_and_posts, seen_of
 
@@ -36,7 +36,7 @@ class Person(NamedTuple):
 @reads_and_posts
 def roster(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Posting a name fills a seat."""
-    seen, form = seen_of(request, campaign_id), NameForm(request.POST if request.method == "POST" else None)
+    seen, form = seen_of(request, campaign_id), NameForm(post_of(request))
     if form.is_bound:
         seen.must_organize()
     if form.is_valid():

@@ -16,7 +16,7 @@ from rules.core.profiles import MAX_NAME
 from rules.core.ruleset import STANDARD
 
 from ..access import user_of
-from ..forms import Form
+from ..forms import Form, post_of
 from ..lab.ruleset_form import RulesetPick, number_field, parts_of
 
 KEEP = "keep"
@@ -81,7 +81,7 @@ class TermsForm(Form):
     def __init__(self, request: HttpRequest, terms: Terms, **initial: Any) -> None:
         initial |= {name: getattr(terms, name) for name in _PLAIN} | structs.asdict(terms.scoring)
         initial |= zip(PLACES, terms.scoring.tie_breaks, strict=False)
-        super().__init__(request.POST if request.method == "POST" else None, initial=initial)
+        super().__init__(post_of(request), initial=initial)
         for name, label in SCORES.items():
             self.fields[name] = number_field(_SCORING[name], label=label)
         for name, word in PLACES.items():

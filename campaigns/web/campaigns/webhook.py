@@ -13,7 +13,7 @@ from campaigns.services.errors import Conflict
 from campaigns.services.webhooks import webhooks
 
 from ..access import signed_in, user_of
-from ..forms import Form
+from ..forms import Form, post_of
 from .frame import page, reads_and_posts, seen_of
 
 BUTTONS = {"test": webhooks.send_test, "retry": webhooks.retry, "remove": webhooks.remove}
@@ -55,7 +55,7 @@ def webhook_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         except Conflict as refusal:
             messages.warning(request, refusal.message)
         return redirect("campaign-webhook", campaign_id)
-    form = WebhookForm(request.POST if request.method == "POST" else None)
+    form = WebhookForm(post_of(request))
     if form.is_valid():
         with form.showing_refusals():
             typed = form.cleaned_data

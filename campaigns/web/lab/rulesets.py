@@ -22,7 +22,7 @@ from rules.reading import ruleset_data
 from rules.system.systems import is_baseline
 
 from ..access import signed_in, user_of, viewer_of, watching
-from ..forms import UploadForm
+from ..forms import UploadForm, post_of
 from .ruleset_form import RulesetForm
 
 
@@ -79,7 +79,7 @@ def ruleset_list(request: HttpRequest) -> HttpResponse:
 @signed_in
 def new(request: HttpRequest) -> HttpResponse:
     """From the standard rules, or from those of the campaign that the address names, to re-price it."""
-    posted, campaign = request.POST if request.method == "POST" else None, request.GET.get("campaign")
+    posted, campaign = post_of(request), request.GET.get("campaign")
     if campaign:
         seen = access.get(user_of(request), campaign)
         name = f"Draft for {seen.row.name}"[:MAX_RULESET_NAME]
@@ -100,7 +100,7 @@ def new(request: HttpRequest) -> HttpResponse:
 @signed_in
 def edit(request: HttpRequest, ruleset_id: str) -> HttpResponse:
     user, one = user_of(request), _version(request, ruleset_id)
-    posted = request.POST if request.method == "POST" else None
+    posted = post_of(request)
     form = RulesetForm(posted, one.ruleset, name=one.saved.name, based_on=one.saved.latest)
     if form.is_valid():
         name, note, based_on = (form.cleaned_data[key] for key in ("name", "note", "based_on"))

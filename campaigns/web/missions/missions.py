@@ -23,7 +23,7 @@ from rules.missions.built_in import BUILT_IN_MISSIONS
 
 from ..access import signed_in, user_of
 from ..campaigns.frame import reads_and_posts
-from ..forms import UploadForm
+from ..forms import UploadForm, post_of
 from ..lab.teaching.lesson import Origin, lesson_page, name_in
 from .briefing import briefing, cards_of, rulebook_of
 from .form import BLANK, MissionForm
@@ -64,7 +64,7 @@ def detail(request: HttpRequest, mission_slug: str) -> HttpResponse:
 def _form_page(
     request: HttpRequest, start: Mission, save: Callable[[Any], Mission], editing: str = ""
 ) -> HttpResponse:
-    form = MissionForm(request.POST if request.method == "POST" else None, start)
+    form = MissionForm(post_of(request), start)
     if form.is_valid():
         with form.showing_refusals():
             try:

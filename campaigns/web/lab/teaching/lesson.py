@@ -26,7 +26,7 @@ from rules.special.spelling import key_of
 
 from ...access import user_of
 from ...campaigns.frame import REFUSALS
-from ...forms import Form
+from ...forms import Form, post_of
 from ..long_select import LongSelect
 from .rule_form import RuleForm
 
@@ -71,7 +71,7 @@ class WhereForm(Form):
             "campaign": origin.campaign_id,
             "enemy": unit_picks.FIRST_PICKS[-1],
         }
-        super().__init__(request.POST if request.method == "POST" else None, initial=initial)
+        super().__init__(post_of(request), initial=initial)
         own = [*rulesets.owned_by(user).values_list("pk", "name"), (NEW, "A new ruleset")]
         menus: dict[str, list[Any]] = {
             "keep_in": own + [("", "None of my rulesets")] * bool(origin.battle_id or origin.campaign_id),
@@ -121,7 +121,7 @@ def _about(origin: Origin, name: str) -> dict[str, Any]:
 
 def lesson_page(request: HttpRequest, origin: Origin) -> HttpResponse:
     """Draws the page, answers its form's previews, and carries out its post."""
-    name, posted = name_in(request), request.POST if request.method == "POST" else None
+    name, posted = name_in(request), post_of(request)
     if not origin.may_teach:
         return render(request, "lab/teaching/rule.html", _about(origin, name))
     user, special = user_of(request), origin.rulebook.special
