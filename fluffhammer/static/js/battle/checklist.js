@@ -1,7 +1,7 @@
 // The checklist before turn 1 stays open from step to step, and follows what the other phone settles.
 // It gives way to a question about real dice or to a unit's own sheet, and comes back afterwards.
 
-import { ask, parse, reachable, replace, table } from "./live.js";
+import { ask, parse, reachable, replace, seq, table } from "./live.js";
 import { open, sheet } from "./sheet.js";
 
 const NAME = "pregame";
@@ -40,6 +40,8 @@ sheet.addEventListener("click", ({ target }) => {
 sheet.addEventListener("cancel", () => (away = false));
 // With the server there, an entry is kept only until the other player has entered their dice.
 sheet.addEventListener("command:kept", ({ target }) => (away = reachable && (away || Boolean(target.closest("[data-checklist]")))));
+// The battle can move on while the checklist is on its way.
+sheet.addEventListener("sheet:raised", () => shown() && Number(shown().dataset.seen) < seq() && refresh());
 sheet.addEventListener("command:refused", () => shown() && refresh());
 
 // Enter would press the form's first button, and roll for a trait in place of taking the one typed.

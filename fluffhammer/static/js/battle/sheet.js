@@ -55,6 +55,7 @@ function raise(content) {
   if (!sheet.open) sheet.showModal();
   sheet.scrollTop = 0;
   document.getElementById("sheet-title")?.focus();
+  sheet.dispatchEvent(new Event("sheet:raised"));
 }
 
 table.addEventListener("entry:mend", ({ detail: entry }) => {

@@ -7,6 +7,7 @@ from rules.core.missions import Mission
 from tests.campaigns.web.battles.test_battle_table import button
 from tests.campaigns.web.battles.test_two_phones import phone_of
 from tests.support.battles import client_of
+from tests.support.processes import wait_for
 from tests.support.sheets import BIKES, CAPTAIN, starter_battle
 
 RAID = Mission(slug="raid", name="Raid", attacker_and_defender=True)
@@ -167,3 +168,16 @@ def test_two_phones_fill_in_one_checklist_with_real_dice(live_server, new_page, 
     expect(red.locator(f"#unit-{CAPTAIN}")).to_contain_text("Warlord")
     pregame = battles.get(alice, battle).battle.board.pregame
     assert (pregame.first, pregame.warlords) == (1, ("a2.0", chosen))
+
+
+def test_a_checklist_that_arrives_late_catches_up_with_the_table(live_server, new_page, alice, bob):
+    battle = starter_battle(alice, bob, mission=RAID, dice="typed")
+    red, late = phone_of(alice, new_page, live_server.url, battle), []
+    red.route("**/*_sheet=pregame", lambda route: late.append((route, route.fetch())), times=1)
+    red.click("#due-pregame")
+    wait_for(lambda: red.wait_for_timeout(10) or late, "the checklist to be drawn")
+    day = battles.act(bob, battle, {"kind": "pregame", "step": "night_fighting", "on": False}).seq
+    expect(red.locator("#clock")).to_have_attribute("data-seq", str(day))
+    route, drawn = late[0]
+    route.fulfill(response=drawn)
+    expect(red.locator("#step-night_fighting h3")).to_contain_text("Day")
