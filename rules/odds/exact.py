@@ -1,7 +1,7 @@
 """The exact odds of one attack: each volley in turn moves the chances of the target's states."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
@@ -192,7 +192,7 @@ def _step(
         unsaved=played.unsaved * scale,
         to_hit=_listed(str(needed.need) if needed else "automatic" for needed in aim),
         to_wound=_wound_text(volley, target),
-        to_save=_listed(_save_text(figure, volley, target) for figure in samples),
+        to_save=_listed(_save_texts(samples, volley, target)),
         rules=tuple(sentences(notes_on(volley, target.squad)).values()),
     )
 
@@ -208,17 +208,19 @@ def _wound_text(volley: Volley, target: Target) -> str:
     return f"S {roll.strength} + {dice} against {roll.armour}" if dice else roll.method.title()
 
 
-def _save_text(figure: Figure, volley: Volley, target: Target) -> str:
+def _save_texts(figures: list[Figure], volley: Volley, target: Target) -> Iterator[str]:
     ordinary, six = ordinary_wound(volley), wound_on_a_six(volley)
-    save = to_save(figure, volley, ordinary, target.exposure)
-    parts = [str(save.need)]
-    spent = target.squad.has("evaded") or figure.has("evaded")
-    if not spent and (evasion := evasion_of(figure, volley, target.rulebook)):
-        evading = to_save(figure, volley, ordinary, target.exposure, evasion)
-        parts += [f"{evading.need} evading"] * (evading.rating > save.rating)
-    if six != ordinary and (volley.traits.destroyer or not figure.is_vehicle):
-        late = to_save(figure, volley, six, target.exposure)
-        parts += [f"{late.need} against a 6"] * (late.rating < save.rating)
-    if not figure.is_vehicle and (pain := to_feel_no_pain(figure, volley)).possible:
-        parts.append(f"Feel No Pain {pain}")
-    return ", ".join(parts)
+    all_evaded = target.squad.has("evaded")
+    for figure in figures:
+        save = to_save(figure, volley, ordinary, target.exposure)
+        parts = [str(save.need)]
+        evasion = evasion_of(figure, volley, target.rulebook)
+        if evasion and not (all_evaded or figure.has("evaded")):
+            evading = to_save(figure, volley, ordinary, target.exposure, evasion)
+            parts += [f"{evading.need} evading"] * (evading.rating > save.rating)
+        if six != ordinary and (volley.traits.destroyer or not figure.is_vehicle):
+            late = to_save(figure, volley, six, target.exposure)
+            parts += [f"{late.need} against a 6"] * (late.rating < save.rating)
+        if not figure.is_vehicle and (pain := to_feel_no_pain(figure, volley)).possible:
+            parts.append(f"Feel No Pain {pain}")
+        yield ", ".join(parts)

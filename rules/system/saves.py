@@ -1,5 +1,6 @@
 """The save system: one rating from 0 to 10, rolled on the ladder."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..core.profiles import Model
@@ -40,6 +41,7 @@ def save_rating(av: int, iv: int, pen: int, protective_cover: int = 0) -> int:
     return min(MAX_RATING, iv + max(0, av + protective_cover - pen))
 
 
+@lru_cache(maxsize=1024)
 def explain_rating(av: int, iv: int, pen: int, protective_cover: int = 0) -> str:
     armour = f"AV {av}{f' + cover {protective_cover}' if protective_cover else ''} - Pen {pen}"
     if iv:
