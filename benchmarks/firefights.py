@@ -42,8 +42,9 @@ def _every_die(trials: int, rng: np.random.Generator) -> NDArray[np.intp]:
         left, fleeing = np.full((2, size), MODELS, dtype=np.uint8), np.zeros((2, size), dtype=np.bool_)
         for turn in range(TURNS):
             for firer, target in ((0, 1), (1, 0)):
-                fleeing[firer] &= d6(size) + d6(size) > np.where(4 * left[firer] < MODELS, 2, 8)
+                # A unit that was falling back snap fires, even if it now regroups.
                 hits = passes(2 * left[firer], np.where(fleeing[firer], np.uint8(6), np.uint8(3)))
+                fleeing[firer] &= d6(size) + d6(size) > np.where(4 * left[firer] < MODELS, 2, 8)
                 wounds = passes(hits, 4)
                 lost = np.minimum(wounds - passes(wounds, 4), left[target])
                 fleeing[target] |= (4 * lost >= left[target]) & (d6(size) + d6(size) > 8)
