@@ -188,7 +188,9 @@ def _live(page: BattlePage) -> dict[str, Any]:
             for asked in requests
         ],
         "flagged": _settled_for_them(page, recent, [line for line in lines if line not in told[:1]]),
-        "may_contest": page.plays and not pending and may_contest(progress.standing, page.seat),
+        "may_contest": page.plays
+        and not (pending or page.settled)
+        and may_contest(progress.standing, page.seat),
         "latest": told[0] if told else None,
         "may_retake": retakes.is_offered(page.view, recent),
         "earlier": told[1:],

@@ -171,3 +171,10 @@ def test_an_organizer_takes_up_the_latest_revision_in_the_settings(make_user, al
     assert post(alice, "campaign-revision", campaign.id).status_code == 403
     assert offer not in post(campaign.organizer, "campaign-revision", campaign.id).text
     assert campaign.seen.campaign.revision == REVISION
+
+
+def test_the_offer_to_undo_an_opponents_finish_goes_once_the_game_is_settled(campaign, bob):
+    battle_id = campaign.fight()
+    assert "Undo it" in text(bob, "battle", battle_id)
+    campaign.confirm()
+    assert "Undo it" not in text(bob, "battle", battle_id)
